@@ -1,0 +1,1 @@
+"""Reading a board and a score from the pixels of a screenshot."""

@@ -19,7 +19,11 @@ export async function present(target, build) {
 
 export const problem = (error) => element("p", { class: "problem" }, error.message);
 
-export const verdict = (word) => element("span", { class: `verdict ${word}` }, capital(word));
+/** A verdict's badge. `untested` lists what it leaves out, and then it never looks like a plain pass. */
+export function verdict(word, untested = []) {
+  const gaps = untested.length ? ` (${new Intl.ListFormat("en-GB").format(untested)} not tested)` : "";
+  return element("span", { class: `verdict ${word}${gaps && " untested"}` }, capital(word) + gaps);
+}
 
 export const sentences = (...texts) => element("div", { class: "sentences" }, texts.flat().map((text) => element("p", {}, text)));
 

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from exact2048 import Board, InputError
-from exact2048.forensics import conditions, judge_claim
+from exact2048.forensics import judge_claim
+from exact2048.forensics.jams import jams_below
 from exact2048.forensics.luck import Luck
 from tests.forensics.helpers import TILES
 
@@ -63,7 +64,7 @@ def test_a_tile_set_without_small_tiles_is_incomplete():
 @pytest.mark.parametrize("cells", [2, 4, 6])
 def test_jams_are_the_masses_with_too_many_bits(cells):
     for mass in range(2, 600, 2):
-        assert conditions.jams_below(mass, cells) == sum(low.bit_count() >= cells for low in range(0, mass, 2))
+        assert jams_below(mass, cells) == sum(low.bit_count() >= cells for low in range(0, mass, 2))
 
 
 @pytest.mark.parametrize("mass", [4, 10, 64, 2070])

@@ -21,6 +21,7 @@ Alpha = Annotated[float, typer.Option(help="At most this share of fair games are
 TileSetSize = Annotated[
     str | None, typer.Option("--size", metavar="RxC", help="The board that a tile set or code is on; 4x4 if not given.")
 ]
+Strict = Annotated[bool, typer.Option("--strict", help="Exit with status 1 if anything could not be tested.")]
 Report = Annotated[Path | None, typer.Option(metavar="OUT.html", help="Write one self-contained page with charts.")]
 
 BOARDS_MAY_START_WITH_A_DASH = {"ignore_unknown_options": True}
@@ -67,15 +68,21 @@ def show_reasons(reasons: Iterable[str]) -> None:
 
 
 def show_claim(heading: str, claim: "Judgement") -> None:
-    _heading(heading, claim.verdict)
-    say()
-    show_tiles(claim.board, claim.tiles)
-    say()
-    rows = _identity(claim.terms, claim.fours, claim.score, "implied")
-    if claim.moves is not None:
-        rows.append(["Moves", f"{claim.moves:,}", "W/2 - b - 2"])
-    table(rows, "<><")
-    say()
+    from exact2048.forensics.verdict import labelled
+
+    colour = "yellow" if claim.untested and not claim.verdict.exit_status else _COLOURS.get(claim.verdict, "red")
+    say(f"{printable(heading)}: {labelled(claim.verdict, claim.untested)}\n", bold=True, colour=colour)
+    if claim.tiles:
+        show_tiles(claim.board, claim.tiles)
+        say()
+        rows = _identity(claim.terms, claim.fours, claim.score, "implied")
+        if claim.start:
+            for row in rows[:2]:
+                row[2] += ", less the start's"
+        if claim.moves is not None:
+            rows.append(["Moves", f"{claim.moves:,}", "W/2 - b" if claim.start else "W/2 - b - 2"])
+        table(rows, "<><")
+        say()
     show_reasons(filter(None, [*claim.reasons, claim.usual]))
 
 

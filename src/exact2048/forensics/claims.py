@@ -1,167 +1,208 @@
-"""What a board and a score prove without the moves."""
+"""What a score proves without the moves."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
 
-from exact2048.forensics import conditions
-from exact2048.forensics.luck import USUAL_SHARE, luck_at
-from exact2048.forensics.position import Shown, Stated, read_number, read_tiles
-from exact2048.forensics.verdict import DEFAULT_ALPHA, Verdict, check_alpha, fair_games, significant
+from exact2048.errors import InputError
+from exact2048.forensics import backward, conditions
+from exact2048.forensics.bare_scores import HALVED, judge_bare_score
+from exact2048.forensics.jams import Jams
+from exact2048.forensics.judgement import Judgement
+from exact2048.forensics.luck import USUAL_SHARE, Luck, luck_at
+from exact2048.forensics.stated import USUAL_SIZE, Stated, StatedTiles, read_number, read_size, read_tile, read_tiles
+from exact2048.forensics.verdict import DEFAULT_ALPHA, Untested, Verdict, check_alpha, fair_games, significant
 from exact2048.rules import Board
 from exact2048.rules.identity import FOUR_COST, Terms
 from exact2048.rules.limits import Size
 from exact2048.text import counted
 
-CLAIM_CAVEAT = (
-    "A board and a score that pass are not proved reachable, and cannot show undo, a program or the best of many "
-    "games. The chance assumes that this moment was not picked for its luck."
-)
+__all__ = ["Judgement", "judge_claim"]
+
 _ONLY_TWOS = (
     "This is the score if no 4 ever spawned. Programs that spawn only 2s give it, and so do those that work out the "
     "score from the tiles, as GNOME 2048 does in its saves."
 )
-
-
-@dataclass(frozen=True, slots=True)
-class Judgement:
-    """The verdict on a board and a score. What an impossible or missing score cannot tell is None."""
-
-    verdict: Verdict
-    reasons: tuple[str, ...]
-    tiles: tuple[int, ...]
-    size: Size
-    board: Board | None
-    """None for a tile set."""
-    score: int | None
-    fours: int | None
-    moves: int | None
-    p_value: float | None
-    expected_fours: float
-    usual_scores: tuple[int, int]
-    """The lowest and highest score of the middle 95% of fair games with these tiles."""
-
-    @property
-    def terms(self) -> Terms:
-        return Terms.of(self.tiles)
-
-    @property
-    def caveat(self) -> str:
-        """What the verdict does not prove; empty where it is a proof."""
-        return "" if self.verdict is Verdict.IMPOSSIBLE else CLAIM_CAVEAT
-
-    @property
-    def usual(self) -> str:
-        """`usual_scores` as a sentence; empty where the tiles leave no choice of score."""
-        low, high = self.usual_scores
-        if low >= high or any(conditions.tile_faults(self.tiles, self.size)):
-            return ""
-        return f"With these tiles, the middle {USUAL_SHARE:.0%} of fair games score from {low:,} to {high:,}."
-
-    def distribution(self) -> list[tuple[int, float]]:
-        """(score, probability) points of fair games with these tiles, for a chart. `terms.fours` gives the 4s."""
-        terms = self.terms
-        points = [(terms.score(fours), share) for fours, share in reversed(luck_at(terms.mass).series())]
-        return [(score, share) for score, share in points if score >= 0]
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "verdict": str(self.verdict),
-            "board": self.board and str(self.board),
-            "tiles": list(self.tiles),
-            "size": list(self.size),
-            "score": self.score,
-            **self.terms._asdict(),
-            "fours": self.fours,
-            "moves": self.moves,
-            "p_value": self.p_value,
-            "expected_fours": self.expected_fours,
-            "usual_scores": list(self.usual_scores),
-            "reasons": list(self.reasons),
-            "caveat": self.caveat,
-        }
+_SIZE_ASSUMED = "No size was given, so a 4x4 board was assumed. A larger board could give more."
 
 
 def judge_claim(
-    board: Stated,
+    board: Stated | None,
     score: int | str | None,
     *,
     moves: int | str | None = None,
-    size: int | Size | None = None,
+    size: int | Size | str | None = None,
     alpha: float = DEFAULT_ALPHA,
+    top_tile: int | str | None = None,
+    start: Board | None = None,
 ) -> Judgement:
-    """Judge a board, or a tile set on `size`, with its score and perhaps its count of moves.
+    """Judge a score with its board, or with a list of its tiles on `size`, and perhaps its count of moves.
 
-    Without a score only the tiles are judged. Input that cannot be read raises InputError.
+    Without a board, the score is judged alone or with `top_tile`. Without a score, only the tiles are judged. With a
+    custom `start`, the score and the moves count from there. Input that cannot be read raises InputError.
 
     >>> judgement = judge_claim("2048 16 4 2", "20,160")
     >>> print(judgement.verdict, judgement.fours, judgement.moves)
     consistent 93 940
+    >>> print(judge_claim(None, 20_000, top_tile=4096).verdict)
+    impossible
     """
     check_alpha(alpha)
-    shown = read_tiles(board, size)
+    sides, top = read_size(size), read_tile(top_tile)
+    if board is None or (isinstance(board, str) and not board.strip()):
+        return _judge_without_board(score, top, moves, sides, alpha)
+    stated = read_tiles(board, sides)
+    if top not in (None, stated.tiles[0]):
+        cause = f"it is {top}, but the largest tile of the board is {stated.tiles[0]}"
+        raise InputError("top tile", cause, "Check both, or leave the top tile out")
+    if start and start.size != stated.size:
+        raise InputError("start", "it is not of the board's size", "Give the board that this game started from")
     points = None if score is None else read_number(score, "score")
     stated_moves = None if moves is None else read_number(moves, "moves")
-    terms = Terms.of(shown.tiles)
+    claim = Judgement(Verdict.CONSISTENT, (), *stated, points, top_tile=stated.tiles[0], start=start)
+    claim = _judged(_with_usual_scores(claim), stated_moves, alpha)
+    remarks = [*_assumptions(claim, size_given=sides is not None)]
+    if points is not None and claim.verdict is not Verdict.CONSISTENT and not start:
+        remarks += _other_programs(stated, points)
+    return replace(claim, reasons=(*claim.reasons, *remarks))
+
+
+def _judge_without_board(
+    score: int | str | None, top_tile: int | None, moves: int | str | None, size: Size | None, alpha: float
+) -> Judgement:
+    if score is None and top_tile is None:
+        raise InputError("board", "it is empty, and there is no score", "Give a score, a board, or both")
+    points = None if score is None else read_number(score, "score", signed=True)
+    claim = judge_bare_score(points, top_tile, size or USUAL_SIZE, alpha)
+    remarks = [] if size else [_SIZE_ASSUMED]
+    if moves is not None:
+        remarks.append("A count of moves cannot be checked without the board.")
+    return replace(claim, reasons=(*claim.reasons, *remarks))
+
+
+def _with_usual_scores(claim: Judgement) -> Judgement:
+    terms = claim.terms
+    if terms.mass < 0:
+        return claim
+    fewest, most = (0, terms.mass // 4) if claim.start else conditions.possible_fours(claim.tiles, claim.size)
     luck = luck_at(terms.mass)
+    high, low = (terms.score(min(max(count, fewest), most)) for count in luck.usual())
+    fitting = (max(0, terms.score(most)), terms.score(fewest)) if fewest <= most else None
+    return replace(claim, expected_fours=round(luck.mean, 2), usual_scores=(low, high), score_range=fitting)
 
-    faults = list(conditions.tile_faults(shown.tiles, shown.size))
-    fours = implied_moves = p_value = None
-    if points is not None:
-        wrong_score = list(conditions.score_faults(shown.tiles, shown.size, points))
-        faults += wrong_score
-        if not wrong_score:
-            fours = int(terms.fours(points))
-            implied_moves = terms.moves(fours)
-            faults += _moves_faults(stated_moves, implied_moves)
-    if shown.board:
-        faults += conditions.layout_faults(shown.board, points)
 
+def _judged(claim: Judgement, stated_moves: int | None, alpha: float) -> Judgement:
+    """`claim` with its verdict and its reasons."""
+    faults = list(_score_faults(claim))
+    if claim.score is not None and not faults:
+        fours = int(claim.terms.fours(claim.score))
+        moves = claim.terms.moves(fours, opening=0) if claim.start else claim.terms.moves(fours)
+        claim = replace(claim, fours=fours, moves=moves)
+        faults += _moves_faults(stated_moves, moves)
+    if not claim.start:
+        faults = [*conditions.tile_faults(claim.tiles, claim.size), *faults]
+        faults = faults or list(_history_faults(claim))
     if faults:
-        verdict, reasons = Verdict.IMPOSSIBLE, faults
-    elif fours is None:
-        verdict, reasons = Verdict.CONSISTENT, ["Nothing rules out these tiles. Without a score, luck is not judged."]
-    else:
-        p_value = significant(luck.p_value(fours))
-        verdict = Verdict.UNLIKELY if p_value < alpha else Verdict.CONSISTENT
-        reasons = [_luck_sentence(fours, luck.mean, p_value, verdict)]
-    if points is not None and verdict is not Verdict.CONSISTENT:
-        reasons += _other_programs(shown, points)
+        return replace(claim, verdict=Verdict.IMPOSSIBLE, reasons=tuple(faults))
 
-    least, most = conditions.possible_fours(shown.tiles, shown.size)
-    high, low = (terms.score(min(max(count, least), most)) for count in luck.usual())
-    return Judgement(
-        verdict, tuple(reasons), *shown, points, fours, implied_moves, p_value, round(luck.mean, 2), (low, high)
+    mass = sum(claim.tiles)
+    jams = Jams.between(mass - claim.terms.mass, mass, claim.size[0] * claim.size[1])
+    untested = (Untested.START,) if claim.start else ()
+    if claim.fours is None:
+        unlucky, untested = False, (*untested, Untested.SCORE)
+        p_value = jams.p_value(1) if jams.unlikely(alpha) else None
+        finding = _no_score_sentence(claim)
+    else:
+        luck = luck_at(claim.terms.mass)
+        of_fours = luck.p_value(claim.fours)
+        unlucky, p_value = significant(of_fours) < jams.alpha_left(alpha), significant(jams.p_value(of_fours))
+        finding = _luck_sentence(claim.fours, luck, unlucky)
+    reasons = [jams.sentence(alpha), finding] if jams.unlikely(alpha) else [finding, jams.sentence(alpha)]
+    verdict = Verdict.UNLIKELY if unlucky or jams.unlikely(alpha) else Verdict.CONSISTENT
+    return replace(
+        claim,
+        verdict=verdict,
+        reasons=tuple(filter(None, reasons)),
+        p_value=p_value,
+        untested=untested,
+        jams=jams.count,
     )
 
 
-def _moves_faults(stated: int | None, implied: int) -> list[str]:
-    if stated in (None, implied):
-        return []
-    return [
-        f"These tiles and this score take exactly {counted(implied, 'move')}, not {stated:,}. "
-        "Blocked swipes, undone moves and the opening tiles do not count."
-    ]
+def _score_faults(claim: Judgement) -> Iterator[str]:
+    terms, score = claim.terms, claim.score
+    if terms.mass < 0:
+        yield "The tiles add up to less than those of the start, but their sum never falls."
+    elif score is None:
+        return
+    elif not claim.start:
+        yield from conditions.score_faults(claim.tiles, claim.size, score)
+    elif fault := conditions.identity_fault(terms, score):
+        yield fault
+    elif 4 * terms.fours(score) > terms.mass:
+        yield "The score is too low: it would need more spawned 4s than the tiles have grown by since the start."
 
 
-def _luck_sentence(fours: int, mean: float, p_value: float, verdict: Verdict) -> str:
-    found = f"The score implies {counted(fours, 'spawned 4')}, where {mean:,.1f} is the average"
-    if abs(fours - mean) < 1:
+def _moves_faults(stated: int | None, implied: int) -> Iterator[str]:
+    if stated not in (None, implied):
+        yield (
+            f"These tiles and this score take exactly {counted(implied, 'move')}, not {stated:,}. "
+            "Blocked swipes, undone moves and the opening tiles do not count."
+        )
+
+
+def _history_faults(claim: Judgement) -> Iterator[str]:
+    """The last few moves must be possible. The plainest reason is given."""
+    board, fours = claim.board, claim.fours
+    if board and backward.may_be_reached(board, fours):
+        return
+    start = f"{conditions.NO_WAY_HERE} in these cells."
+    if board and conditions.last_spawns(claim.tiles, claim.size, None) and not _could_be_latest(board):
+        yield f"{start} After a move, all tiles but the new 2 or 4 are packed against one wall, and these are not."
+    elif faults := list(conditions.last_spawn_faults(claim.tiles, claim.size, fours)):
+        yield from faults
+    elif board and fours is not None and backward.may_be_reached(board, None):
+        yield f"{start} No way of playing the last few moves fits the {counted(fours, 'spawned 4')} of this score."
+    elif board:
+        yield f"{start} Every way of taking back the last few moves ends at a board that no move leaves."
+
+
+def _could_be_latest(board: Board) -> bool:
+    return conditions.is_opening(board.tiles, None) or backward.follows_a_slide(board)
+
+
+def _no_score_sentence(claim: Judgement) -> str:
+    low, high = claim.score_range or (0, 0)
+    fits = f"Only a score of {low:,} fits them" if low == high else f"Only scores from {low:,} to {high:,} fit them"
+    return f"Nothing rules out these tiles. {fits}. Without a score, the luck of the spawns is not judged."
+
+
+def _luck_sentence(fours: int, luck: Luck, unlikely: bool) -> str:
+    found = f"The score implies {counted(fours, 'spawned 4')}, where the average is {luck.mean:,.1f}"
+    if abs(fours - luck.mean) < 1 and not unlikely:
         return f"{found}: ordinary luck."
-    points = round(FOUR_COST * abs(fours - mean))
-    worth = f"a gain of {points:,} points" if fours < mean else f"a loss of {points:,} points"
-    how = "That is unlikely under fair spawns" if verdict is Verdict.UNLIKELY else "That is within chance"
-    return f"{found}: {worth}. {how}: {fair_games(p_value)} are as far from the average."
+    points = counted(round(FOUR_COST * abs(fours - luck.mean)), "point")
+    if fours < luck.mean:
+        worth, share = f"a gain of {points}", f"{fair_games(float(luck.at_most(fours)))} spawn this many or fewer"
+    else:
+        worth, share = f"a loss of {points}", f"{fair_games(float(luck.at_least(fours)))} spawn this many or more"
+    how = "That is unlikely under fair spawns" if unlikely else "That is within chance"
+    return f"{found}: {worth}. {how}: on the way to these tiles, {share}."
 
 
-def _other_programs(shown: Shown, score: int) -> list[str]:
+def _assumptions(claim: Judgement, size_given: bool) -> Iterator[str]:
+    if claim.start:
+        yield f"The game has a custom start, {claim.start}. Only the play from there is judged."
+    if not claim.board:
+        board = "a {}x{} board".format(*claim.size) + ("" if size_given else ", since no size was given")
+        yield f"The list was taken as complete: it must name every tile, the small ones too. It was judged on {board}."
+
+
+def _other_programs(stated: StatedTiles, score: int) -> Iterator[str]:
     """Innocent causes of a score that is not the original's."""
-    terms = Terms.of(shown.tiles)
-    if score == terms.score(0) and luck_at(terms.mass).p_value(0) < 1 - USUAL_SHARE:
-        return [_ONLY_TWOS]
-    doubled_passes = score > 0 and not any(conditions.score_faults(shown.tiles, shown.size, 2 * score))
-    if doubled_passes and luck_at(terms.mass).p_value(int(terms.fours(2 * score))) >= DEFAULT_ALPHA:
-        return [
-            f"Twice this score, {2 * score:,}, would be ordinary. Some programs score half of each merge, "
-            "as 2048 Open Fun Game did before version 1.16.2."
-        ]
-    return []
+    terms = Terms.of(stated.tiles)
+    luck = luck_at(terms.mass)
+    doubled_passes = score > 0 and not any(conditions.score_faults(stated.tiles, stated.size, 2 * score))
+    if score == terms.score(0) and luck.p_value(0) < 1 - USUAL_SHARE:
+        yield _ONLY_TWOS
+    elif doubled_passes and luck.p_value(int(terms.fours(2 * score))) >= DEFAULT_ALPHA:
+        yield f"Twice this score, {2 * score:,}, would be ordinary. {HALVED}"

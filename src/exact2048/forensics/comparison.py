@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from exact2048.errors import InputError
 from exact2048.forensics.claims import Judgement, judge_claim
 from exact2048.forensics.luck import luck_at
-from exact2048.forensics.position import Stated
+from exact2048.forensics.stated import Stated
 from exact2048.forensics.verdict import Verdict, fair_games, significant
 from exact2048.rules import Board
 from exact2048.rules.identity import FOUR_COST, Terms

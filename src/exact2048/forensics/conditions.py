@@ -1,54 +1,63 @@
-"""What every real board and score must satisfy. Each function yields a sentence for each condition that fails."""
+"""What the tiles and the score of every real game satisfy, whatever cells the tiles are in.
 
-import math
+Each function named `..._faults` yields a sentence for each of its conditions that fails.
+"""
+
 from collections.abc import Iterator, Sequence
+from functools import cache
 
-from exact2048.rules import Board, Direction
-from exact2048.rules.board import lines
+from exact2048.forensics.jams import jams_below
 from exact2048.rules.identity import FOUR_COST, Terms
 from exact2048.rules.limits import Size
 from exact2048.rules.spawn import OPENING_TILES
 from exact2048.text import counted
 
 SPAWNED_TILES = frozenset({2, 4})
+NO_WAY_HERE = "No move and spawn can lead to these tiles"
+NOT_A_MULTIPLE = f"Every merge scores a multiple of {FOUR_COST}, so every score is a multiple of {FOUR_COST}."
 
 
 def tile_faults(tiles: Sequence[int], size: Size) -> Iterator[str]:
     largest = 2 ** (size[0] * size[1] + 1)
     if max(tiles) > largest:
         yield f"No tile on a {size[0]}x{size[1]} board can exceed {largest}: there is no room to build {max(tiles)}."
+    elif sum(tiles) > 2 * largest - 4:
+        yield (
+            f"These tiles add up to {sum(tiles):,}, but a {size[0]}x{size[1]} board is full, with no move left, "
+            f"by the time that its tiles add up to {2 * largest - 4:,}."
+        )
 
 
 def score_faults(tiles: Sequence[int], size: Size, score: int) -> Iterator[str]:
     terms = Terms.of(tiles)
-    implied = terms.fours(score)
+    if fault := identity_fault(terms, score):
+        yield fault
+        return
+    implied = int(terms.fours(score))
     fewest, most = possible_fours(tiles, size)
-    if implied < 0:
-        yield f"The score is too high: these tiles give {terms.score(0):,} even if no 4 ever spawned."
-    elif implied.denominator != 1:
-        yield f"Every score is a multiple of {FOUR_COST}. This one would need {float(implied):,} spawned 4s."
-    elif implied > most:
+    if implied > most:
         yield (
-            f"The score is too low: it needs {counted(int(implied), 'spawned 4')}, "
-            f"but these tiles can have come from at most {most:,}."
+            f"The score is too low. Each spawned 4 costs {FOUR_COST} points, so it would need "
+            f"{counted(implied, 'spawned 4')}, but these tiles can have come from at most {most:,}."
         )
-    elif terms.moves(int(implied)) < 0:
+    elif terms.moves(implied) < 0:
         yield f"This would be a game of one spawn, but a game opens with {OPENING_TILES} tiles."
     elif implied < fewest and not any(tile_faults(tiles, size)):
         yield (
-            f"The score is too high: it allows {counted(int(implied), 'spawned 4')}, but a {size[0]}x{size[1]} board "
-            f"jams on the way to these tiles without at least {fewest:,}. "
-            f"That caps the score at {terms.score(fewest):,}."
+            f"The score is too high: it allows {counted(implied, 'spawned 4')}. On the way to these tiles a "
+            f"{size[0]}x{size[1]} board jams, full of unequal tiles, unless a 4 spawns at the right moment. That "
+            f"takes at least {counted(fewest, 'spawned 4')}, which caps the score at {terms.score(fewest):,}."
         )
 
 
-def layout_faults(board: Board, score: int | None) -> Iterator[str]:
-    tiles = board.tiles
-    is_opening = len(tiles) == OPENING_TILES and SPAWNED_TILES.issuperset(tiles) and not score
-    if SPAWNED_TILES.isdisjoint(tiles):
-        yield "Every move ends with a new 2 or 4, but this board has neither."
-    elif not (is_opening or _follows_move(board)):
-        yield "No move leaves the tiles in these cells: all but the new 2 or 4 would be packed against one wall."
+def identity_fault(terms: Terms, score: int) -> str | None:
+    """Why no whole number of spawned 4s gives this score, if none does."""
+    implied = terms.fours(score)
+    if implied < 0:
+        return f"The score is too high: these tiles give {terms.score(0):,} even if no 4 ever spawned."
+    if implied.denominator != 1:
+        return f"{NOT_A_MULTIPLE} This one would need {float(implied):,} spawned 4s."
+    return None
 
 
 def possible_fours(tiles: Sequence[int], size: Size) -> tuple[int, int]:
@@ -57,36 +66,62 @@ def possible_fours(tiles: Sequence[int], size: Size) -> tuple[int, int]:
     return jams_below(mass, size[0] * size[1]), (mass - 2 * tiles.count(2)) // 4
 
 
-def jams_below(mass: int, cells: int) -> int:
-    """How many even masses below `mass` have `cells` or more one-bits.
+def is_opening(tiles: Sequence[int], fours: int | None) -> bool:
+    """Whether these tiles, with any 0s for empty cells, can be a game before its first move."""
+    count = len(tiles) - tiles.count(0)
+    return count == OPENING_TILES and max(tiles) <= 4 and fours in (None, tiles.count(4))
 
-    Such a mass fills the board with unequal tiles and ends the game, so a game that went on jumped it with a 4.
 
-    >>> jams_below(30, 4), jams_below(32, 4)
-    (0, 1)
+def last_spawns(tiles: Sequence[int], size: Size, fours: int | None) -> tuple[int, ...]:
+    """Which of 2 and 4 the latest spawn can have been, if `fours` 4s have spawned in all. 0s are empty cells.
+
+    The spawn before it must still be there: a 2 as a 2 or a 4, and a 4 as a 4 or an 8.
+
+    >>> last_spawns([64, 8, 4], (4, 4), 5), last_spawns([64, 8, 4], (4, 4), 1), last_spawns([64, 2], (4, 4), 5)
+    ((4,), (), ())
     """
-    count = ones = 0
-    for bit in range(mass.bit_length() - 1, 0, -1):
-        if mass >> bit & 1:  # masses that agree above this bit, lack it, and are free in bits 1 to bit - 1
-            count += sum(math.comb(bit - 1, more) for more in range(max(0, cells - ones), bit))
-            ones += 1
-    return count
+    fewest, most = possible_fours(tiles, size)
+    if fours is not None and not fewest <= fours <= most:
+        return ()
+    found = []
+    for spawn in (2, 4):
+        twos, other_fours = tiles.count(2) - (spawn == 2), tiles.count(4) - (spawn == 4)
+        earlier_fours = (most if fours is None else fours) - (spawn == 4)
+        if min(twos, other_fours, earlier_fours) >= 0 and twos < most_twos(size):
+            if twos or other_fours or (earlier_fours and 8 in tiles):
+                found.append(spawn)
+    return tuple(found)
 
 
-def _follows_move(board: Board) -> bool:
-    for direction in Direction:
-        found = [[board[cell] for cell in line] for line in lines(board.size, direction)]
-        loose = [line for line in found if not _packed(line)]
-        if len(loose) <= 1 and any(_packed_but_for_spawn(line) for line in loose or found):
-            return True
-    return False
+def last_spawn_faults(tiles: Sequence[int], size: Size, fours: int | None) -> Iterator[str]:
+    if last_spawns(tiles, size, fours):
+        return
+    if SPAWNED_TILES.isdisjoint(tiles):
+        why = "Every move ends with a new 2 or 4, but this board has neither."
+    elif tiles.count(2) > most_twos(size):
+        why = (
+            f"A move merges 2s that stand side by side, so a {size[0]}x{size[1]} board never shows more than "
+            f"{most_twos(size)} of them, and this one has {tiles.count(2)}."
+        )
+    elif not last_spawns(tiles, size, None):
+        why = (
+            "The newest tile is a 2 or a 4, and the tile that spawned one move earlier must still be there too, "
+            "as a 2 or a 4, or merged into an 8. There is no such second tile."
+        )
+    else:
+        why = (
+            f"This score allows {counted(fours or 0, 'spawned 4')}, but the small tiles show that more of the last "
+            "two spawns were 4s."
+        )
+    yield f"{NO_WAY_HERE}. {why}"
 
 
-def _packed(line: list[int]) -> bool:
-    return 0 not in line or not any(line[line.index(0) :])
+@cache
+def most_twos(size: Size) -> int:
+    """After a slide, no two 2s are neighbours along it. The spawn may add one more.
 
-
-def _packed_but_for_spawn(line: list[int]) -> bool:
-    """A spawn can only be the tile farthest from the wall."""
-    last = max((position for position, tile in enumerate(line) if tile), default=0)
-    return line[last] in SPAWNED_TILES and _packed(line[:last])
+    >>> most_twos((4, 4))
+    9
+    """
+    rows, columns = size
+    return max(rows * ((columns + 1) // 2), columns * ((rows + 1) // 2)) + 1

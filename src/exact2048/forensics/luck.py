@@ -5,16 +5,19 @@ With n = W/2, b 4s come with n - 2b 2s, so P(b) is proportional to C(n - b, b) *
 
 import math
 from functools import lru_cache
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from exact2048.rules.identity import expected_fours
 from exact2048.rules.spawn import FOUR_CHANCE
+from exact2048.thinning import CHART_POINTS
 
 Floats = NDArray[np.float64]
 
 USUAL_SHARE = 0.95
-SERIES_POINTS = 240
+SERIES_POINTS = CHART_POINTS
 _REACH = 38
 """In standard deviations. What lies farther out is too small for a float."""
 _BINS_PER_DEVIATION = 1000
@@ -49,7 +52,7 @@ class Luck:
         self._below = np.append(0, np.cumsum(self._weights))
         self._above = np.append(np.cumsum(self._weights[::-1])[::-1], 0)
 
-        self.mean = first + float(np.sum(self._weights * (self._middles - first)))
+        self.mean = expected_fours(mass)
         self.deviation = math.sqrt(np.sum(self._weights * (self._middles - self.mean) ** 2))
 
     def exactly(self, fours: ArrayLike) -> Floats:
@@ -103,6 +106,19 @@ def luck_at(mass: int) -> Luck:
     return Luck(mass)
 
 
+def fours_band(spawns: int) -> tuple[float, float, float]:
+    """The average number of 4s among so many spawns, and the fewest and the most of the middle 95% of fair games.
+
+    The band is the normal approximation.
+
+    >>> fours_band(1000)
+    (100.0, 81.41, 118.59)
+    """
+    mean = spawns * FOUR_CHANCE
+    reach = NormalDist().inv_cdf((1 + USUAL_SHARE) / 2) * math.sqrt(mean * (1 - FOUR_CHANCE))
+    return round(mean, 2), round(max(0, mean - reach), 2), round(mean + reach, 2)
+
+
 def chart_rows(length: int) -> NDArray[np.int64]:
     """At most SERIES_POINTS of so many rows, evenly spaced, with the first and the last."""
     points = min(length, SERIES_POINTS)
@@ -112,4 +128,4 @@ def chart_rows(length: int) -> NDArray[np.int64]:
 def _around(mean: float, deviation: float) -> NDArray[np.int64]:
     reach = 4.5 * deviation + 1
     first, last = math.floor(mean - reach), math.ceil(mean + reach)
-    return np.arange(first, last + 1, math.ceil((last - first + 1) / SERIES_POINTS), dtype=np.int64)
+    return np.arange(first, last + 1, math.ceil((last - first + 1) / CHART_POINTS), dtype=np.int64)

@@ -1,5 +1,8 @@
 """The five verdicts, and the level of chance that parts the first two."""
 
+import math
+from collections.abc import Iterable
+from decimal import ROUND_DOWN, ROUND_HALF_EVEN, Context
 from enum import StrEnum
 
 from exact2048.errors import InputError
@@ -21,6 +24,25 @@ class Verdict(StrEnum):
         return {Verdict.CONSISTENT: 0, Verdict.UNREADABLE: 2}.get(self, 1)
 
 
+class Untested(StrEnum):
+    """What a verdict leaves out, because the input gave no way to test it."""
+
+    SPAWNS = "spawns"
+    START = "start"
+    SCORE = "score"
+
+
+def labelled(verdict: str, untested: Iterable[str]) -> str:
+    """A verdict as it is shown: never without what it leaves out.
+
+    >>> labelled(Verdict.CONSISTENT, [Untested.SPAWNS, Untested.START]), labelled(Verdict.UNLIKELY, [])
+    ('consistent (spawns and start not tested)', 'unlikely')
+    """
+    *others, last = [*untested] or [""]
+    listed = f"{', '.join(others)} and {last}" if others else last
+    return f"{verdict} ({listed} not tested)" if listed else str(verdict)
+
+
 def check_alpha(alpha: float) -> float:
     if not 1e-100 <= alpha < 1:
         raise InputError(
@@ -29,17 +51,25 @@ def check_alpha(alpha: float) -> float:
     return alpha
 
 
-def fair_games(probability: float) -> str:
-    """A share of fair games, in words.
+def fair_games(probability: float, *, at_most: bool = False) -> str:
+    """A share of fair games, in words. A bound, `at_most`, is rounded up, so that it stays true.
 
     >>> fair_games(0.2531), fair_games(1 / 123_456), fair_games(1e-40)
     ('25.3% of fair games', '1 in 120,000 fair games', 'under 1 in a trillion fair games')
+    >>> fair_games(0.9999), fair_games(1 / 1999, at_most=True)
+    ('over 99.9% of fair games', 'at most 1 in 1,900 fair games')
     """
-    if probability >= 0.01:
-        return f"{probability:.1%} of fair games".replace(".0%", "%")
     if probability < 1e-12:
         return "under 1 in a trillion fair games"
-    return f"1 in {float(f'{1 / probability:.2g}'):,.0f} fair games"
+    if 0.999 < probability < 1 and not at_most:
+        return "over 99.9% of fair games"
+    if probability >= 0.01:
+        share = math.ceil(significant(1000 * probability)) / 1000 if at_most else probability
+        words = f"{share:.1%} of fair games".replace(".0%", "%")
+    else:
+        two_digits = Context(prec=2, rounding=ROUND_DOWN if at_most else ROUND_HALF_EVEN)
+        words = f"1 in {int(two_digits.create_decimal(significant(1 / probability))):,} fair games"
+    return f"at most {words}" if at_most else words
 
 
 def significant(number: float) -> float:

@@ -36,7 +36,7 @@ def plot_luck(judgement: Judgement, path: Path, *, overwrite: bool = False) -> N
 
 def _draw_fair_games(axes: Axes, judgement: Judgement) -> tuple[int, ...]:
     scores, shares = zip(*judgement.distribution(), strict=True)
-    low, high = judgement.usual_scores
+    low, high = judgement.usual_scores or (0, 0)
     usual = [low <= score <= high for score in scores]
     label = f"{USUAL_SHARE:.0%} of fair games: {low:,} to {high:,}"
     if len(scores) <= _MOST_BARS:

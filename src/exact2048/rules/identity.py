@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple, Self
 
-from exact2048.rules.spawn import OPENING_TILES
+from exact2048.rules.spawn import FOUR_CHANCE, OPENING_TILES
 
 FOUR_COST = 4
 """The points that a spawned 4 takes from the score: it was not made by merging two 2s."""
@@ -46,3 +46,20 @@ class Terms(NamedTuple):
 
     def moves(self, fours: int, opening: int = OPENING_TILES) -> int:
         return self.mass // 2 - fours - opening
+
+
+def expected_fours(mass: int) -> float:
+    """The mean number of 4s among fair spawns that add up to `mass`.
+
+    A mass of 4 is two 2s (weight 0.81) or one 4 (weight 0.1):
+
+    >>> round(expected_fours(4), 4), round(0.1 / 0.91, 4)
+    (0.1099, 0.1099)
+    """
+    # Count mass in 2s. Fair spawns pass through k with chance u(k) = (1 - r^(k+1)) / (1 - r), where r = -FOUR_CHANCE.
+    # The mean is the sum over k of u(k) * FOUR_CHANCE * u(n - 2 - k) / u(n), and this is that sum in closed form.
+    n, r = mass // 2, -FOUR_CHANCE
+    if n < 2:
+        return 0.0
+    pairs = (n - 1) * (1 + r**n) - 2 * r * (1 - r ** (n - 1)) / (1 - r)
+    return FOUR_CHANCE * pairs / ((1 - r) * (1 - r ** (n + 1)))

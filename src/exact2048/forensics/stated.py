@@ -1,5 +1,6 @@
 """Tiles as a person states them: with their cells, or as a bare list."""
 
+import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -9,19 +10,20 @@ from exact2048.rules import Board, notation
 from exact2048.rules.limits import TILES, Size, board_size, whole_number
 
 USUAL_SIZE = (4, 4)
+_LARGEST_NUMBER = 10**40
 
 Stated = Board | str | Iterable[int]
 """A board, its text, or a tile set."""
 
 
-class Shown(NamedTuple):
+class StatedTiles(NamedTuple):
     tiles: tuple[int, ...]
     """Largest first."""
     size: Size
     board: Board | None
 
 
-def read_tiles(stated: Stated, size: int | Size | None) -> Shown:
+def read_tiles(stated: Stated, size: int | Size | None) -> StatedTiles:
     """One row or one column of text is a tile set, unless `size` says that the board has that shape."""
     wanted = None if size is None else board_size(size)
     if isinstance(stated, str):
@@ -34,14 +36,33 @@ def read_tiles(stated: Stated, size: int | Size | None) -> Shown:
         raise InputError("board", "it is {}x{}, not of the size given".format(*stated.size), "Leave out the size")
     if not stated.tiles:
         raise InputError("board", "it has no tiles", "Give the tiles that the game shows")
-    return Shown(stated.tiles, stated.size, stated)
+    return StatedTiles(stated.tiles, stated.size, stated)
 
 
-def read_number(stated: int | str, place: str) -> int:
-    return notation.parse_number(stated, place) if isinstance(stated, str) else whole_number(stated, place, 0, 10**40)
+def read_number(stated: int | str, place: str, *, signed: bool = False) -> int:
+    if not isinstance(stated, str):
+        return whole_number(stated, place, -_LARGEST_NUMBER if signed else 0, _LARGEST_NUMBER)
+    if signed and (negative := re.fullmatch(r"\s*[-−](\d.*)", stated)):
+        return -notation.parse_number(negative[1], place)
+    return notation.parse_number(stated, place)
 
 
-def _tile_set(stated: Iterable[int], size: Size) -> Shown:
+def read_size(stated: int | Size | str | None) -> Size | None:
+    if isinstance(stated, str):
+        return notation.parse_size(stated) if stated.strip() else None
+    return None if stated is None else board_size(stated)
+
+
+def read_tile(stated: int | str | None) -> int | None:
+    if stated is None or not str(stated).strip():
+        return None
+    tile = read_number(stated, "top tile")
+    if tile not in TILES:
+        raise InputError("top tile", f"{tile} is not a tile", "Give the largest tile, such as 2048")
+    return tile
+
+
+def _tile_set(stated: Iterable[int], size: Size) -> StatedTiles:
     tiles = sorted(filter(None, (whole_number(tile, "tile", 0, max(TILES)) for tile in stated)), reverse=True)
     for tile in tiles:
         if tile not in TILES:
@@ -51,5 +72,5 @@ def _tile_set(stated: Iterable[int], size: Size) -> Shown:
         raise InputError("tiles", cause, "Give the board's size, or write its rows between slashes")
     if SPAWNED_TILES.isdisjoint(tiles):
         cause = "the list is incomplete, since every board has a 2 or a 4"
-        raise InputError("tiles", cause, "Give the rest of the tiles, the small ones too")
-    return Shown(tuple(tiles), size, None)
+        raise InputError("tiles", cause, "Give the rest of the tiles, the small ones too, or give only the top tile")
+    return StatedTiles(tuple(tiles), size, None)

@@ -7,7 +7,8 @@ it goes only a few moves deep, and a board passes once the budget is spent.
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from itertools import chain, combinations, islice, product
-from operator import itemgetter
+from operator import eq, itemgetter
+from typing import NamedTuple
 
 from exact2048.forensics import conditions
 from exact2048.rules import Board, Direction
@@ -25,6 +26,8 @@ DEPTH = 3
 SMALL_BOARD_DEPTH = 20
 """For up to six cells. There the ways back are few, and this depth is enough to settle every claim."""
 _SMALL_BOARD_CELLS = 6
+_MOST_LINES = BUDGET + 2
+"""Enough ways back for one line to spend the budget, even if one of them is no move."""
 
 
 def may_be_reached(board: Board, fours: int | None) -> bool:
@@ -60,88 +63,90 @@ class _Search:
 
 def follows_a_slide(board: Board) -> bool:
     """Whether all tiles but one 2 or 4 are packed against one wall."""
-    return any(_slid_boards(tuple(chain.from_iterable(board.rows)), board.size, (2, 4)))
+    cells = tuple(chain.from_iterable(board.rows))
+    return any(cells[cell] in conditions.SPAWNED_TILES for cell, _ in _spawn_cells(bytes(map(bool, cells)), board.size))
 
 
 def _earlier_boards(cells: Cells, size: Size, spawns: tuple[int, ...]) -> Iterator[tuple[int, Cells]]:
     """Every board that one move and one of `spawns` turn into `cells`, with that spawn."""
-    for spawn, slid, to_rows in _slid_boards(cells, size, spawns):
-        if all(options := [_lines_before(line) for line in slid]):
-            for earlier in product(*options):
+    for cell, order in _spawn_cells(bytes(map(bool, cells)), size):
+        if cells[cell] in spawns:
+            without_spawn = (*cells[:cell], 0, *cells[cell + 1 :])
+            slid = tuple(zip(*[iter(order.to_lines(without_spawn))] * order.length, strict=True))
+            for earlier in product(*map(_lines_before, slid)):
                 if earlier != slid:  # a swipe that changes nothing is no move
-                    yield spawn, to_rows(sum(earlier, ()))
+                    yield cells[cell], order.to_rows(sum(earlier, ()))
 
 
-def _slid_boards(
-    cells: Cells, size: Size, spawns: tuple[int, ...]
-) -> Iterator[tuple[int, tuple[Line, ...], Callable[[Cells], Cells]]]:
-    """Each way to take a spawn off the board and leave it packed: the spawn, the lines, and how to make rows again."""
-    for length, to_lines, to_rows in _orders(size) if spawns else ():
-        found = tuple(zip(*[iter(to_lines(cells))] * length, strict=True))
-        loose = [number for number, line in enumerate(found) if not _is_packed(line)]
-        if len(loose) > 1:
-            continue
-        for number in loose or range(len(found)):
-            spawn, rest = _without_last_tile(found[number])  # a spawn lands beyond the tiles that slid
-            if spawn in spawns and _is_packed(rest):
-                yield spawn, (*found[:number], rest, *found[number + 1 :]), to_rows
+class _Order(NamedTuple):
+    """The cells as one direction sees them: line by line, each from the wall."""
+
+    length: int
+    lines: list[list[int]]
+    to_lines: Callable[[Cells], Cells]
+    to_rows: Callable[[Cells], Cells]
 
 
 @cache
-def _orders(size: Size) -> list[tuple[int, Callable[[Cells], Cells], Callable[[Cells], Cells]]]:
-    """For each direction: the length of its lines, and functions that put cells in the lines' order and back."""
-    found: list[tuple[int, Callable[[Cells], Cells], Callable[[Cells], Cells]]] = []
+def _order(size: Size, direction: Direction) -> _Order:
+    along = [[row * size[1] + column for row, column in line] for line in lines(size, direction)]
+    flat = list(chain.from_iterable(along))
+    return _Order(len(along[0]), along, itemgetter(*flat), itemgetter(*map(flat.index, range(len(flat)))))
+
+
+@lru_cache(maxsize=4096)
+def _spawn_cells(taken: bytes, size: Size) -> list[tuple[int, _Order]]:
+    """Each cell, with a direction, without whose tile all others are packed. `taken` has a 1 for each tile."""
+    found = []
     for direction in Direction:
-        along = lines(size, direction)
-        order = [row * size[1] + column for line in along for row, column in line]
-        found.append((len(along[0]), itemgetter(*order), itemgetter(*map(order.index, range(len(order))))))
+        order = _order(size, direction)
+        tiles = [[cell for cell in line if taken[cell]] for line in order.lines]
+        loose = [number for number, line in enumerate(order.lines) if tiles[number] != line[: len(tiles[number])]]
+        for number in (loose or range(len(tiles))) if len(loose) <= 1 else ():
+            if tiles[number]:
+                *others, last = tiles[number]  # a spawn lands beyond the tiles that slid
+                if others == order.lines[number][: len(others)]:
+                    found.append((last, order))
     return found
 
 
-def _is_packed(line: Line) -> bool:
-    return 0 not in line or not any(line[line.index(0) :])
-
-
-def _without_last_tile(line: Line) -> tuple[int, Line]:
-    last = len(line) - 1
-    while last and not line[last]:
-        last -= 1
-    return line[last], line[:last] + (0,) * (len(line) - last)
-
-
-@lru_cache(maxsize=2048)
 def _lines_before(slid: Line) -> tuple[Line, ...]:
     """The lines that slide to this packed one. Where there are more than the budget could try, only that many.
 
     >>> _lines_before((4, 2, 0))
-    ((2, 2, 2), (4, 2, 0), (4, 0, 2), (0, 4, 2))
+    ((4, 2, 0), (4, 0, 2), (0, 4, 2), (2, 2, 2))
     """
+    if slid[-1]:  # nothing moved or merged in a full line; most lines of a final board take this short way
+        return () if any(map(eq, slid, slid[1:])) else (slid,)
+    return _lines_with_room(slid)
+
+
+@lru_cache(maxsize=2048)
+def _lines_with_room(slid: Line) -> tuple[Line, ...]:
     length = len(slid)
-
-    def spread(tiles: Line, places: tuple[int, ...]) -> Line:
-        line = [0] * length
-        for place, tile in zip(places, tiles, strict=True):
-            line[place] = tile
-        return tuple(line)
-
-    found = (
-        spread(tiles, places)
-        for tiles in _unmerged(slid[: length - slid.count(0)], room=slid.count(0))
-        for places in combinations(range(length), len(tiles))
-    )
-    return tuple(islice(found, BUDGET + 2))  # one may be no move, and one more must spend the budget
+    runs = _unmerged(slid[: slid.index(0)], length)
+    found = (spread((0, *run)) for run in runs for spread in _spreads(len(run), length))
+    return tuple(islice(found, _MOST_LINES))
 
 
-def _unmerged(tiles: Line, room: int, unmerged_before: int = 0) -> Iterator[Line]:
-    """The runs of tiles that merge to `tiles` and are at most `room` longer.
+@cache
+def _spreads(count: int, length: int) -> list[Callable[[Line], Line]]:
+    """The ways to put so many tiles into a line, in order. Each takes a 0 and then the tiles."""
+    if length == 1:
+        return [itemgetter(slice(count, None))]
+    ways = islice(combinations(range(length), count), _MOST_LINES)
+    return [itemgetter(*(way.index(cell) + 1 if cell in way else 0 for cell in range(length))) for way in ways]
+
+
+def _unmerged(tiles: Line, length: int) -> list[Line]:
+    """The runs of at most `length` tiles that merge to `tiles`.
 
     A tile that did not merge cannot have stood just before its equal, or the two would have merged.
     """
-    if not tiles:
-        yield ()
-        return
-    tile, half = tiles[0], tiles[0] // 2
-    if room and half > 1 and half != unmerged_before:
-        yield from ((half, half, *rest) for rest in _unmerged(tiles[1:], room - 1))
-    if tile != unmerged_before:
-        yield from ((tile, *rest) for rest in _unmerged(tiles[1:], room, tile))
+    runs: list[tuple[Line, int]] = [((), 0)]  # each with its last tile if that did not merge
+    for done, tile in enumerate(tiles):
+        half, longest = tile // 2, length - len(tiles) + done
+        kept = [((*run, tile), tile) for run, single in runs if single != tile]
+        split = [((*run, half, half), 0) for run, single in runs if single != half > 1 and len(run) < longest]
+        runs = kept + split
+    return [run for run, _ in runs]

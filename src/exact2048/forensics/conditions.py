@@ -83,14 +83,15 @@ def last_spawns(tiles: Sequence[int], size: Size, fours: int | None) -> tuple[in
     fewest, most = possible_fours(tiles, size)
     if fours is not None and not fewest <= fours <= most:
         return ()
-    found = []
-    for spawn in (2, 4):
-        twos, other_fours = tiles.count(2) - (spawn == 2), tiles.count(4) - (spawn == 4)
-        earlier_fours = (most if fours is None else fours) - (spawn == 4)
-        if min(twos, other_fours, earlier_fours) >= 0 and twos < most_twos(size):
-            if twos or other_fours or (earlier_fours and 8 in tiles):
-                found.append(spawn)
-    return tuple(found)
+    spawned_fours = most if fours is None else fours
+    twos, shown_fours = tiles.count(2), tiles.count(4)
+
+    def fits(other_twos: int, other_fours: int, earlier_fours: int) -> bool:
+        return other_twos < most_twos(size) and bool(other_twos or other_fours or (earlier_fours and 8 in tiles))
+
+    two = twos and fits(twos - 1, shown_fours, spawned_fours)
+    four = shown_fours and spawned_fours and fits(twos, shown_fours - 1, spawned_fours - 1)
+    return (2,) * bool(two) + (4,) * bool(four)
 
 
 def last_spawn_faults(tiles: Sequence[int], size: Size, fours: int | None) -> Iterator[str]:

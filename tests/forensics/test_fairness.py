@@ -9,9 +9,9 @@ from opponents import Setup, play
 
 from exact2048.forensics import audit, audit_record
 from exact2048.forensics.auditing import audit_records
-from exact2048.forensics.fairness import tastes
 from exact2048.forensics.fairness.events import observe
 from exact2048.forensics.fairness.evidence import TESTS
+from exact2048.kernels.choice import preferring
 from exact2048.records.record import Undo
 from tests.forensics.helpers import played, recorded
 
@@ -51,9 +51,9 @@ def test_the_compiled_tastes_equal_numpys(monkeypatch, size, largest):
     boards = (chance.integers(1, largest + 1, filled.shape) * filled).astype(np.uint8).T.copy()
     moves = np.array([chance.integers(top, size=spawns) for top in (4, len(filled), 2)], np.uint8)
     found = []
-    for budget in (10**18, 0):
-        monkeypatch.setattr(tastes, "_SPAWNS_WITHOUT_COMPILER", budget)
-        found.append(observe(size, boards, moves))
+    for compiled in (False, True):
+        with preferring(compiled):
+            found.append(observe(size, boards, moves))
     assert all(np.array_equal(*pair) for pair in zip(*found, strict=True))
 
 

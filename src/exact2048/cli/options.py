@@ -51,7 +51,7 @@ def executor_for(scheduler: str | None) -> Iterator[Executor | None]:
     if scheduler is None:
         yield None
         return
-    from exact2048.cluster import connect
+    from exact2048.parallel.cluster import connect
 
     with connect(scheduler) as executor:
         yield executor

@@ -10,7 +10,7 @@ from exact2048.forensics.fairness.danger import Shares, escapes
 from exact2048.forensics.fairness.scales import KINDNESS, LISTS, PLACES
 from exact2048.forensics.fairness.scene import Mask, Measures, Scene, count, extremes
 from exact2048.forensics.fairness.tastes import TASTES, rivals, standings
-from exact2048.forensics.following import Bytes
+from exact2048.records.playback.stepping import Bytes
 from exact2048.rules.limits import Size
 from exact2048.rules.spawn import FOUR_CHANCE
 

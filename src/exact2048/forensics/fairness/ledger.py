@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from exact2048.forensics.fairness.events import EVENTS, observe
-from exact2048.forensics.following import Bytes
 from exact2048.forensics.luck import Floats
+from exact2048.records.playback.stepping import Bytes
 from exact2048.rules.limits import Size
 
 BLOCK = 16

@@ -1,6 +1,5 @@
 """Ways to order the empty cells by the best swipe that a new tile in each would leave, as players judge boards."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property
 from typing import NamedTuple
@@ -9,15 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact2048.forensics.fairness.scene import Boards, Mask, Measures, Scene, count, extremes, placed, swipe_all
-from exact2048.rules.limits import Size
+from exact2048.kernels.choice import use_compiled
 
 _CELLS_A_SPAWN = 128
 """Bounds the work: on 4x4, a spawn is compared with at most 8 cells, its own included."""
 _SNAKE_CELLS = 16
 _LOST = 2**30
 _COMPILED_SIDES = range(2, 9)
-_SPAWNS_WITHOUT_COMPILER = 150_000
-_spawns_seen: Counter[Size] = Counter()
 
 
 class _Replies:
@@ -96,8 +93,7 @@ def rivals(scene: Scene, cells: NDArray[np.intp]) -> Mask:
 def standings(scene: Scene, candidates: Mask, cells: NDArray[np.intp]) -> Iterable[tuple[Mask, Measures]]:
     """For each taste, the `extremes` of the candidates. Most of an audit's work is here, so a long one compiles it."""
     size = scene.rows, scene.columns
-    _spawns_seen[size] += scene.count
-    if _spawns_seen[size] <= _SPAWNS_WITHOUT_COMPILER or not set(size) <= set(_COMPILED_SIDES):
+    if not (set(size) <= set(_COMPILED_SIDES) and use_compiled(("fairness", size), scene.count, 150_000)):
         return standings_in_numpy(scene, candidates, cells)
     from exact2048.kernels.vector import tastes
 

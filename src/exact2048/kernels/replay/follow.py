@@ -1,4 +1,4 @@
-"""The compiled twin of `forensics.following.follow_in_python`."""
+"""The compiled twin of `records.playback.stepping.follow_in_python`."""
 
 import numpy as np
 from numpy.typing import NDArray

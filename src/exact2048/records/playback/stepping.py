@@ -1,0 +1,113 @@
+"""The one sequential step of a replay: each board from the one before it."""
+
+from collections.abc import Callable, Iterator
+from functools import cache
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from exact2048.errors import InputError
+from exact2048.kernels.choice import use_compiled
+from exact2048.records.playback.timeline import Timeline
+from exact2048.records.record import Record
+from exact2048.rules import Board, Direction
+from exact2048.rules.board import lines, slide_line
+from exact2048.rules.limits import MAX_EXPONENT, Size
+
+Bytes = NDArray[np.uint8]
+Integers = NDArray[np.int64]
+
+_SEGMENT_MOVES = 2**15
+_BREAK_EVEN_MOVES = 150_000
+"""Loading Numba takes about as long as following this many moves in Python."""
+
+
+class Segment(NamedTuple):
+    """A run of legal moves, and the states around them: move i leads to row i + 1."""
+
+    first: int
+    """The number of the state in row 0."""
+    moves: Bytes
+    """Three rows: directions, cells and fours."""
+    boards: Bytes
+    """Flat exponents."""
+    tallies: Integers
+    """Two columns: the sum of all merges, and the count of 4s that moves spawned."""
+
+    @property
+    def last(self) -> int:
+        return self.first + len(self.boards) - 1
+
+
+def segments(record: Record, tree: Timeline, start: Board) -> Iterator[Segment]:
+    """Play `record` up to its first move that breaks the rule. There is always at least one segment."""
+    moves, count = _moves(record), len(tree.parents) - 1
+    step = count + 1 if record.undos else _SEGMENT_MOVES  # an undo may reach back to any state
+    board, tally = np.array(start.exponents, np.uint8).ravel(), np.zeros(2, np.int64)
+    for first in range(0, max(count, 1), step):
+        part = np.ascontiguousarray(moves[:, first : min(count, first + step)])
+        wanted = part.shape[1]
+        boards, tallies = np.zeros((wanted + 1, len(board)), np.uint8), np.zeros((wanted + 1, 2), np.int64)
+        boards[0], tallies[0] = board, tally
+        legal = _follower(wanted)(*record.size, part, tree.parents[first : first + wanted] - first, boards, tallies)
+        if boards[: legal + 1].max() > MAX_EXPONENT:
+            raise InputError("", f"a tile grows past the limit of 2^{MAX_EXPONENT}", "Give a game with smaller tiles")
+        yield Segment(first, part[:, :legal], boards[: legal + 1], tallies[: legal + 1])
+        if legal < wanted:
+            return
+        board, tally = boards[-1], tallies[-1]
+
+
+def follow_in_python(
+    rows: int, columns: int, moves: Bytes, parents: NDArray[np.int32], boards: Bytes, tallies: Integers
+) -> int:
+    """Play move i from state `parents[i]` into state i + 1, and return how many moves were legal."""
+    orders = [_line_order((rows, columns), direction) for direction in Direction]
+    states = [[1 << exponent if exponent else 0 for exponent in boards[0].tolist()]]
+    totals = [tallies[0].tolist()]
+    for direction, cell, four, parent in zip(*moves.tolist(), parents.tolist(), strict=True):
+        into_lines, cuts, into_rows = orders[direction]
+        before, (score, fours) = into_lines(states[parent]), totals[parent]
+        after: tuple[int, ...] = ()
+        for cut in cuts:
+            tiles, gain, _ = slide_line(before[cut])
+            after, score = after + tiles, score + gain
+        board = list(into_rows(after))
+        if after == before or board[cell]:
+            break
+        board[cell] = 2 << four
+        states.append(board)
+        totals.append((score, fours + four))
+    boards[: len(states)] = np.maximum(np.frexp(np.array(states, np.float32))[1] - 1, 0)
+    tallies[: len(totals)] = totals
+    return len(states) - 1
+
+
+def _follower(moves: int) -> Callable[[int, int, Bytes, NDArray[np.int32], Bytes, Integers], int]:
+    if not use_compiled("follow", moves, _BREAK_EVEN_MOVES):
+        return follow_in_python
+    from exact2048.kernels.replay import follow
+
+    return follow
+
+
+def _moves(record: Record) -> Bytes:
+    """Checked here, because anybody can build a Record and the kernel checks nothing."""
+    columns = record.directions, record.cells, record.fours
+    if len(set(map(len, columns))) == 1:
+        moves = np.frombuffer(bytearray().join(columns), np.uint8).reshape(3, -1)
+        if (moves.max(axis=1, initial=0) < (len(Direction), record.size[0] * record.size[1], 2)).all():
+            return moves
+    remedy = "Give each move a direction from 0 to 3, a cell on the board, and 0 or 1 for its 4"
+    raise InputError("", "its directions, cells and fours do not describe moves", remedy)
+
+
+@cache
+def _line_order(size: Size, direction: Direction) -> tuple[Callable[..., Any], list[slice], Callable[..., Any]]:
+    """How to list a flat board line by line, where to cut that list, and how to put it back."""
+    found = lines(size, direction)
+    order = [row * size[1] + column for line in found for row, column in line]
+    cuts = [slice(first, first + len(found[0])) for first in range(0, len(order), len(found[0]))]
+    return itemgetter(*order), cuts, itemgetter(*np.argsort(order).tolist())

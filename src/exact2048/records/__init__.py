@@ -1,7 +1,7 @@
 """The files that players keep: reading them, whatever their name, and writing replays."""
 
-from exact2048.records.document import Claim, Document, Encoded, Position, Table
-from exact2048.records.reading import parse, read, read_record
+from exact2048.records.document import Claim, Document, Encoded, Position, ReadOptions, Table
+from exact2048.records.reading import parse, parse_all, read, read_all, read_record
 from exact2048.records.record import UNKNOWN_TIME, Checkpoint, Record, Undo
 from exact2048.records.tables.writer import CsvWriter
 from exact2048.records.writing import SUFFIXES, encode, format_for
@@ -15,12 +15,15 @@ __all__ = [
     "Document",
     "Encoded",
     "Position",
+    "ReadOptions",
     "Record",
     "Table",
     "Undo",
     "encode",
     "format_for",
     "parse",
+    "parse_all",
     "read",
+    "read_all",
     "read_record",
 ]

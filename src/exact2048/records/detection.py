@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from exact2048.errors import InputError
 from exact2048.records import tables
-from exact2048.records.document import Document
+from exact2048.records.document import Document, ReadOptions
 from exact2048.records.jsontext import MAX_VALUE_CHARACTERS, JsonReader
 from exact2048.records.refusals import past_limit, unsupported
 from exact2048.records.source import HEAD_BYTES, Source
@@ -50,7 +50,11 @@ _JSON_KEYS = {
 }
 
 
-def recognise(source: Source) -> Document:
+def recognise(source: Source, options: ReadOptions) -> list[Document]:
+    return [_recognise(source)]
+
+
+def _recognise(source: Source) -> Document:
     """Read `source` as whatever it is."""
     if source.head.startswith(b"RPL1"):
         _check_compact(source)

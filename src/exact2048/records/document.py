@@ -1,12 +1,14 @@
 """What a file can hold: a replay, a position, or a table of claims."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from exact2048.errors import InputError
+from exact2048.records.doubts import Doubt
 from exact2048.records.record import Record
 from exact2048.rules import Board
+from exact2048.text import quoted
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +22,10 @@ class Position:
     won: bool | None = None
     keep_playing: bool | None = None
     over: bool | None = None
+    text: str = field(default="", compare=False, repr=False)
+    """The board as a person wrote it, where that may have another reading."""
+    doubt: InputError | None = None
+    """The question to ask in place of an accusation, where the reading may be wrong."""
 
 
 class Claim(NamedTuple):
@@ -28,6 +34,7 @@ class Claim(NamedTuple):
     row: int
     """Counted from 1, as a spreadsheet shows it; 0 for a `problem` of the table as a whole."""
     board: str
+    """Empty if the row gives none."""
     score: str
     moves: str
     """Empty if the table gives none."""
@@ -37,6 +44,15 @@ class Claim(NamedTuple):
     """Named only where a workbook has claims on several sheets."""
     problem: InputError | None = None
     """Why the row cannot be read, if it cannot."""
+    size: str = ""
+    top_tile: str = ""
+    file: str = ""
+    """The name of the row's replay or screenshot. Like the size and the top tile, it is also among the `others`."""
+    exponents: bool = False
+    """Whether tiles are written as exponents: 11 for 2048."""
+    doubts: "tuple[Doubt[Claim], ...]" = ()
+    """The other ordinary ways to read this row."""
+    remarks: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,8 +68,34 @@ class Table:
 
 @dataclass(frozen=True, slots=True)
 class Document:
+    """One game, position or table from a file."""
+
     format: str
     content: Record | Position | Table
+    remarks: tuple[str, ...] = ()
+    """Sentences on how the file was read, and on anything in it that was left out."""
+    problem: InputError | None = None
+    """Why one of a file's several games cannot be read. The content is then an empty table."""
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    """What a file cannot say for itself."""
+
+    encoding: str | None = None
+    """Needed only for text that is not in UTF-8, UTF-16 or Windows-1252, such as "cp1251" or "gbk"."""
+    board_column: str | None = None
+    """A table's column of boards: its heading, its number from 1, or its letter."""
+    score_column: str | None = None
+    exponents: bool = False
+    """Whether a table or a grid writes tiles as exponents: 11 for 2048."""
+
+    def __post_init__(self) -> None:
+        try:
+            "a".encode(self.encoding or "utf-8")
+        except (LookupError, ValueError):
+            cause = f"{quoted(str(self.encoding))} is not the name of an encoding"
+            raise InputError("encoding", cause, "Use a name such as utf-8, cp1251, gbk or shift_jis") from None
 
 
 class Encoded(NamedTuple):

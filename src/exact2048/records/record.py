@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 from exact2048.rules import Board, Game, Spawn
 from exact2048.rules.limits import Size
+from exact2048.text import counted
 
 UNKNOWN_TIME = -1
 
@@ -63,6 +64,9 @@ class Record:
     """Why spawns or merges may not be the original's, as a clause: "its mode is 'capped_4x4'"."""
     notes: dict[str, str] = field(default_factory=dict)
     """Names and remarks from the file. This is users' text."""
+
+    def __repr__(self) -> str:
+        return f"<Record of {counted(len(self.directions), 'move')} on a {self.size[0]}x{self.size[1]} board>"
 
     @classmethod
     def from_game(cls, game: Game) -> Self:

@@ -1,5 +1,6 @@
 """CSV in which text can never become a formula."""
 
+import codecs
 import csv
 import io
 import re
@@ -21,10 +22,15 @@ def inert(text: str) -> str:
 
 
 class CsvWriter:
-    """Writes the header at once, then UTF-8 rows. Numbers stay numbers, and None is an empty cell."""
+    """Writes the header at once, then UTF-8 rows. Numbers stay numbers, and None is an empty cell.
 
-    def __init__(self, stream: BinaryIO, columns: Iterable[str]) -> None:
+    With `excel`, a byte order mark comes first, without which Excel on Windows garbles a name such as Zoë.
+    """
+
+    def __init__(self, stream: BinaryIO, columns: Iterable[str], *, excel: bool = False) -> None:
         self._stream = stream
+        if excel:
+            stream.write(codecs.BOM_UTF8)
         self.write(columns)
 
     def write(self, values: Iterable[object]) -> None:

@@ -1,0 +1,269 @@
+"""What a person claims, read from typed text, a table's row or a position, with every doubt about the reading."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import combinations_with_replacement
+from typing import NamedTuple
+
+from exact2048.errors import InputError
+from exact2048.records.document import Claim, Position
+from exact2048.records.doubts import Doubt, Reading
+from exact2048.rules import Board, notation
+from exact2048.rules.limits import MAX_EXPONENT, MAX_SIDE, TILES, Size, board_size, whole_number
+from exact2048.text import quoted
+
+USUAL_SIZE = (4, 4)
+_F = 32768
+"""The tile that `f` stands for in a board code."""
+
+
+class StatedClaim(NamedTuple):
+    """One reading of a claim. Nothing here has been checked against the rule."""
+
+    tiles: tuple[int, ...]
+    """Largest first. Empty for a claim without a board."""
+    size: Size
+    board: Board | None = None
+    """None unless the cells are known."""
+    score: int | None = None
+    moves: int | None = None
+    top_tile: int | None = None
+    """Only for a claim without a board."""
+    size_assumed: bool = False
+
+
+def read_claim(
+    board: Board | str | Iterable[int] | None,
+    score: int | str | None,
+    *,
+    size: int | Size | None = None,
+    top_tile: int | str | None = None,
+    moves: int | str | None = None,
+    exponents: bool = False,
+) -> Reading[StatedClaim]:
+    """A board, a list of tiles or neither, with a score. One row of text is a list, unless `size` has that shape.
+
+    >>> read_claim("2k 16 4 2", "20,160").content[:4]
+    ((2048, 16, 4, 2), (4, 4), None, 20160)
+    """
+    wanted = None if size is None else board_size(size)
+    if isinstance(board, str):
+        tiles = _read_text(board, wanted, exponents)
+    elif isinstance(board, Board):
+        tiles = Reading(_of_board(board, wanted))
+    elif board is not None:
+        tiles = Reading(_of_list(board, wanted))
+    elif score is None:
+        raise InputError("score", "it is missing", "Give a score, with its board or its top tile if you know them")
+    else:
+        tiles = Reading(StatedClaim((), wanted or USUAL_SIZE, size_assumed=not wanted))
+
+    points = None if score is None else _number(score, "score", signed=board is None)
+    count = None if moves is None else _number(moves, "moves")
+    top = _top_tile(top_tile, tiles.content.tiles, exponents)
+
+    def completed(claim: StatedClaim) -> StatedClaim:
+        return claim._replace(score=points, moves=count, top_tile=top)
+
+    claim = completed(tiles.content)
+    doubts = [Doubt(doubt.answer, doubt.other and completed(doubt.other)) for doubt in tiles.doubts]
+    if isinstance(score, str) and (small := re.fullmatch(r"\s*(\d{1,3})[.,]000\s*", score)):
+        question = InputError("score", f"{quoted(score)} could be {small[1]} or {points}", "Write only its digits")
+        doubts.append(Doubt(question, claim._replace(score=int(small[1]))))
+    return Reading(claim, tuple(doubts), tiles.remarks)
+
+
+def read_words(
+    words: Sequence[str],
+    *,
+    score: int | str | None = None,
+    size: int | Size | None = None,
+    top_tile: int | str | None = None,
+    moves: int | str | None = None,
+    exponents: bool = False,
+) -> Reading[StatedClaim]:
+    """The words of a command line: a board and then the score, unless `score` is given apart."""
+
+    def read(board: Sequence[str], points: int | str | None) -> Reading[StatedClaim]:
+        text = " ".join(board) if board else None
+        return read_claim(text, points, size=size, top_tile=top_tile, moves=moves, exponents=exponents)
+
+    if score is not None or not words:
+        return read(words, score)
+    *board, last = words
+    remedy = 'Give the tiles and then the score, as in: score "2048 16 4 2" 20160'
+    if not board:
+        if _could_be_tiles(last, size, exponents) and not (top_tile and _is_number(last)):
+            if not _is_number(last):
+                raise InputError("score", "it is missing", remedy)
+            cause = f"{quoted(last)} could be a score, or tiles whose score is missing"
+            raise InputError("score", cause, f"{remedy}. For a score alone, write --score {last.strip()}")
+        return read([], last)
+
+    cause = f"it seems to be missing, since the last word, {quoted(last)}, could be part of the board"
+    forgotten = InputError("score", cause, f"{remedy}. If that word is the score, put --score before it")
+    # Quotes around the board show where it ends. Without them, its last cell looks just like a score.
+    loose = len(board) > 1 and _could_be_tiles(" ".join(words), size, exponents)
+    try:
+        reading = read(board, last)
+    except InputError:
+        if loose:
+            raise forgotten from None
+        raise
+    doubts: list[Doubt[StatedClaim]] = [Doubt(forgotten)] if loose else []
+    for cut in range(max(len(words) - 3, 0), len(words) - 1):
+        if re.fullmatch(r"\d{1,3}( \d{3})+", spaced := " ".join(words[cut:])):
+            question = InputError("score", f"it could be {last} or {spaced}", "Write the score without spaces")
+            with suppress(InputError):
+                doubts.append(Doubt(question, read(words[:cut], spaced).content))
+    return replace(reading, doubts=(*reading.doubts, *doubts))
+
+
+def read_row(row: Claim) -> Reading[StatedClaim]:
+    """A table's row. Raises the row's own problem, if it has one."""
+    reading = _read_cells(row)
+    doubts = list(reading.doubts)
+    for doubt in row.doubts:
+        if doubt.other is None:
+            doubts.append(Doubt(doubt.answer))
+            continue
+        with suppress(InputError):
+            other = _read_cells(doubt.other)
+            doubts += [Doubt(doubt.answer, claim) for claim in (other.content, *(d.other for d in other.doubts))]
+    if (top := reading.content.top_tile) and top <= 128:
+        cause = f"{top} could also be short for {top}k, or be an exponent"
+        question = InputError("top tile", cause, "Write the tile's whole value, as in 2048")
+        larger = [top * 1024, 2 ** min(top, MAX_EXPONENT)]
+        doubts += [Doubt(question, reading.content._replace(top_tile=tile)) for tile in larger]
+    return Reading(reading.content, tuple(doubts), (*row.remarks, *reading.remarks))
+
+
+def read_position(position: Position) -> Reading[StatedClaim]:
+    """A save, a picture or a board in a file. A score that its program worked out from the tiles is left out."""
+    reading = read_claim(position.text or position.board, None if position.computed_score else position.score)
+    return replace(reading, doubts=(*reading.doubts, Doubt(position.doubt))) if position.doubt else reading
+
+
+def could_be_list(cells: Sequence[int], shape: Size, size: Size | None) -> bool:
+    """Whether cells that only line breaks or a table's columns arrange as `shape` may be just a list of tiles."""
+    in_order = list(cells) in (sorted(cells), sorted(cells, reverse=True))
+    return all(cells) and (shape != (size or USUAL_SIZE) or (in_order and not size))
+
+
+def as_list_remark(shape: Size) -> str:
+    return (
+        "The tiles were read as a list, in no order. As the rows of a {}x{} board they would not pass: "
+        "if that is what they are, write the rows between slashes."
+    ).format(*shape)
+
+
+def _read_cells(row: Claim) -> Reading[StatedClaim]:
+    if row.problem:
+        raise row.problem
+    board = row.board if row.board.strip() else None
+    return read_claim(
+        board,
+        row.score,
+        size=notation.parse_size(row.size) if row.size else None,
+        top_tile=None if board else row.top_tile or None,
+        moves=row.moves or None,
+        exponents=row.exponents,
+    )
+
+
+def _read_text(text: str, size: Size | None, exponents: bool) -> Reading[StatedClaim]:
+    rows, marked = notation.parse_lines(text, size, exponents=exponents)
+    cells = [cell for row in rows for cell in row]
+    if not marked and all(cells) and len(set(map(len, rows))) > 1:
+        return Reading(_of_list(cells, size))
+    notation.check_rectangle([len(row) for row in rows])
+    shape = len(rows), len(rows[0])
+    if 1 in shape and shape != size:
+        return _read_list(text, cells, size)
+    if not marked and could_be_list(cells, shape, size):
+        if size not in (None, shape, shape[::-1]) or max(shape) > MAX_SIDE:
+            return Reading(_of_list(cells, size))
+        claim = _of_board(Board(rows), size)
+        with suppress(InputError):
+            return Reading(claim, (Doubt(as_list_remark(shape), _of_list(cells, size)),))
+    claim = _of_board(Board(rows), size)
+    remarks = notation.code_remarks(text, size)
+    return Reading(claim, tuple(_other_meanings_of_f(claim)) if remarks else (), remarks)
+
+
+def _read_list(text: str, cells: list[int], size: Size | None) -> Reading[StatedClaim]:
+    side = math.isqrt(len(cells))
+    if not size and side > USUAL_SIZE[0] and side * side == len(cells) and side <= MAX_SIDE:
+        remark = f"The {len(cells)} cells were read as those of a {side}x{side} board."
+        return Reading(_of_list(cells, (side, side)), remarks=(remark,))
+    claim = _of_list(cells, size)
+    if len(cells) != math.prod(claim.size) and (sign := re.search(r"(?<!\*)[xX×*](?!\*)", text)):
+        cause = f"{quoted(sign[0])} could be an empty cell, or mean 'times'"
+        return Reading(claim, (Doubt(InputError("tiles", cause, "Write out every tile, and nothing else")),))
+    return Reading(claim)
+
+
+def _other_meanings_of_f(claim: StatedClaim) -> Iterator[Doubt[StatedClaim]]:
+    cause = f"the `f` in this code could be {_F}, a larger tile or a wall"
+    question = InputError("board", cause, "Write the tiles' values, with rows between slashes")
+    others, count = [tile for tile in claim.tiles if tile != _F], claim.tiles.count(_F)
+    larger = combinations_with_replacement((_F, 2 * _F, 4 * _F), min(count, 3))
+    for tiles in [(), *(tiles for tiles in larger if max(tiles) > _F)]:
+        with suppress(InputError):
+            yield Doubt(question, _of_list([*others, *tiles], claim.size))
+
+
+def _of_board(board: Board, size: Size | None) -> StatedClaim:
+    if size not in (None, board.size, board.size[::-1]):  # programs differ in which side they name first
+        raise InputError("board", "it is {}x{}, not of the size given".format(*board.size), "Leave out the size")
+    if not board.tiles:
+        raise InputError("board", "it has no tiles", "Give the tiles that the game shows")
+    return StatedClaim(board.tiles, board.size, board)
+
+
+def _of_list(cells: Iterable[int], size: Size | None) -> StatedClaim:
+    rows, columns = size or USUAL_SIZE
+    tiles = sorted(filter(None, (whole_number(tile, "tile", 0, max(TILES)) for tile in cells)), reverse=True)
+    for tile in tiles:
+        if tile not in TILES:
+            raise InputError("tiles", f"{tile} is not a tile", notation.TILE_REMEDY)
+    if len(tiles) > rows * columns:
+        cause = f"{len(tiles)} tiles do not fit on a {rows}x{columns} board"
+        raise InputError("tiles", cause, "Give the board's size, or write its rows between slashes")
+    if not tiles or tiles[-1] > 4:
+        cause = "the list is incomplete, since every board has a 2 or a 4"
+        raise InputError("tiles", cause, "Give the rest of the tiles, the small ones too")
+    return StatedClaim(tuple(tiles), (rows, columns), size_assumed=not size)
+
+
+def _top_tile(stated: int | str | None, tiles: tuple[int, ...], exponents: bool) -> int | None:
+    if stated is None:
+        return None
+    top = notation.parse_tile(str(stated), "top tile", exponents=exponents)
+    if tiles and top != tiles[0]:
+        raise InputError("top tile", f"it is {top}, but the board's largest tile is {tiles[0]}", "Leave it out")
+    return None if tiles else top
+
+
+def _number(stated: int | str, place: str, *, signed: bool = False) -> int:
+    if not isinstance(stated, str):
+        return whole_number(stated, place, -(10**40) if signed else 0, 10**40)
+    if signed and (negative := re.fullmatch(r"\s*[-−](\d.*)", stated)):
+        return -notation.parse_number(negative[1], place)
+    return notation.parse_number(stated, place)
+
+
+def _is_number(text: str) -> bool:
+    with suppress(InputError):
+        return notation.parse_number(text) >= 0
+    return False
+
+
+def _could_be_tiles(text: str, size: int | Size | None, exponents: bool) -> bool:
+    with suppress(InputError):
+        rows, _ = notation.parse_lines(text, None if size is None else board_size(size), exponents=exponents)
+        return any(map(any, rows))
+    return False

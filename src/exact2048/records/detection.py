@@ -23,7 +23,6 @@ _LONG_JSON = re.compile(r'(?s)\{.*?"(?:exact2048|moves|spawn_cells|spawn_tiles|t
 _GIVE_A_RECORD = "Give a replay, a save or a table of claims"
 _FENCE = re.compile(r"\s*```(?:[a-z]{0,9}[ \t]*[\r\n])?\s*")
 _OTHER_FILES = {
-    (b"\x89PNG", b"\xff\xd8\xff", b"GIF8"): ("a picture", "Type its board and score into `exact2048 score`"),
     (b"%PDF",): ("a PDF document", "Give the replay, save or table itself"),
     (b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!\x1a", b"\xfd7zXZ"): ("a compressed archive", "Unpack it first"),
     (b"\xd0\xcf\x11\xe0",): ("an old .xls or a password-protected workbook", "Save it as plain .xlsx or as CSV"),
@@ -50,12 +49,19 @@ _JSON_KEYS = {
 }
 
 
+def is_picture(head: bytes) -> bool:
+    """Whether a file that starts so is a picture of a kind that can be read."""
+    return bool(re.match(rb"(?s)\x89PNG|\xff\xd8\xff|RIFF....WEBP|P6\s[0-9]+\s[0-9]+\s255\s", head))
+
+
 def recognise(source: Source, options: ReadOptions) -> list[Document]:
     return [_recognise(source)]
 
 
 def _recognise(source: Source) -> Document:
     """Read `source` as whatever it is."""
+    if is_picture(source.head):
+        return _parsed("picture", source.data())
     if source.head.startswith(b"RPL1"):
         _check_compact(source)
         return _parsed("rpl1", source.data())
@@ -101,6 +107,8 @@ def _check_compact(source: Source) -> None:
 
 def _refuse_binary(source: Source) -> None:
     head = source.head
+    if re.match(rb"(?s)GIF8|BM....\0\0\0\0|....ftyp(?:hei|mif|avi)", head):
+        raise InputError("", "it is a kind of picture that cannot be read", "Save it as PNG, JPEG or WebP")
     for marks, (kind, remedy) in _OTHER_FILES.items():
         if head.startswith(marks):
             raise InputError("", f"it is {kind}, not a record of a game", remedy)

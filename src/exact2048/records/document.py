@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from exact2048.errors import InputError
 from exact2048.records.doubts import Doubt
 from exact2048.records.record import Record
 from exact2048.rules import Board
 from exact2048.text import quoted
+
+if TYPE_CHECKING:
+    from exact2048 import pictures
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +29,8 @@ class Position:
     """The board as a person wrote it, where that may have another reading."""
     doubt: InputError | None = None
     """The question to ask in place of an accusation, where the reading may be wrong."""
+    picture: "pictures.Reading | None" = None
+    """What was read, if this comes from a screenshot."""
 
 
 class Claim(NamedTuple):
@@ -53,6 +58,8 @@ class Claim(NamedTuple):
     doubts: "tuple[Doubt[Claim], ...]" = ()
     """The other ordinary ways to read this row."""
     remarks: tuple[str, ...] = ()
+    start: Board | None = None
+    """The custom start from which the row's score and moves count, as `simulate --board` writes it."""
 
 
 @dataclass(frozen=True, slots=True)

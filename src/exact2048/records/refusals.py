@@ -4,15 +4,30 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from exact2048.errors import InputError
+from exact2048.records.record import Record
 from exact2048.rules.limits import MAX_RECORD_MOVES, Size
 
 MAX_UNDOS = 1_000_000
 MAX_CHECKPOINTS = 100_000
 _MAX_CHECKPOINT_CELLS = 16 * MAX_CHECKPOINTS
+_GET_A_COPY = "The file is damaged or cut short: get a fresh copy, unedited"
+
+
+class DamagedMove(InputError):
+    """A replay with a move that no record can hold, such as a spawn of 8."""
+
+    record: Record | None = None
+    """The moves before it."""
+
+
+def damaged_move(cause: str, place: str, before: Record | None) -> DamagedMove:
+    error = DamagedMove(place, cause, _GET_A_COPY)
+    error.record = before
+    return error
 
 
 def damaged(cause: str, place: str = "") -> InputError:
-    return InputError(place, cause, "The file is damaged or cut short: get a fresh copy, unedited")
+    return InputError(place, cause, _GET_A_COPY)
 
 
 def unsupported(what: str, place: str = "") -> InputError:
@@ -42,4 +57,6 @@ def within(name: str) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{name}, {error.place}" if error.place else name, error.cause, error.remedy) from None
+        error.place = f"{name}, {error.place}" if error.place else name
+        error.args = (error.place, *error.args[1:])
+        raise

@@ -22,6 +22,17 @@ OFFLINE = [
 PATIENCE_MILLISECONDS = 240_000  # only a failure waits this long; a busy machine may have a kernel to compile
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "server_only: a browser test that makes no sense in the static site")
+    config.addinivalue_line("markers", "everyday: a browser test whose run in the static site is part of `make test`")
+
+
+@pytest.fixture
+def saved(library):
+    """`saved(page)` is the library as that page has it now."""
+    return lambda page: library
+
+
 @pytest.fixture
 def local_library():
     with Library() as library:
@@ -31,8 +42,11 @@ def local_library():
 @pytest.fixture
 def client(local_library):
     """The app in this process, with an empty library."""
-    with TestClient(create_app(local_library, Hosts(), Workers(), Workers()), base_url="http://127.0.0.1") as client:
+    quick, slow = Workers(), Workers()
+    with TestClient(create_app(local_library, Hosts(), quick, slow), base_url="http://127.0.0.1") as client:
         yield client
+    quick.stop()
+    slow.stop()
 
 
 @pytest.fixture(scope="session")

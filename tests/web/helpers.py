@@ -4,10 +4,16 @@ from playwright.sync_api import expect
 
 from exact2048 import Board, Game, records
 from exact2048.rules import policies
+from exact2048.service.api import File, Request
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 MARKUP = "<img src=x onerror=alert(1)>"
 SMALL_GAME = records.encode(records.Record.from_game(policies.play(Game(seed=3), "corner", 40))).data
+
+
+def with_file(data, name="game", **fields):
+    """A request for calling a route's function directly."""
+    return Request(fields, (File(data, name),))
 
 
 def original_save(board, score=0):

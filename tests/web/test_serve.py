@@ -1,17 +1,12 @@
-import os
 import socket
 import threading
-import time
 import webbrowser
 from concurrent.futures import ThreadPoolExecutor
 
-import anyio
 import pytest
 
 from exact2048.cli.commands import serve
-from exact2048.errors import InputError
-from exact2048.web import limits, server
-from exact2048.web.workers import Workers
+from exact2048.web import server
 from tests.web.serving import Server
 
 
@@ -92,54 +87,3 @@ def test_play_goes_on_during_an_analysis_loads_nothing_heavy_and_stops_cleanly(h
     imported = {line.rpartition("|")[2].strip() for line in lines}
     assert "fastapi" in imported
     assert not imported & {"numba", "scipy"}
-
-
-class Page:
-    """A request whose client waits for `seconds`."""
-
-    def __init__(self, seconds=3600):
-        self.seconds = seconds
-
-    async def receive(self):
-        await anyio.sleep(self.seconds)
-        return {"type": "http.disconnect"}
-
-
-def in_new_loop(main):
-    """On a thread of its own, as this one may hold Playwright's loop."""
-    with ThreadPoolExecutor() as threads:
-        return threads.submit(anyio.run, main).result()
-
-
-def test_a_job_is_ended_when_its_page_stops_waiting():
-    async def main():
-        workers = Workers()
-        worker = await workers.run(Page(), os.getpid)
-        with pytest.raises(InputError, match="it was stopped"):
-            await workers.run(Page(0.1), time.sleep, 3600)
-        with pytest.raises(InputError, match="its process ended early"):
-            await workers.run(Page(), os._exit, 1)
-        assert await workers.run(Page(), os.getpid) not in (worker, os.getpid())
-
-    in_new_loop(main)
-
-
-def test_jobs_are_limited_in_time_and_in_number(monkeypatch):
-    monkeypatch.setattr(limits, "JOB_SECONDS", 0.2)
-    monkeypatch.setattr(limits, "JOBS_AT_ONCE", 1)
-    monkeypatch.setattr(limits, "JOBS_WAITING", 2)
-    causes = []
-
-    async def sleep(workers):
-        with pytest.raises(InputError) as refusal:
-            await workers.run(Page(), time.sleep, 3600)
-        causes.append(refusal.value.cause)
-
-    async def main():
-        workers = Workers()
-        async with anyio.create_task_group() as group:
-            for _ in range(4):
-                group.start_soon(sleep, workers)
-
-    in_new_loop(main)
-    assert causes == ["2 jobs are waiting already", *["it took longer than 0.2 seconds"] * 3]

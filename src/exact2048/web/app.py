@@ -1,35 +1,75 @@
-"""The routes, the page and the guards, put together."""
+"""The routes, the page and the guards, put together as a server."""
 
 import mimetypes
-from pathlib import Path
+from typing import Any
 
-from fastapi import FastAPI
-from fastapi.responses import HTMLResponse
+from fastapi import FastAPI, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from fastapi.responses import HTMLResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
+from exact2048.errors import InputError
 from exact2048.library import Library
-from exact2048.web import page, refusals
-from exact2048.web.guards import Guards, Hosts
-from exact2048.web.routes import files, games, lab, score
-from exact2048.web.workers import Workers
+from exact2048.service import api
+from exact2048.service.api import table
+from exact2048.service.api.requests import SEE_ROUTES
+from exact2048.web import page
+from exact2048.web.guards import Guards, Hosts, refuse, sendable
+from exact2048.web.workers import Job, Workers
+
+# Python takes these from Windows' registry, where another program may have set a type that browsers refuse.
+_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(library: Library, hosts: Hosts, quick: Workers, slow: Workers) -> FastAPI:
     """Hints, exports and scores have `quick` to themselves, so they never queue behind an audit or experiment."""
     app = FastAPI(openapi_url=None)  # its documentation pages would load from a CDN
     app.add_middleware(Guards, hosts=hosts)
-    refusals.install(app)
-    app.include_router(games.routes(library, quick))
-    app.include_router(score.routes(quick))
-    app.include_router(lab.routes(slow))
-    app.include_router(files.routes(library, slow))
-
     html = page.render()
 
     @app.get("/")
     async def index() -> HTMLResponse:
         return HTMLResponse(html)
 
-    mimetypes.add_type("text/javascript", ".js")  # Windows may map it to text/plain, which browsers will not run
-    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    @app.get("/api/progress/{name}")
+    async def progress(name: str) -> JSONResponse:
+        return JSONResponse(quick.progress(name) or slow.progress(name))
+
+    @app.api_route("/api/{path:path}", methods=["GET", "POST", "DELETE"])
+    async def dispatch(http: Request, path: str) -> Response:
+        path = path.removesuffix("/")
+        route = table.find(http.method, path)
+
+        async def answer(job: Job | None = None) -> api.Response:
+            request = route.read(path, http.url.query, http.headers.get("content-type", ""), await http.body())
+            result: api.Response | tuple[Any, ...] = ()
+            steps = iter(route.steps)
+            while not isinstance(result, api.Response):
+                step = next(steps)
+                if job and not step.uses_library:
+                    result = await job.run(step, request, result)
+                else:  # in a thread, so that waiting for the disk blocks no other request
+                    result = await run_in_threadpool(step.run, request, library, result)
+            return result
+
+        workers = slow if route.long else quick
+        return sendable(await (workers.admit(http, answer) if route.analysis else answer()))
+
+    @app.exception_handler(InputError)
+    async def bad_input(_: Request, error: InputError) -> Response:
+        return refuse(error)
+
+    @app.exception_handler(ClientDisconnect)
+    async def cut_short(_: Request, __: ClientDisconnect) -> Response:
+        return refuse(api.Refusal(400, "request", "it was cut short", "Send it again"))
+
+    @app.exception_handler(HTTPException)
+    async def no_route(_: Request, error: HTTPException) -> Response:
+        return refuse(api.Refusal(error.status_code, "request", error.detail.lower(), SEE_ROUTES))
+
+    for suffix, media_type in _TYPES.items():
+        mimetypes.add_type(media_type, suffix)
+    app.mount("/static", StaticFiles(directory=page.STATIC))
     return app

@@ -6,20 +6,19 @@ import time
 from collections.abc import Callable, Iterable
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from exact2048.errors import InputError
+from exact2048.service import api
+from exact2048.service.api import Refusal, limits
+from exact2048.service.api.responses import refusal_of
+from exact2048.service.api.table import check_length
 from exact2048.text import quoted
-from exact2048.web import limits
-from exact2048.web.refusals import Refusal, response_to
-
-UPLOADS = "/api/files"
-"""Only the routes under this prefix take a file as their body."""
+from exact2048.web.page import CONTENT_POLICY
 
 HEADERS = {
-    "Content-Security-Policy": (
-        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
-    ),
+    "Content-Security-Policy": f"{CONTENT_POLICY}; script-src 'self'; frame-ancestors 'none'",
     "Cache-Control": "no-cache",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",
@@ -91,7 +90,7 @@ class Guards:
                 _check_length(headers, scope["path"])
                 self._check_rate(scope["client"][0] if scope.get("client") else "")
             except Refusal as refusal:
-                app = response_to(refusal)
+                app = refuse(refusal)
         await app(scope, receive, send_with_headers)
 
     def _check_host(self, headers: Headers) -> None:
@@ -119,9 +118,13 @@ def _check_length(headers: Headers, path: str) -> None:
     length = headers.get("content-length", "0")
     if "transfer-encoding" in headers or not re.fullmatch(r"[0-9]{1,20}", length):
         raise Refusal(411, "request", "its length is not declared", "Send a Content-Length header")
-    if path.startswith(f"{UPLOADS}/"):
-        if int(length) > limits.MAX_UPLOAD_BYTES:
-            cause = f"it is larger than the browser's limit of {limits.MAX_UPLOAD_BYTES // 2**20} MB"
-            raise Refusal(413, "file", cause, "Use `exact2048 audit`, which takes larger files")
-    elif int(length) > limits.MAX_JSON_BYTES:
-        raise Refusal(413, "request", f"it is larger than {limits.MAX_JSON_BYTES // 2**10} KB", "Send less text")
+    check_length(path.removeprefix("/api/"), int(length))
+
+
+def sendable(response: api.Response) -> Response:
+    retry = {"Retry-After": "1"} if response.status == 429 else {}
+    return Response(response.body, response.status, {**response.headers, **retry})
+
+
+def refuse(error: InputError) -> Response:
+    return sendable(refusal_of(error))

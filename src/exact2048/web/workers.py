@@ -1,67 +1,133 @@
 """Analysis runs in other processes, so that it cannot hold up a move and the server never loads Numba."""
 
 import asyncio
-import json
-import signal
-from collections.abc import Callable
-from typing import Any, TypeVar
+import pickle
+import subprocess
+import sys
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any
 
 import anyio
-import anyio.to_process
+import anyio.to_thread
 from starlette.requests import Request
-from starlette.responses import Response
 
-from exact2048.web import limits
-from exact2048.web.refusals import Refusal
+from exact2048.service import api
+from exact2048.service.api import limits
+from exact2048.service.api.table import Step
 
-Result = TypeVar("Result")
+JOB_HEADER = "Exact2048-Job"
+"""A name that the page gives to a request, to ask for its progress by."""
+
+
+class Process:
+    """A running `exact2048.web.worker`."""
+
+    def __init__(self) -> None:
+        # In a group of its own, because Ctrl-C is for the server, which then ends its workers.
+        self._child = subprocess.Popen(
+            [sys.executable, "-P", "-m", "exact2048.web.worker"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+
+    @property
+    def is_running(self) -> bool:
+        return self._child.poll() is None
+
+    def ask(self, task: tuple[Any, ...], job: "Job") -> Any:
+        """Blocks until the task is done, or the process has ended."""
+        assert self._child.stdin and self._child.stdout
+        try:
+            pickle.dump(task, self._child.stdin)
+            self._child.stdin.flush()
+            while True:
+                is_result, value = pickle.load(self._child.stdout)
+                if is_result:
+                    return value
+                job.progress = value
+        except (OSError, EOFError, ValueError, pickle.UnpicklingError):
+            remedy = "Try again. Memory may be short, or the server's terminal may show why"
+            raise api.Refusal(503, "analysis", "its process ended early", remedy) from None
+
+    def end(self) -> None:
+        self._child.kill()
+        with suppress(OSError), self._child:  # closes the pipes, and waits
+            pass
+
+
+class Job:
+    """One request that needs analysis."""
+
+    def __init__(self, name: str | None, idle: list[Process]) -> None:
+        self.name, self._idle = name, idle
+        self.progress: tuple[int, int] | None = None
+        self.scope = anyio.move_on_after(limits.JOB_SECONDS)
+
+    async def run(self, step: Step, request: api.Request, found: tuple[Any, ...]) -> Any:
+        """Run a step in a worker. If this is cancelled, the worker is ended."""
+        while self._idle and not self._idle[-1].is_running:
+            self._idle.pop().end()
+        process = self._idle.pop() if self._idle else Process()
+        try:
+            result = await anyio.to_thread.run_sync(process.ask, (step, request, found), self, abandon_on_cancel=True)
+        except BaseException:
+            process.end()
+            raise
+        self._idle.append(process)
+        return result
 
 
 class Workers:
     """A queue of jobs. A job is ended when its page stops waiting, its time is up or the server stops."""
 
     def __init__(self) -> None:
-        self._slots = anyio.CapacityLimiter(limits.JOBS_AT_ONCE)
-        self._jobs: set[anyio.CancelScope] = set()
+        self._slots = anyio.Semaphore(limits.JOBS_AT_ONCE)
+        self._jobs: set[Job] = set()
+        self._idle: list[Process] = []
 
-    async def run(self, request: Request, job: Callable[..., Result], *arguments: Any) -> Result:
-        """`job(*arguments)` for a request whose body has been read."""
+    async def admit(self, http: Request, answer: Callable[[Job], Awaitable[api.Response]]) -> api.Response:
+        """`answer(job)` in its turn. A large body is not read until then, so waiting uploads take no memory."""
         if len(self._jobs) >= limits.JOBS_AT_ONCE + limits.JOBS_WAITING:
             cause = f"{limits.JOBS_WAITING} jobs are waiting already"
-            raise Refusal(429, "analysis", cause, "Try again when they are done")
-        with anyio.move_on_after(limits.JOB_SECONDS) as scope:
-            self._jobs.add(scope)
-            watcher = asyncio.create_task(_cancel_on_disconnect(request, scope))
-            try:
-                return await anyio.to_process.run_sync(_work, job, arguments, cancellable=True, limiter=self._slots)
-            except anyio.BrokenWorkerProcess:
-                raise Refusal(503, "analysis", "its process ended early", "Try again; memory may be short") from None
-            finally:
+            raise api.Refusal(429, "analysis", cause, "Try again when they are done")
+        job = Job(http.headers.get(JOB_HEADER), self._idle)
+        is_large = int(http.headers.get("content-length", 0)) > limits.MAX_JSON_BYTES
+        self._jobs.add(job)
+        watcher = None
+        try:
+            with job.scope:
+                watcher = None if is_large else await _read_and_watch(http, job)
+                async with self._slots:
+                    watcher = watcher or await _read_and_watch(http, job)
+                    return await answer(job)
+        finally:
+            self._jobs.discard(job)
+            if watcher:
                 watcher.cancel()
-                self._jobs.discard(scope)
-        late = anyio.current_time() >= scope.deadline
+        late = anyio.current_time() >= job.scope.deadline
         cause = f"it took longer than {limits.JOB_SECONDS:g} seconds" if late else "it was stopped"
-        raise Refusal(503, "analysis", cause, "Try again, or use the command line, which has no time limit")
+        raise api.Refusal(503, "analysis", cause, "Try again, or use the command line, which has no time limit")
 
-    async def respond(self, request: Request, job: Callable[..., Any], *arguments: Any) -> Response:
-        """The job's result as JSON. It can be large, so the worker encodes it too."""
-        return Response(await self.run(request, _encoded, job, arguments), media_type="application/json")
+    def progress(self, name: str) -> tuple[int, int] | None:
+        return next((job.progress for job in self._jobs if job.name == name), None)
 
     def stop(self) -> None:
-        for scope in self._jobs:
-            scope.cancel()
+        for job in self._jobs:
+            job.scope.cancel()
+        while self._idle:
+            self._idle.pop().end()
 
 
-async def _cancel_on_disconnect(request: Request, scope: anyio.CancelScope) -> None:
-    while (await request.receive())["type"] != "http.disconnect":
-        pass
-    scope.cancel()
+async def _read_and_watch(http: Request, job: Job) -> asyncio.Task[None]:
+    """Read the body, which `http` then keeps. From there on, the job is cancelled if its client leaves."""
 
+    async def watch() -> None:
+        while (await http.receive())["type"] != "http.disconnect":
+            pass
+        job.scope.cancel()
 
-def _encoded(job: Callable[..., Any], arguments: tuple[Any, ...]) -> bytes:
-    return json.dumps(job(*arguments), allow_nan=False, separators=(",", ":")).encode()
-
-
-def _work(job: Callable[..., Result], arguments: tuple[Any, ...]) -> Result:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the server, which then ends its workers
-    return job(*arguments)
+    await http.body()
+    return asyncio.create_task(watch())

@@ -1,0 +1,16 @@
+"""Downloading the whole library."""
+
+import sqlite3
+from contextlib import closing
+
+from exact2048.library import Library
+from exact2048.service.api import Request, Response, Route, download
+
+
+def backup(_: Request, library: Library) -> Response:
+    """SQLite makes the copy, because the file alone can lack the latest moves, which are in its log."""
+    with closing(sqlite3.connect(library.path)) as connection:
+        return download(connection.serialize(), "library.sqlite3")
+
+
+ROUTES = [Route("GET", "library", library=backup)]

@@ -46,14 +46,14 @@ def replay(request: Request) -> Json:
     """Every position of a record, up to its first bad move."""
     import numpy as np
 
-    from exact2048.forensics.playback import film
+    from exact2048.records.playback import play_with_frames
 
     record = read_record(request)
     most = MAX_REPLAY_CELLS // (record.size[0] * record.size[1])
     if len(record.directions) > most:
         cause = f"the viewer shows up to {most:,} moves on a board of this size"
         raise InputError(request.file.name, cause, "The verdict covers the whole game all the same")
-    playback, exponents, scores = film(record)
+    playback, exponents, scores = play_with_frames(record)
     moves = playback.line[1:] - 1  # state i + 1 follows recorded move i
     cells, directions = (np.frombuffer(column, np.uint8)[moves] for column in (record.cells, record.directions))
     return {

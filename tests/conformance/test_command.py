@@ -12,7 +12,8 @@ from xml.etree import ElementTree
 
 import pytest
 
-from exact2048.conformance import check, render, trial
+from exact2048.conformance import check, render
+from exact2048.conformance.judging import trial
 from tests.conformance.clones import Correct, SpawnsWhenBlocked
 from tests.conformance.helpers import example
 

@@ -8,7 +8,7 @@ import pytest
 
 from exact2048 import InputError
 from exact2048.conformance import check
-from exact2048.conformance.environment import Environment
+from exact2048.conformance.subjects.environment import Environment
 from tests.conformance import clones
 from tests.conformance.helpers import failures, result, untested
 

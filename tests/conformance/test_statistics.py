@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 from scipy.stats import binom
 
-from exact2048.conformance import check, spawns
-from exact2048.conformance.tally import Tally
+from exact2048.conformance import check
+from exact2048.conformance.spawns import sample as spawns
+from exact2048.conformance.spawns.tally import Tally
 from tests.conformance.clones import Correct
 
 TRIALS, ALPHA = 2000, 0.0002

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from exact2048.conformance.encodings import tile_values
+from exact2048.conformance.subjects.encodings import tile_values
 from exact2048.rules import Board
 
 __all__ = ["Jumanji", "OpenSpiel", "Pgx"]

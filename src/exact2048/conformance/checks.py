@@ -8,16 +8,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from exact2048.conformance import host
-from exact2048.conformance.child import Child
-from exact2048.conformance.encodings import ENCODINGS
-from exact2048.conformance.faults import Rule
-from exact2048.conformance.objects import answerer, seeded_globally
+from exact2048.conformance.judging.faults import Rule
+from exact2048.conformance.judging.trial import Progress, Trial
+from exact2048.conformance.judging.verdicts import verdicts
 from exact2048.conformance.protocol import BadReply, Request, Subject
 from exact2048.conformance.render import as_text
 from exact2048.conformance.report import Report, Site
-from exact2048.conformance.trial import Progress, Trial
-from exact2048.conformance.verdicts import verdicts
+from exact2048.conformance.subjects import host
+from exact2048.conformance.subjects.encodings import ENCODINGS
+from exact2048.conformance.subjects.objects import answerer, seeded_globally
+from exact2048.conformance.subjects.process import Process
 from exact2048.errors import InputError
 from exact2048.rules import Direction
 from exact2048.rules.limits import whole_number
@@ -86,9 +86,9 @@ def check(
         name = command if isinstance(command, str) else shlex.join(command := list(map(str, command)))
     else:
         raise InputError("command", "it is empty", "Give the command that starts the game")
-    with Child(command, timeout=timeout, startup=startup * timeout) as child:
+    with Process(command, timeout=timeout, startup=startup * timeout) as child:
         return _run(
-            Subject(printable(name), child.answer, child.stderr), spawns, seed, progress, is_fork=fork is not None
+            Subject(printable(name), child.answer, child.stop), spawns, seed, progress, is_fork=fork is not None
         )
 
 

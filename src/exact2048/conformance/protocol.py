@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from typing import Any, NoReturn, Self
 
 from exact2048.errors import InputError
-from exact2048.rules import Board, Direction
+from exact2048.rules import Board, Direction, Spawn
 from exact2048.rules.limits import MAX_SIDE, Size
 from exact2048.text import printable
 
 Request = dict[str, Any]
 Rows = tuple[tuple[int, ...], ...]
 
+UNSUPPORTED = {"unsupported": True}
 REPLY_FORM = 'Reply like {"board": [[0, 2], [4, 0]], "score": 0, "over": false}, with tile values by row'
 _MEND = "Mend that, and check again"
 _LARGEST_NUMBER = 2**128
@@ -46,9 +47,9 @@ class Misbehaviour(InputError):
 class BadReply(Exception):
     """A cause and a remedy, to which `Subject` adds the place and the request."""
 
-    def __init__(self, cause: str, remedy: str = REPLY_FORM) -> None:
+    def __init__(self, cause: str, remedy: str = REPLY_FORM, *, crashed: bool = False) -> None:
         super().__init__(cause)
-        self.cause, self.remedy = cause, remedy
+        self.cause, self.remedy, self.crashed = cause, remedy, crashed
 
     @classmethod
     def raised(cls, error: Exception) -> Self:
@@ -75,6 +76,22 @@ class Reply:
 
 def rows_text(rows: Rows) -> str:
     return "/".join(",".join(map(str, row)) for row in rows)
+
+
+def differences(board: Board, rows: Rows) -> list[Spawn]:
+    """What `rows` holds wherever it is not `board`."""
+    return [
+        Spawn((row, column), new)
+        for row, (ours, theirs) in enumerate(zip(board.rows, rows, strict=True))
+        if ours != theirs
+        for column, (old, new) in enumerate(zip(ours, theirs, strict=True))
+        if old != new
+    ]
+
+
+def lies_under(board: Board, rows: Rows) -> bool:
+    """Whether `rows` is `board`, apart from tiles in its empty cells."""
+    return not any(board[cell] for cell, _ in differences(board, rows))
 
 
 class Subject:

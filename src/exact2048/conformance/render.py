@@ -6,9 +6,8 @@ from collections import Counter
 from collections.abc import Collection, Iterator
 from xml.etree import ElementTree
 
-from exact2048.conformance.faults import Example
 from exact2048.conformance.protocol import Misbehaviour
-from exact2048.conformance.report import CAVEAT, Report, RuleResult
+from exact2048.conformance.report import CAVEAT, Example, Report, RuleResult
 from exact2048.text import counted, printable
 
 _BOARD = re.compile(r"-?\d+([,/]-?\d+)+")

@@ -3,16 +3,27 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-from exact2048.conformance.faults import Example
-from exact2048.conformance.spawns import FALSE_ALARM
 from exact2048.rules.limits import Size
 
 Status = Literal["pass", "fail", "untested"]
+
+FALSE_ALARM = 0.001
+"""The chance, at most, that a whole run fails a correct game."""
 
 CAVEAT = (
     "A pass covers what was tried, not every position, and a bias smaller than those stated can go unseen. "
     f"A correct game fails by chance in at most 1 run in {1 / FALSE_ALARM:,.0f}."
 )
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A failure to reproduce. A statistical one has no single board or move."""
+
+    board: str | None
+    move: str | None
+    expected: str
+    got: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""What is asked of a sample of spawns. The original's new tiles depend on none of it.
+"""The biases that a sample of new tiles is searched for. The original's new tiles depend on none of it.
 
 Every set of cells and every occasion here is settled before the choice that it is used to judge.
 """

@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
-from exact2048.conformance.faults import Case, Fault
-from exact2048.conformance.judge import Judge
+from exact2048.conformance.judging.faults import Case, Fault
+from exact2048.conformance.judging.judge import Judge
 from exact2048.conformance.protocol import Reply, Subject, rows_text
 from exact2048.rules import Slide
 

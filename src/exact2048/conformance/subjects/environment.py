@@ -10,10 +10,8 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from exact2048.conformance.diagnosis import lies_under
-from exact2048.conformance.encodings import Array, board_array, find_decoder
-from exact2048.conformance.objects import UNSUPPORTED
-from exact2048.conformance.protocol import BadReply
+from exact2048.conformance.protocol import UNSUPPORTED, BadReply, lies_under
+from exact2048.conformance.subjects.encodings import Array, board_array, find_decoder
 from exact2048.errors import InputError
 from exact2048.rules import Board, Direction
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from exact2048.conformance.diagnosis import Line
+from exact2048.conformance.judging.diagnosis import Line
 from exact2048.rules import Board, Direction
 from exact2048.rules.board import Cell, lines
 from exact2048.rules.game import WINNING_TILE
@@ -20,21 +20,21 @@ _CROWD = (8, 16, 32, 64, 128)
 _RANDOM_BOARDS_A_CELL = 5
 
 
-class Position(NamedTuple):
+class Setup(NamedTuple):
     board: Board
     moves: tuple[Direction, ...]
 
 
-def ordinary(size: Size, chance: random.Random) -> list[Position]:
+def ordinary(size: Size, chance: random.Random) -> list[Setup]:
     """Everything up to the win."""
-    found: list[Position] = []
+    found: list[Setup] = []
     for direction in Direction:
         makers = _patterns, _crowded, _scattered, _doublings
-        found += (Position(board, (direction,)) for make in makers for board in make(size, direction, chance))
+        found += (Setup(board, (direction,)) for make in makers for board in make(size, direction, chance))
     return found + wins(size)
 
 
-def wins(size: Size) -> list[Position]:
+def wins(size: Size) -> list[Setup]:
     """A win and the moves after it, a second 2048 that joins the first, and a win that ends the game."""
     half = WINNING_TILE // 2
     chequered = Board([_CROWD[(row + column) % 2] for column in range(size[1])] for row in range(size[0]))
@@ -43,14 +43,14 @@ def wins(size: Size) -> list[Position]:
         back = Direction((direction + 2) % 4)
         *_, near, far = lines(size, direction)[0]
         found += [
-            Position(_laid(size, direction, [(half,) * 2]), (direction, back, back, direction)),
-            Position(_laid(size, direction, [(half,) * 4]), (direction, direction, direction)),
-            Position(chequered.place(near, half).place(far, half), (direction,)),
+            Setup(_laid(size, direction, [(half,) * 2]), (direction, back, back, direction)),
+            Setup(_laid(size, direction, [(half,) * 4]), (direction, direction, direction)),
+            Setup(chequered.place(near, half).place(far, half), (direction,)),
         ]
     return found
 
 
-def large(size: Size, chance: random.Random) -> Iterator[Position]:
+def large(size: Size, chance: random.Random) -> Iterator[Setup]:
     """Tiles from 2048 up, smallest first: each slides, meets its half, merges, and is the one pair of a full board."""
     for exponent in range(WINNING_TILE.bit_length() - 1, LARGEST_TILE.bit_length()):
         tile = 2**exponent
@@ -58,11 +58,11 @@ def large(size: Size, chance: random.Random) -> Iterator[Position]:
         for line in [(0, tile), (tile, tile // 2), *pair]:
             for direction in roomy(size):
                 # The 2 moves in any case, which tells a refused merge from a pause at the win.
-                yield Position(_laid(size, direction, [line, (0, 2)]), (direction,))
+                yield Setup(_laid(size, direction, [line, (0, 2)]), (direction,))
         for direction in roomy(size) if pair else ():
             near, far = lines(size, direction)[0][:2]
             full = _full(size, (near, far), _CROWD, chance)
-            yield Position(full.place(near, tile).place(far, tile), (direction,))
+            yield Setup(full.place(near, tile).place(far, tile), (direction,))
 
 
 def smaller(board: Board) -> Iterator[Board]:

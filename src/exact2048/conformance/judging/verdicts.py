@@ -3,12 +3,12 @@
 import math
 from typing import NamedTuple
 
-from exact2048.conformance.faults import Fault, Finding, Rule
-from exact2048.conformance.positions import LARGEST_TILE, LONGEST_COVERED_LINE, roomy
+from exact2048.conformance.judging.faults import Fault, Finding, Rule
+from exact2048.conformance.judging.positions import LARGEST_TILE, LONGEST_COVERED_LINE, roomy
+from exact2048.conformance.judging.storage import BEST_KEY, GAME_KEY
+from exact2048.conformance.judging.trial import Trial
 from exact2048.conformance.report import RuleResult
-from exact2048.conformance.spawns import Outcome
-from exact2048.conformance.storage import BEST_KEY, GAME_KEY
-from exact2048.conformance.trial import Trial
+from exact2048.conformance.spawns.sample import Outcome
 from exact2048.text import counted
 
 _MUDDLING = {Fault.WRONG_WAY, Fault.STOPS_SHORT, Fault.JUMPS, Fault.OTHER_SLIDE, Fault.SPAWNS_FIRST}

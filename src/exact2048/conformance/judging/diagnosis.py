@@ -4,32 +4,23 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate, pairwise
 
-from exact2048.conformance.faults import Fault
-from exact2048.conformance.protocol import Rows
-from exact2048.rules import Board, Direction, Slide, Spawn
+from exact2048.conformance.judging.faults import Fault
+from exact2048.conformance.protocol import Rows, differences, lies_under
+from exact2048.rules import Direction, Slide
 from exact2048.rules.board import lines, slide_line
 
 Line = tuple[int, ...]
 
 SPAWNED = (2, 4)
 BEYOND_A_BYTE = 256
-_GRAVEST_FIRST = (Fault.JUMPS, Fault.STOPS_SHORT, Fault.CASCADE, Fault.WRONG_PAIR, Fault.MISSED_MERGE, Fault.ONE_MERGE)
-
-
-def differences(board: Board, rows: Rows) -> list[Spawn]:
-    """What `rows` holds wherever it is not `board`."""
-    return [
-        Spawn((row, column), new)
-        for row, (ours, theirs) in enumerate(zip(board.rows, rows, strict=True))
-        if ours != theirs
-        for column, (old, new) in enumerate(zip(ours, theirs, strict=True))
-        if old != new
-    ]
-
-
-def lies_under(board: Board, rows: Rows) -> bool:
-    """Whether `rows` is `board`, apart from tiles in its empty cells."""
-    return not any(board[cell] for cell, _ in differences(board, rows))
+_GRAVEST_FIRST = (
+    Fault.JUMPS,
+    Fault.STOPS_SHORT,
+    Fault.CASCADE,
+    Fault.WRONG_PAIR,
+    Fault.MISSED_MERGE,
+    Fault.ONE_MERGE,
+)
 
 
 def read_lines(rows: Rows, direction: Direction) -> list[Line]:

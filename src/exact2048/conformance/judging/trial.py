@@ -9,14 +9,14 @@ from contextlib import AbstractContextManager
 from functools import partial
 from itertools import permutations
 
-from exact2048.conformance import positions
-from exact2048.conformance.climber import climb
-from exact2048.conformance.faults import Case, Fault
-from exact2048.conformance.judge import Judge
-from exact2048.conformance.positions import Position
+from exact2048.conformance.judging import positions
+from exact2048.conformance.judging.faults import Case, Fault
+from exact2048.conformance.judging.judge import Judge
+from exact2048.conformance.judging.positions import Setup
+from exact2048.conformance.judging.simple_player import good_move
+from exact2048.conformance.judging.storage import Storage
 from exact2048.conformance.protocol import BadReply, Misbehaviour, Subject, rows_text
-from exact2048.conformance.spawns import Spawns
-from exact2048.conformance.storage import Storage
+from exact2048.conformance.spawns.sample import Spawns
 from exact2048.rules import Board, Direction, Slide, Spawn
 from exact2048.rules.game import WINNING_TILE
 from exact2048.rules.spawn import choose_spawn
@@ -25,7 +25,7 @@ Progress = Callable[[str, int | None], AbstractContextManager[Callable[[int], No
 """Given a label and a total, yields a function to call with each amount done."""
 
 _Step = Callable[[], None]
-_OPENINGS_A_SPAWN, _CLIMBS_A_SPAWN = 0.4, 0.25
+_OPENINGS_A_SPAWN, _GOOD_MOVES_A_SPAWN = 0.4, 0.25
 _MOVES_PAST_THE_WIN = 50
 _BLOCKED_TRIES, _BLOCKED_SHARE = 400, 0.2
 _STORAGE_MOVES = 400
@@ -66,7 +66,7 @@ class Trial:
         steps: list[_Step] = [self._watch_storage] if self.has_storage else []
         steps += [self._reset] * (1 + int(spawns * _OPENINGS_A_SPAWN))
         steps += [partial(self._play, self._any_move)] * spawns
-        steps += [self._reset, *[self._climb] * int(spawns * _CLIMBS_A_SPAWN)]
+        steps += [self._reset, *[self._play_to_win] * int(spawns * _GOOD_MOVES_A_SPAWN)]
         if self.can_load:
             steps += (partial(self._visit, found) for found in positions.ordinary(self.subject.size, self._chance))
             steps += self._shrink, self._visit_large
@@ -110,10 +110,10 @@ class Trial:
         elif spawn := self._move(slide := board.slide(direction)):
             self.spawns.add(slide.board, spawn, slide)
 
-    def _climb(self) -> None:
+    def _play_to_win(self) -> None:
         """Play well, until a little past the first 2048."""
         if self._past_the_win < _MOVES_PAST_THE_WIN:
-            self._play(climb)
+            self._play(good_move)
             self._past_the_win += self._past_the_win > 0 or self._now.largest >= WINNING_TILE
 
     def _any_move(self, board: Board) -> Direction | None:
@@ -140,7 +140,7 @@ class Trial:
             self.drawn_alike += len(draws) == 2 and choose_spawn(slide.board, *draws) == spawn
         return spawn
 
-    def _visit(self, position: Position) -> None:
+    def _visit(self, position: Setup) -> None:
         if self._now.over or self._now.won or self._now.largest >= WINNING_TILE:
             self._reset(sampled=False)  # the protocol does not promise that a load clears those flags
         reply = self.subject.load(position.board)
@@ -154,7 +154,7 @@ class Trial:
 
     def _shrink(self) -> None:
         """Try the boards just below each finding's smallest example, for as long as that finds a smaller one."""
-        tried: set[Position] = set()
+        tried: set[Setup] = set()
         for _ in range(_SHRINKING_ROUNDS):
             cases = [finding.smallest for finding in self.judge.mismatches.findings()]
             fresh = [
@@ -162,7 +162,7 @@ class Trial:
                 for case in cases
                 if case.board and case.move is not None
                 for board in positions.smaller(case.board)
-                if (position := Position(board, (case.move,))) not in tried and not board.over
+                if (position := Setup(board, (case.move,))) not in tried and not board.over
             ]
             if not fresh:
                 return

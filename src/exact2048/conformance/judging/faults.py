@@ -1,10 +1,10 @@
 """The rules that are checked, the known ways to break them, and which of those to blame."""
 
 from collections import Counter
-from dataclasses import dataclass
 from enum import Enum, StrEnum
 from typing import NamedTuple
 
+from exact2048.conformance.report import Example
 from exact2048.rules import Board, Direction
 
 
@@ -75,16 +75,6 @@ class Fault(Enum):
 
     def __str__(self) -> str:
         return f"{self.rule}: {self.kind or self.sentence.lower()}"
-
-
-@dataclass(frozen=True, slots=True)
-class Example:
-    """A failure to reproduce. A statistical one has no single board or move."""
-
-    board: str | None
-    move: str | None
-    expected: str
-    got: str
 
 
 class Case(NamedTuple):

@@ -16,7 +16,7 @@ _ROOMY = 6
 _DEAD = -1e12
 
 
-def climb(board: Board) -> Direction | None:
+def good_move(board: Board) -> Direction | None:
     """The move with the best prospects, if there is any."""
     prospect = _outlook if sum(row.count(0) for row in board.rows) <= _ROOMY else _worth
     options = {

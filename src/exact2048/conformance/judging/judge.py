@@ -3,19 +3,17 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from exact2048.conformance.diagnosis import (
+from exact2048.conformance.judging.diagnosis import (
     BEYOND_A_BYTE,
     SPAWNED,
     board_suspects,
-    differences,
-    lies_under,
     needs_guard,
     read_lines,
     score_suspects,
     tiles_made,
 )
-from exact2048.conformance.faults import Case, Fault, Mismatches, Rule
-from exact2048.conformance.protocol import Reply, rows_text
+from exact2048.conformance.judging.faults import Case, Fault, Mismatches, Rule
+from exact2048.conformance.protocol import Reply, differences, lies_under, rows_text
 from exact2048.rules import Board, Direction, Slide, Spawn
 from exact2048.rules.game import WINNING_TILE
 from exact2048.rules.spawn import OPENING_TILES

@@ -8,8 +8,8 @@ import traceback
 from pathlib import Path
 from typing import Any
 
-from exact2048.conformance.objects import Answer, answerer, seeded_globally
 from exact2048.conformance.protocol import BadReply
+from exact2048.conformance.subjects.objects import Answer, answerer, seeded_globally
 
 _NAME_FORM = "Write MODULE:NAME or FILE.py:NAME, such as game:Game"
 
@@ -22,7 +22,7 @@ def command(**job: Any) -> list[str]:
 def main() -> None:
     job = json.loads(sys.argv.pop())
     # The protocol gets copies of the streams, so that nothing the game prints or reads can disturb it.
-    requests, replies = os.fdopen(os.dup(0)), os.fdopen(os.dup(1), "w")
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "w", encoding="utf-8")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
@@ -56,7 +56,7 @@ def _print_own_frames(error: Exception) -> None:
 def _start(seed: int, python: str | None = None, **gym: Any) -> Answer:
     if python is not None:
         return answerer(_imported(python), seed)
-    from exact2048.conformance.environment import make
+    from exact2048.conformance.subjects.environment import make
 
     return answerer(make(seed=seed, **gym), seed)
 

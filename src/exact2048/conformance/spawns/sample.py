@@ -6,17 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact2048.conformance import questions
-from exact2048.conformance.faults import Example
-from exact2048.conformance.tally import Tally
+from exact2048.conformance.report import FALSE_ALARM, Example
+from exact2048.conformance.spawns import biases
+from exact2048.conformance.spawns.tally import Tally
 from exact2048.rules import Board, Slide, Spawn
 from exact2048.rules.limits import Size
 from exact2048.rules.spawn import FOUR_CHANCE
 
-FALSE_ALARM = 0.001
-"""For a whole run: values and cells, in play and in openings, each get a quarter."""
-
 _ALPHA = FALSE_ALARM / 4
+"""Values and cells, in play and in openings, each get a quarter."""
+
 _MAIN_SHARE = 0.8
 """Of the values' alpha, this much goes to the share of 4s over all spawns."""
 
@@ -65,7 +64,7 @@ class Spawns:
         if not self:
             return Outcome(self._noun, {}, None)
         sample = self._sample()
-        chances, occasions = np.full(len(self), FOUR_CHANCE), questions.occasions(sample)
+        chances, occasions = np.full(len(self), FOUR_CHANCE), biases.occasions(sample)
         alpha = _ALPHA * (1 - _MAIN_SHARE) / len(occasions)
         tallies = {
             f"{occasion} {_SHARE_OF_FOURS}": Tally(chances[then], sample.fours[then], alpha)
@@ -82,22 +81,22 @@ class Spawns:
         sample = self._sample()
         empty = sample.boards == 0
         room = empty.sum((0, 1))
-        groups = {"with a choice": np.ones(len(self), np.bool_), **questions.groups(sample)}
-        alpha = _ALPHA / (len(groups) * sum(1 for _ in questions.places(sample)))
+        groups = {"with a choice": np.ones(len(self), np.bool_), **biases.groups(sample)}
+        alpha = _ALPHA / (len(groups) * sum(1 for _ in biases.places(sample)))
         tallies = {}
-        for place, cells in questions.places(sample):
+        for place, cells in biases.places(sample):
             chances = (empty & cells).sum((0, 1), np.int16) / room
             hits = np.asarray((sample.chosen & cells).any((0, 1)))
             for group, members in groups.items():
                 tallies[f"{group} land {place}"] = Tally(chances[members], hits[members], alpha)
-        stated = [*(questions.cell_name(*cell) for cell in np.ndindex(self._size)), questions.BESIDE_A_TILE]
-        biases = [tally.detectable() for place in stated if (tally := tallies[f"with a choice land {place}"]).trials]
-        odds = [bias.odds for bias in biases if bias]
-        return Outcome(self._noun, tallies, max(odds) if odds and all(biases) else None)
+        stated = [*(biases.cell_name(*cell) for cell in np.ndindex(self._size)), biases.BESIDE_A_TILE]
+        smallest = [tally.detectable() for place in stated if (tally := tallies[f"with a choice land {place}"]).trials]
+        odds = [bias.odds for bias in smallest if bias]
+        return Outcome(self._noun, tallies, max(odds) if odds and all(smallest) else None)
 
-    def _sample(self) -> questions.Sample:
+    def _sample(self) -> biases.Sample:
         lengths = np.frombuffer(bytes(self._boards), np.uint8).reshape(len(self), 2, *self._size)
         boards, befores = np.ascontiguousarray(np.moveaxis(lengths - (lengths > 0), 0, -1))
         cells, tiles, directions = np.array(self._facts).reshape(-1, 3).T
         chosen = np.arange(self._size[0] * self._size[1]).reshape(*self._size, 1) == cells
-        return questions.Sample(boards, befores, directions, chosen, tiles == 4)
+        return biases.Sample(boards, befores, directions, chosen, tiles == 4)

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from exact2048.conformance.protocol import BadReply, Request
+from exact2048.conformance.protocol import UNSUPPORTED, BadReply, Request
 from exact2048.rules import Board
 
 Answer = Callable[[Request], Any]
@@ -17,7 +17,6 @@ Answer = Callable[[Request], Any]
 _SHAPES = "Give a class with reset() and move(direction), or a function from a request to a reply"
 _FIELDS = ("board", "score", "over", "won", "legal")
 _SCALARS, _COLLECTIONS = frozenset({int, bool, str, float, type(None)}), (list, tuple, set, frozenset)
-UNSUPPORTED = {"unsupported": True}
 
 
 def answerer(target: Any, seed: int) -> Answer:
@@ -33,7 +32,7 @@ def answerer(target: Any, seed: int) -> Answer:
     else:
         return lambda request: plain(target(request))
     if _is_environment(game):
-        from exact2048.conformance.environment import Environment
+        from exact2048.conformance.subjects.environment import Environment
 
         game = Environment(game, seed=seed)
     if not _is_game(game):

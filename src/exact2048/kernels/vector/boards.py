@@ -3,19 +3,24 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Self
+from typing import ClassVar, Self
 
 from exact2048.kernels.vector.draws import Draw, Key
-from exact2048.kernels.vector.lanes import Code, Memory, Value, either, largest, total, where
+from exact2048.kernels.vector.lanes import Code, Memory, Value, either, folded, largest, total, where
 from exact2048.kernels.vector.layout import load_cells, store_cells
 from exact2048.rules.limits import Size
 from exact2048.rules.spawn import OPENING_TILES
 
 Line = list[Value]
+Grid = dict[tuple[int, int], Value]
 
 EMPTY = 255
 """In registers a cell is its exponent less one, so an empty cell wraps round to 255. It alone has its top bit set,
 and a saturating add leaves it alone, so two empty cells may "merge" without harm."""
+
+FIRST_MARK = 128
+"""`MarkedBoards` number their empty cells from here up. As signed bytes, marks lie at least 65 below every tile, while
+two tiles, or the marks of two neighbours, differ by less than 64."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +42,9 @@ class Boards:
     cells: list[Value]
     """Row by row; see EMPTY."""
 
+    VACATED: ClassVar[int] = EMPTY
+    """What a slide leaves in a cell that a tile has left."""
+
     @classmethod
     def load(cls, code: Code, size: Size, boards: Memory) -> Self:
         return cls(code, size, [cell - 1 for cell in load_cells(code, boards, size[0] * size[1])])
@@ -53,8 +61,8 @@ class Boards:
     def store(self, boards: Memory) -> None:
         store_cells(self.code, boards, self.exponents)
 
-    def holding(self, cells: list[Value]) -> "Boards":
-        return Boards(self.code, self.size, cells)
+    def holding(self, cells: list[Value]) -> Self:
+        return type(self)(self.code, self.size, cells)
 
     @property
     def exponents(self) -> list[Value]:
@@ -70,13 +78,20 @@ class Boards:
 
     def legal(self) -> list[Value]:
         """A mask for each direction, in order."""
-        (up, down), (left, right) = _can_slide(self.columns), _can_slide(self.rows)
-        return [up, right, down, left]
+        return self.marked().legal()
+
+    def marked(self) -> "MarkedBoards":
+        cells = [cell.call("umin", FIRST_MARK + place) for place, cell in enumerate(self.cells)]
+        return MarkedBoards(self.code, self.size, cells)
+
+    def holds(self, exponent: Value) -> Value:
+        """Whether a board has a tile of this exponent or a larger one."""
+        return ~folded("smax", self.cells).signed_below(exponent - 1)
 
     def differ_from(self, other: "Boards") -> Value:
         return either([a ^ b for a, b in zip(self.cells, other.cells, strict=True)]) != 0
 
-    def slid(self, heading: Heading) -> tuple["Boards", list[Value]]:
+    def slid(self, heading: Heading) -> tuple[Self, list[Value]]:
         """The boards after a swipe, and the exponents that merges made (0 for no merge).
 
         Each board is turned so that its swipe goes left, slid, and turned back. A blocked swipe changes nothing.
@@ -84,39 +99,65 @@ class Boards:
         rows, columns = self.size
         turned = self.holding(_reversed_where(heading.backward, self.cells))
         grid = {(row, column): cell for row, line in enumerate(turned.rows) for column, cell in enumerate(line)}
-        grid = _transposed_where(heading.vertical, grid)
+        grid = _transposed_where(heading.vertical, grid, self.VACATED)
         made = []
         for row in range(max(self.size)):
             places = sorted(place for place in grid if place[0] == row)
-            line, merges = slide_line([grid[place] for place in places])
+            line, merges = slide_line([grid[place] for place in places], self.VACATED)
             grid.update(zip(places, line, strict=True))
             made += merges
-        grid = _transposed_where(heading.vertical, grid)
+        grid = _transposed_where(heading.vertical, grid, self.VACATED)
         cells = [grid[row, column] for row in range(rows) for column in range(columns)]
         return self.holding(_reversed_where(heading.backward, cells)), made
 
     def spawned(self, draw: Draw) -> "Boards":
         """With the draw's tile in the cell that it picks. A full board, or a `four` of EMPTY, changes nothing."""
-        # The empty cells are marked 255, 254, ... in the original's order. Marks stay above every tile.
+        return MarkedBoards(self.code, self.size, self.cells).spawned(draw).unmarked()
+
+
+class MarkedBoards(Boards):
+    """Boards on which any number with its top bit set means an empty cell. See FIRST_MARK.
+
+    A spawn has to number the empty cells. Leaving those numbers in place saves the work of wiping them, and makes the
+    next test for legal moves cheaper, because equal neighbours are then always tiles.
+    """
+
+    VACATED = FIRST_MARK
+
+    def unmarked(self) -> Boards:
+        return Boards(self.code, self.size, [cell.call("smax", EMPTY) for cell in self.cells])
+
+    @property
+    def exponents(self) -> list[Value]:
+        return self.unmarked().exponents
+
+    def legal(self) -> list[Value]:
+        """Neighbours must have different marks, as they do after `Boards.marked` or a spawn, but not after a slide."""
+        (up, down), (left, right) = _can_slide(self.columns), _can_slide(self.rows)
+        return [up, right, down, left]
+
+    def spawned(self, draw: Draw) -> "MarkedBoards":
         columns, marked = self.size[1], list(self.cells)
-        mark, all_but_one = self.code.constant(8, EMPTY), self.code.opaque(8, EMPTY - 1)
-        for place in sorted(range(len(marked)), key=lambda place: place % columns):
-            marked[place] = self.cells[place].call("umin", mark)
-            mark -= self.cells[place].call("usub.sat", all_but_one)
-        chosen = ~draw.rank(~mark)
-        return self.holding([where(cell == chosen, draw.four, cell.call("smax", EMPTY)) for cell in marked])
+        mark = self.code.opaque(8, FIRST_MARK)
+        for place in sorted(range(len(marked)), key=lambda place: place % columns):  # the original's order
+            empty = _is_empty(self.cells[place])
+            marked[place] = where(empty, mark, self.cells[place])
+            mark += empty.to(8)
+        chosen = draw.rank(mark - FIRST_MARK) + FIRST_MARK
+        return self.holding([where(cell == chosen, draw.four, cell) for cell in marked])
 
 
-def slide_line(line: Line) -> tuple[Line, list[Value]]:
+def slide_line(line: Line, vacated: int = EMPTY) -> tuple[Line, list[Value]]:
     """Slide towards the start. Also returns the exponents that merges made."""
     line = list(line)
     for place in reversed(range(len(line) - 1)):
-        line[place:] = _closed_where(line[place] >= 128, line[place:])
+        line[place:] = _closed_where(_is_empty(line[place]), line[place:], vacated)
     made = _merges(line)
     for place in range(len(line) - 1):
         pair = line[place] == line[place + 1]
-        line[place] = where(pair, line[place].call("uadd.sat", 1), line[place])
-        line[place + 1 :] = _closed_where(pair, line[place + 1 :])
+        # Two empty cells "merge" too. A mark has room to grow by one and stay a mark, but EMPTY must not wrap round.
+        line[place] = line[place].call("uadd.sat", pair.to(8)) if vacated == EMPTY else line[place] + pair.to(8)
+        line[place + 1 :] = _closed_where(pair, line[place + 1 :], vacated)
     return line, made
 
 
@@ -144,33 +185,34 @@ def _merges(packed: Line) -> list[Value]:
     return [either(made[first : first + 2]) for first in range(0, len(made), 2)]
 
 
-def _closed_where(mask: Value, line: Line) -> Line:
+def _is_empty(cell: Value) -> Value:
+    return cell >= FIRST_MARK
+
+
+def _closed_where(mask: Value, line: Line, vacated: int) -> Line:
     """Without its first cell, the others moving up."""
-    return [
-        where(mask, following, cell) for cell, following in zip(line, [*line[1:], line[0].like(EMPTY)], strict=True)
-    ]
+    return [where(mask, following, cell) for cell, following in zip(line, [*line[1:], vacated], strict=True)]
 
 
 def _reversed_where(mask: Value, cells: list[Value]) -> list[Value]:
     return [where(mask, opposite, cell) for cell, opposite in zip(cells, reversed(cells), strict=True)]
 
 
-def _transposed_where(mask: Value, grid: dict[tuple[int, int], Value]) -> dict[tuple[int, int], Value]:
+def _transposed_where(mask: Value, grid: Grid, vacated: int) -> Grid:
     """An oblong board and its transpose lie over each other, and a cell that one of them lacks is empty."""
     places = sorted({*grid, *(place[::-1] for place in grid)})
     return {
-        (row, column): where(mask, grid.get((column, row), EMPTY), grid.get((row, column), EMPTY))
+        (row, column): where(mask, grid.get((column, row), vacated), grid.get((row, column), vacated))
         for row, column in places
     }
 
 
 def _can_slide(lines: list[Line]) -> tuple[Value, Value]:
-    """Towards the start of the lines, and towards their end."""
-    pairs = [pair for line in lines for pair in pairwise(line)]
-    least_equal = pairs[0][0].like(EMPTY)
-    for a, b in pairs:
-        least_equal = where(a == b, least_equal.call("umin", a), least_equal)
-    # Only top bits count from here on.
-    forward = either([~least_equal, *(a & ~b for a, b in pairs)])
-    backward = either([~least_equal, *(b & ~a for a, b in pairs)])
-    return forward >= 128, backward >= 128
+    """Whether lines with marks can slide towards their start, and towards their end.
+
+    The difference of two neighbours tells all: it is 0 for equal tiles, far below 0 for a gap before a tile, and far
+    above 0 for a gap after one.
+    """
+    steps = [a.call("ssub.sat", b) for line in lines for a, b in pairwise(line)]
+    merges = folded("umin", steps) == 0
+    return merges | folded("smin", steps).signed_below(-64), merges | ~folded("smax", steps).signed_below(65)

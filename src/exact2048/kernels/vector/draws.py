@@ -1,9 +1,14 @@
-"""The seed contract, for a vector of games."""
+"""The seed contract, for a vector of games.
+
+The generator works on 32-bit lanes and the rule on bytes. Narrowing a vector in its natural order takes shuffles across
+the whole register, which are slow. So the generator takes its lanes in another order: every fourth game from game 0,
+then from 1, from 2 and from 3. Two rounds of shifts and masks then narrow them into the natural order.
+"""
 
 from typing import Any, NamedTuple, Self
 
 from exact2048.kernels.scalar import FOUR_FROM
-from exact2048.kernels.vector.lanes import Value
+from exact2048.kernels.vector.lanes import Operand, Value
 from exact2048.rules.seeds import threefry
 
 Key = tuple[Value, Value]
@@ -21,28 +26,51 @@ class Draw(NamedTuple):
     """0 for a 2, and 1 for a 4."""
     cell_high: Value
     cell_low: Value
+    """The halves of the cell word: first those of the even games, then those of the odd ones."""
     luck: Value
     """The twelfth in which the value word's low half lies: all that a choice among 1 to 4 directions depends on."""
 
     @classmethod
-    def of(cls, key: Key, index: Value, number: Value) -> Self:
-        words: Any = threefry(key, (index, number))  # type: ignore[arg-type]  # the reference itself writes the code
+    def of(cls, key: Key, index: Value, number: Value, later: Operand = 0) -> Self:
+        """Spawn `number + later`. In a loop that changes only `later`, the lanes are reordered once, outside it."""
+        key_low, key_high, index, number = map(_every_fourth, (*key, index, number))
+        counter = index, number + later
+        words: Any = threefry((key_low, key_high), counter)  # type: ignore[arg-type]  # the reference writes the code
         value_word, cell_word = words
-        low = _half(value_word, 0)
-        luck = _half(_high_product(low, low.like(TWELFTHS << 8)), 1)
-        return cls((value_word >= FOUR_FROM).to(8), _half(cell_word, 1), _half(cell_word, 0), luck)
+        four = _low_half(_low_half((value_word >= FOUR_FROM).to(32)))
+        low = _low_half(value_word)
+        luck = _high_half(_high_product(low, low.like(TWELFTHS << 8)))
+        return cls(four, _high_half(cell_word), _low_half(cell_word), luck)
 
     def rank(self, count: Value) -> Value:
         """floor(cell word * count / 2**32), exactly, in 16-bit lanes."""
-        count = count.to(16) << 8
+        lanes = count.lanes or 1
+        pairs = count.reinterpret(16, lanes // 2)
+        count = (pairs << 8).shuffle(range(lanes), pairs & 0xFF00)  # times 256, in the order of the cell word
         middle = self.cell_high * count
         carry = middle + _high_product(self.cell_low, count) < middle
-        return _half(_high_product(self.cell_high, count) + carry.to(16), 1)
+        return _high_half(_high_product(self.cell_high, count) + carry.to(16))
 
 
-def _half(words: Value, which: int) -> Value:
-    lanes = words.lanes or 1
-    return words.reinterpret(words.bits // 2, 2 * lanes).shuffle(range(which, 2 * lanes, 2))
+def _every_fourth(words: Value) -> Value:
+    return words.shuffle([lane for first in range(4) for lane in range(first, words.lanes or 1, 4)])
+
+
+def _low_half(words: Value) -> Value:
+    """The low half of each word, taken in turn from the front and from the back half of the vector."""
+    (front, back), bits = _split(words), words.bits // 2
+    return (front % 2**bits | back << bits).reinterpret(bits, words.lanes)
+
+
+def _high_half(words: Value) -> Value:
+    """As `_low_half`."""
+    (front, back), bits = _split(words), words.bits // 2
+    return (front >> bits | back >> bits << bits).reinterpret(bits, words.lanes)
+
+
+def _split(words: Value) -> tuple[Value, Value]:
+    half = (words.lanes or 1) // 2
+    return words.shuffle(range(half)), words.shuffle(range(half, 2 * half))
 
 
 def _high_product(a: Value, b: Value) -> Value:

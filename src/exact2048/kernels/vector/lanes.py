@@ -1,7 +1,7 @@
 """A small language for writing LLVM vector code with Python's operators."""
 
 import operator
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, reduce
 from typing import Any, Union
@@ -59,6 +59,10 @@ class Value:
 
     def __bool__(self) -> bool:
         raise TypeError("A Value is not known while compiling: use where() or Code.when().")
+
+    def signed_below(self, other: Operand) -> "Value":
+        """As `<`, with the top bit read as a sign."""
+        return Value(self.builder, self.builder.icmp_signed("<", self.ir, self.like(other).ir))
 
     def like(self, other: Operand) -> "Value":
         """`other` in this value's type. A scalar goes into every lane."""
@@ -129,8 +133,13 @@ def either(values: Sequence[Value]) -> Value:
     return reduce(operator.or_, values)
 
 
+def folded(intrinsic: str, values: Sequence[Value]) -> Value:
+    """The values combined by one of LLVM's intrinsics, such as "smin"."""
+    return reduce(lambda a, b: a.call(intrinsic, b), values)
+
+
 def largest(values: Sequence[Value]) -> Value:
-    return reduce(lambda a, b: a.call("umax", b), values)
+    return folded("umax", values)
 
 
 class Memory:
@@ -155,6 +164,19 @@ class Memory:
     def store(self, offset: Operand, value: Operand) -> None:
         data = value.to(self.bits).ir if isinstance(value, Value) else ir.IntType(self.bits)(value)
         self.builder.store(data, self.builder.bitcast(self.at(offset).pointer, data.type.as_pointer()), align=1)
+
+    def gather(self, offset: Value, stride: int, count: int) -> Value:
+        """A vector of `count` entries that lie `stride` apart."""
+        found, first = ir.Constant(_type(self.bits, count), None), self.at(offset)
+        for lane in range(count):
+            found = self.builder.insert_element(found, first[lane * stride].ir, _INDEX(lane))
+        return Value(self.builder, found)
+
+    def scatter(self, offset: Value, stride: int, values: Value) -> None:
+        """The reverse of `gather`."""
+        first = self.at(offset)
+        for lane in range(values.lanes or 1):
+            first[lane * stride] = Value(self.builder, self.builder.extract_element(values.ir, _INDEX(lane)))
 
     __getitem__ = load
     __setitem__ = store
@@ -192,12 +214,24 @@ class Code:
 
     def opaque(self, bits: int, number: int) -> Value:
         """A constant that the optimiser cannot see, where it would turn byte arithmetic into slower mask logic."""
+        return self._hidden(number).to(bits).spread(self.lanes)
+
+    def _hidden(self, number: int) -> Value:
         hidden = self.builder.asm(ir.FunctionType(_INDEX, [_INDEX]), "", "=r,0", [_INDEX(number)], False)
         hidden.attributes.add("readnone")
-        return Value(self.builder, hidden).to(bits).spread(self.lanes)
+        return Value(self.builder, hidden)
 
     def lane_numbers(self, bits: int) -> Value:
-        return Value(self.builder, _vector(bits, tuple(range(self.lanes))))
+        return self.vector(bits, range(self.lanes))
+
+    def vector(self, bits: int, numbers: Iterable[int]) -> Value:
+        return Value(self.builder, _vector(bits, tuple(numbers)))
+
+    def computed_here(self, value: Value) -> Value:
+        """The same value, by way of memory. Otherwise LLVM moves its instructions down to its first use."""
+        slot = self.scratch(value.bits, value.lanes or 1)
+        slot[self._hidden(0)] = value
+        return slot.load(0, value.lanes)
 
     def scratch(self, bits: int, count: int) -> Memory:
         slot = cgutils.alloca_once(self.builder, ir.ArrayType(ir.IntType(bits), count))

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
-from exact2048.kernels.vector.boards import Boards
+from exact2048.kernels.vector.boards import EMPTY, FIRST_MARK, Boards, MarkedBoards
 from exact2048.kernels.vector.build import MAX_LANES, aligned_zeros, build, padded
 from exact2048.kernels.vector.draws import Draw, Key, key_of
 from exact2048.kernels.vector.lanes import Code, Memory, Value, Variable, either, where
@@ -15,55 +16,78 @@ from exact2048.rules.limits import Size
 from exact2048.rules.spawn import OPENING_TILES
 
 _SIGNATURE = (
-    "uint64, int64, int64, int64, int64, "  # the settings
+    "uint64, int64, int64, int64, int64, int64, int64, "  # the settings
     "int64[::1], uint8[::1], uint32[::1], "  # where the work stands between calls
-    "uint8[::1], uint32[::1], uint8[::1], int64[::1], uint8[::1]"  # an entry for each game
+    "uint8[::1], int64[::1], int64[::1], int64[::1], uint8[::1], uint8[::1]"  # an entry for each game
 )
 _CELL_STEPS_A_CALL = 2**21  # about a fiftieth of a second, after which Python gets to see Ctrl-C
 _NO_GAME = 2**32 - 1
 
 
 class Playouts:
-    """Games `first` to `first + count - 1` of a seed. The arrays hold the results once `run` is exhausted."""
+    """Games `first` to `first + count - 1` of a seed. The arrays hold the results once `run` is exhausted.
 
-    def __init__(self, size: Size, policy: str, seed: int, first: int, count: int, max_moves: int) -> None:
-        self._kernel = build(_play, _SIGNATURE, size, policy)
-        cells, room = size[0] * size[1], padded(count)
-        self._rounds = _CELL_STEPS_A_CALL // (cells * _round_length(size))
-        self._settings = seed, first, count, max_moves
-        boards, tallies = np.empty(room * cells, np.uint8), np.empty((2, room), np.uint32)
-        scores, tops = np.empty(room, np.int64), np.empty(room, np.uint8)
+    starts: the exponents of one board, or of one for each game, in place of the openings.
+    target: an exponent. A game stops as soon as it holds a tile that large.
+    """
+
+    def __init__(
+        self,
+        size: Size,
+        policy: str,
+        seed: int,
+        first: int,
+        count: int,
+        max_moves: int,
+        starts: NDArray[np.uint8] | None = None,
+        target: int | None = None,
+    ) -> None:
+        self._kernel = build(_play, _SIGNATURE, size, policy, target is not None)
+        cells, capacity = size[0] * size[1], padded(count)
+        rounds = _CELL_STEPS_A_CALL // (cells * _round_length(size))
+        self._settings = seed, first, count, max_moves, target or 0, starts is None, rounds
+        # One allocation, which malloc hands out again for the next chunk. Several would go back to the system each
+        # time, and the page faults would take a tenth of the run.
+        block = np.empty((3 * 8 + 2 + cells, capacity), np.uint8)
+        counts, (luck, tops), boards = block[:24].reshape(3, -1).view(np.int64), block[24:26], block[26:].ravel()
         lanes = aligned_zeros((MAX_LANES * cells,), np.uint8), aligned_zeros((4 * MAX_LANES,), np.uint32)
-        self._arrays = np.zeros(2, np.int64), *lanes, boards, tallies.ravel(), np.empty(room, np.uint8), scores, tops
-        self.boards = boards.reshape(room, *size)[:count]
-        self.moves, self.fours = tallies[:, :count]
-        self.scores, self.top_exponents = scores[:count], tops[:count]
+        self._arrays = np.zeros(2, np.int64), *lanes, boards, *counts, luck, tops
+        self.boards, self.top_exponents = boards.reshape(capacity, *size)[:count], tops[:count]
+        self.moves, self.fours, self.scores = counts[:, :count]
+        self._starts = starts
+        if starts is not None:
+            self.boards[:] = starts
 
     def run(self) -> Iterator[int]:
         """Play, pausing now and then so that the caller can stop. Yields how many more games have ended."""
         left = len(self.scores)
         while left:
-            before, left = left, self._kernel(*self._settings, self._rounds, *self._arrays)
+            before, left = left, self._kernel(*self._settings, *self._arrays)
             yield before - left
+        if self._starts is not None:  # the kernel's scores include the merges that would have made the first tiles
+            exponents = self._starts.astype(np.int64)
+            self.scores -= (np.maximum(exponents - 1, 0) << exponents).sum(axis=(-2, -1))
 
 
 def _round_length(size: Size) -> int:
-    """Moves between looks for ended games. A look costs about one move, and an ended lane idles until the next."""
+    """Moves between looks for ended games. A look costs part of a move, and an ended lane idles until the next."""
     cells = size[0] * size[1]
     return 4 if cells <= 9 else 8 if cells <= 16 else 32
 
 
 @dataclass(frozen=True)
 class _Games:
-    """Boards with their counts: either those in the lanes, or all of the chunk."""
+    """Boards with their counts.
+
+    Those of the whole chunk lie board after board, as exponents. Those in the lanes lie cell after cell, with marks.
+    """
 
     boards: Memory
     moves: Memory
     fours: Memory
     luck: Memory
 
-    def copy(self, place: Value, source: "_Games", source_place: Value, cells: int) -> None:
-        self.boards.store(place * cells, source.boards.load(source_place * cells, cells))
+    def copy_counts(self, place: Value, source: "_Games", source_place: Value) -> None:
         self.moves[place], self.fours[place] = source.moves[source_place], source.fours[source_place]
         self.luck[place] = source.luck[source_place]
 
@@ -72,23 +96,27 @@ def _play(
     code: Code,
     size: Size,
     policy: str,
+    has_target: bool,
     seed: Value,
     first: Value,
     count: Value,
     max_moves: Value,
+    target: Value,
+    needs_openings: Value,
     rounds: Value,
     progress: Memory,
     lane_boards: Memory,
     lane_words: Memory,
     boards: Memory,
-    tallies: Memory,
-    luck: Memory,
+    moves: Memory,
+    fours: Memory,
     scores: Memory,
+    luck: Memory,
     tops: Memory,
 ) -> Value:
     """Play at most `rounds` rounds. Returns the number of games not yet ended."""
     cells, lanes, key = size[0] * size[1], code.lanes, key_of(seed, code.lanes)
-    chunk = _Games(boards, tallies, tallies.at(count + (MAX_LANES - 1) & -MAX_LANES), luck)
+    chunk = _Games(boards, moves, fours, luck)
     held = _Games(lane_boards, lane_words, lane_words.at(lanes), lane_words.at(2 * lanes).viewed(8))
     game_in = lane_words.at(3 * lanes)
     started, ended = Variable(progress[0]), Variable(progress[1])
@@ -96,23 +124,30 @@ def _play(
     def take_next(lane: Value) -> None:
         game_in[lane] = _NO_GAME
         with code.when(started.value < count):
-            held.copy(lane, chunk, started.value, cells)
+            board = chunk.boards.load(started.value * cells, cells) - 1
+            held.boards.scatter(lane, lanes, board.call("umin", code.vector(8, range(FIRST_MARK, FIRST_MARK + cells))))
+            held.copy_counts(lane, chunk, started.value)
             game_in[lane] = started.value
             started.value += 1
 
+    def put_back(lane: Value) -> None:
+        game = game_in[lane].to(64)
+        chunk.boards[game * cells] = held.boards.gather(lane, lanes, cells).call("smax", EMPTY) + 1
+        chunk.copy_counts(game, held, lane)
+        ended.value += 1
+
     with code.when(started.value == 0):
-        _open_all(code, size, key, first, count, chunk)
+        _open_all(code, size, key, first, count, needs_openings != 0, chunk)
         with code.count(lanes) as lane:
             take_next(lane)
 
     rounds_left = Variable(rounds)
     with code.loop(lambda: (ended.value < count) & (rounds_left.value > 0)):
         rounds_left.value -= 1
-        games = game_in.load(0, lanes)
-        done = _play_round(code, size, policy, key, games + first, max_moves, held, games != _NO_GAME)
+        games, limits = game_in.load(0, lanes), (max_moves, target if has_target else None)
+        done = _play_round(code, size, policy, key, games + first, *limits, held, games != _NO_GAME)
         with code.each_lane(done) as lane:
-            chunk.copy(game_in[lane].to(64), held, lane, cells)
-            ended.value += 1
+            put_back(lane)
             take_next(lane)
 
     progress[0], progress[1] = started.value, ended.value
@@ -121,43 +156,53 @@ def _play(
     return count - ended.value
 
 
-def _open_all(code: Code, size: Size, key: Key, first: Value, count: Value, chunk: _Games) -> None:
+def _open_all(code: Code, size: Size, key: Key, first: Value, count: Value, wanted: Value, chunk: _Games) -> None:
+    """A game from a position has no opening, but its first move is chosen with the same luck."""
     with code.count(count, code.lanes) as game:
         boards, fours, luck = Boards.opened(code, size, key, code.lane_numbers(32) + (first + game))
-        boards.store(chunk.boards.at(game * len(boards.cells)))
-        chunk.moves[game], chunk.fours[game], chunk.luck[game] = code.constant(32, 0), fours, luck
+        chunk.moves[game], chunk.fours[game], chunk.luck[game] = code.constant(32, 0), where(wanted, fours, 0), luck
+        with code.when(wanted):
+            boards.store(chunk.boards.at(game * len(boards.cells)))
 
 
 def _play_round(
-    code: Code, size: Size, policy: str, key: Key, index: Value, max_moves: Value, held: _Games, busy: Value
+    code: Code,
+    size: Size,
+    policy: str,
+    key: Key,
+    index: Value,
+    max_moves: Value,
+    target: Value | None,
+    held: _Games,
+    busy: Value,
 ) -> Value:
-    """A few moves in every lane, with the boards in registers. Returns the lanes whose games are done.
+    """A few moves in every lane. Returns the lanes whose games are done.
 
     A lost board is full and cannot slide, so further moves leave it as it is.
     """
-    lanes, longest = code.lanes, _round_length(size)
+    lanes, places = code.lanes, range(0, size[0] * size[1] * code.lanes, code.lanes)
     moves = where(busy, held.moves.load(0, lanes), 0)
-    length = (max_moves - moves.call("vector.reduce.umax", lanes=None).to(64)).call("umin", longest)
+    length = (max_moves - moves.call("vector.reduce.umax", lanes=None).to(64)).call("umin", _round_length(size))
 
-    start = Boards.load(code, size, held.boards)
-    cells = [Variable(cell) for cell in start.cells]
-    luck = Variable(held.luck.load(0, lanes))
     made, fours = Variable(code.constant(8, 0)), Variable(code.constant(8, 0))
     with code.count(length) as step:
-        boards = start.holding([cell.value for cell in cells])
-        legal = boards.legal()
-        draw = Draw.of(key, index, moves + (step + OPENING_TILES))
-        boards = boards.slid(POLICIES[policy](boards, legal, luck.value))[0].spawned(draw)
-        for cell, value in zip(cells, boards.cells, strict=True):
-            cell.value = value
-        luck.value = draw.luck
-        made.value += either(legal).to(8)
-        fours.value += where(either(legal), draw.four, 0)
+        # The draw needs nothing from the move before. Written first, it keeps the CPU busy while that move ends.
+        draw = Draw(*map(code.computed_here, Draw.of(key, index, moves, step + OPENING_TILES)))
+        before = MarkedBoards(code, size, [held.boards.load(place, lanes) for place in places])
+        legal = before.legal()
+        playing = either(legal)
+        after = before.slid(POLICIES[policy](before, legal, held.luck.load(0, lanes)))[0].spawned(draw)
+        if target is not None:
+            playing &= ~before.holds(target)
+            after = after.holding([where(playing, *pair) for pair in zip(after.cells, before.cells, strict=True)])
+        for place, cell in zip(places, after.cells, strict=True):
+            held.boards[place] = cell
+        held.luck[0] = draw.luck
+        made.value += playing.to(8)
+        fours.value += where(playing, draw.four, 0)
 
-    start.holding([cell.value for cell in cells]).store(held.boards)
     moves += made.value.to(32)
-    held.moves[0], held.luck[0] = moves, luck.value
-    held.fours[0] = held.fours.load(0, lanes) + fours.value.to(32)
+    held.moves[0], held.fours[0] = moves, held.fours.load(0, lanes) + fours.value.to(32)
     return busy & ((made.value < length) | (moves == max_moves))
 
 
@@ -168,7 +213,7 @@ def _score_all(code: Code, size: Size, count: Value, chunk: _Games, scores: Memo
     with code.count(count, code.lanes) as game:
         for cell, exponent in enumerate(Boards.load(code, size, chunk.boards.at(game * cells)).exponents):
             by_cell[cell * code.lanes] = exponent
-        score = Variable(code.constant(64, 0) - chunk.fours.load(game, code.lanes).to(64) * FOUR_COST)
+        score = Variable(code.constant(64, 0) - chunk.fours.load(game, code.lanes) * FOUR_COST)
         top = Variable(code.constant(8, 0))
         with code.count(cells * code.lanes, code.lanes) as place:
             exponent = by_cell.load(place, code.lanes)

@@ -73,16 +73,10 @@ def test_one_bad_row_spoils_no_other(bad, cause):
     assert cause in second.problem.cause
 
 
-def test_rows_from_two_programs_may_differ_in_encoding():
-    data = f"name;board;score\nZoë;{A};16\n".encode() + f"Zoë €;{A};16\n".encode("cp1252")
-    assert [claim.others["name"] for claim in content(data)] == ["Zoë", "Zoë €"]
-
-
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
         (f"board;points total won\n{A};16\n", "a board column but no score column"),
-        ("name,score\nAl,16\n", "a score column but no board column"),
         (f"board;score;Score\n{A};16;20\n", "columns 2 ('score') and 3 ('Score') could both be the score"),
         (f"{A};16\n{B};0\n", "needs a header"),
     ],

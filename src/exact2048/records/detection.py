@@ -1,52 +1,50 @@
 """Recognising a file by its content. The name says nothing: `.vrs` alone is used for three formats."""
 
 import importlib
-import json
 import re
+import struct
 from contextlib import suppress
+from types import ModuleType
 
 from exact2048.errors import InputError
-from exact2048.records import tables
-from exact2048.records.document import Document, ReadOptions
-from exact2048.records.jsontext import MAX_VALUE_CHARACTERS, JsonReader
-from exact2048.records.refusals import past_limit, unsupported
-from exact2048.records.source import HEAD_BYTES, Source
+from exact2048.records import pasted, tables
+from exact2048.records.document import Document, ReadOptions, Table
+from exact2048.records.doubts import Reading
+from exact2048.records.formats import grid
+from exact2048.records.jsontext import MAX_VALUE_CHARACTERS
+from exact2048.records.record import Record
+from exact2048.records.refusals import past_limit, unsupported, within
+from exact2048.records.source import HEAD_BYTES, Source, decode
 from exact2048.rules.limits import MAX_RECORD_MOVES
 
 _MAX_COMPACT_BYTES = 64 * 2**20
 """More than the longest replay takes in any format but JSON, so a larger one is refused unread."""
 
 _MAX_SHORT_JSON_BYTES = 16 * 2**20
-_LONG_JSON = re.compile(r'(?s)\{.*?"(?:exact2048|moves|spawn_cells|spawn_tiles|times|undos|checkpoints|finalBoard)"')
+_LONG_JSON = re.compile(
+    r'(?s)[\[{].*?"(?:exact2048|moves|spawn_cells|spawn_tiles|times|undos|checkpoints|finalBoard|score)"'
+)
 """Nothing is pasted at such a length, and taking off quotes or a fence would copy all of the text."""
 
 _GIVE_A_RECORD = "Give a replay, a save or a table of claims"
-_FENCE = re.compile(r"\s*```(?:[a-z]{0,9}[ \t]*[\r\n])?\s*")
 _OTHER_FILES = {
     (b"%PDF",): ("a PDF document", "Give the replay, save or table itself"),
     (b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!\x1a", b"\xfd7zXZ"): ("a compressed archive", "Unpack it first"),
     (b"\xd0\xcf\x11\xe0",): ("an old .xls or a password-protected workbook", "Save it as plain .xlsx or as CSV"),
 }
 _OTHER_REPLAYS = re.compile(r"replay_(?:fib_|v4C_|v9RPL_B64_|v[0-9]+RPL_B64_)", re.IGNORECASE)
+_ROW_BYTES, _LAST_ROW = 25, struct.pack("<B4I", 88, 666666666, 233333333, 314159265, 987654321)
+"""The length of each of the rows of positions, and how the last one ends."""
 
-_STARTS = {
-    "rpl1": r"REPLAY_v1RPL_B64_",
-    "verse-text": r"(?i:replay_)",
-    "verse": r"[0-9]+x[0-9]+-[^_]*_",
-    "json": r"\{",
-    "gnome-save": r"[0-9]{1,2}[ \t]+[0-9]{1,2}[ \t]*[\r\n]\s*\S",
-    "board-code": r"(?i:0x[0-9a-v]{1,16}|[0-9a-v]{16}|[0-9a-f]{8,15})(?=[\"'`]?\s*\Z)",
-}
-_START = re.compile(
-    r"""(?:gameState\s*+[:=]?\s*+)?(?P<quote>["'`]?)\s*+(?:"""
-    + "|".join(f"(?P<{name.replace('-', '_')}>{pattern})" for name, pattern in _STARTS.items())
-    + ")"
-)
+_JSON = re.compile(r"""(?:gameState\s*+[:=]?\s*+)?(?P<value>(?P<quote>["'`]?)\s*+(?:\[\s*+)?\{(?!\s*+[{0-9]))""")
 _JSON_KEYS = {
-    "exact2048": re.compile(r'"format"\s*:\s*"exact2048"'),
-    "open-fun-game": re.compile(r'"finalBoard"\s*:'),
-    "original-save": re.compile(r'"(?:grid|gameState)"\s*:'),
+    "exact2048": re.compile(r'"format"\s*:\s*"exact2048"(?!,\s*"verdict")'),
+    "open-fun-game": re.compile(r'"finalBoard"\s*:(?!\s*(?:\[\s*\[?\s*[0-9]|"[0-9]))'),
+    "original-save": re.compile(r'"grid"\s*:\s*\{|"gameState"\s*:'),
+    "verse-save": re.compile(r'"boardState"\s*:\s*\[\s*\[\s*(?:\{|null)'),
 }
+_GNOME_SAVE = re.compile(r"[0-9]{1,2}[ \t]+[0-9]{1,2}[ \t]*[\r\n]\s*\S")
+_BOARD_CODE = re.compile(r"""(?i)["'`]?\s*+(0x[0-9a-v]{1,16}|[0-9a-v]{16}|[0-9a-f]{8,15})["'`]?\s*""")
 
 
 def is_picture(head: bytes) -> bool:
@@ -55,49 +53,106 @@ def is_picture(head: bytes) -> bool:
 
 
 def recognise(source: Source, options: ReadOptions) -> list[Document]:
-    return [_recognise(source)]
-
-
-def _recognise(source: Source) -> Document:
     """Read `source` as whatever it is."""
     if is_picture(source.head):
-        return _parsed("picture", source.data())
+        return [Document("picture", _format("picture").parse(source.data()))]
     if source.head.startswith(b"RPL1"):
         _check_compact(source)
-        return _parsed("rpl1", source.data())
+        return [Document("rpl1", _format("rpl1").parse(source.data()))]
     if source.head.startswith(b"PK\3\4"):
-        return tables.read_workbook(source)
+        return [tables.read_workbook(source, options)]
+    if source.size % _ROW_BYTES == 0 and source.tail(len(_LAST_ROW)) == _LAST_ROW:
+        return [_settled("position-rows", _format("position-rows").read(source.data()))]
     _refuse_binary(source)
-    glimpse = _unfenced(source.glimpse())
+    return _recognise_text(source, options)
+
+
+def _recognise_text(source: Source, options: ReadOptions) -> list[Document]:
+    """The start of the text decides, so that a huge file of no known format is refused unread."""
+    head = decode(source.head, options.encoding)
+    glimpse = pasted.unfenced(head).lstrip()
     if not glimpse:
         cause = f"its first {HEAD_BYTES:,} bytes are blank" if source.size > HEAD_BYTES else "it is empty"
         raise InputError("", cause, _GIVE_A_RECORD)
-    start = _START.match(glimpse)
-    if not start:
-        if "\0" in glimpse and not tables.has_header(glimpse):
-            raise InputError("", "it is binary data of no known format", _GIVE_A_RECORD)
-        return tables.read_delimited(source)
-    kind = str(start.lastgroup).replace("_", "-")
-    if kind != "json" and tables.has_header(glimpse):  # such as "replay_id,board,score"
-        return tables.read_delimited(source)
-    if kind == "verse-text" and (other := _OTHER_REPLAYS.match(glimpse, start.start("verse_text"))):
-        raise unsupported(f"a replay that starts with {other[0]}")
-    if kind != "json":
+    if _JSON.match(glimpse):
+        if source.size > _MAX_SHORT_JSON_BYTES and not _LONG_JSON.match(head.lstrip()):
+            raise past_limit(_MAX_SHORT_JSON_BYTES, "bytes of JSON that does not start as a replay does")
+        return [_from_json(decode(source.data(), options.encoding), source.name, options)]
+    if table := tables.read_delimited(source, head, options):  # before replays: a table may start with "replay_id"
+        return [table]
+    if pasted.has_replay(glimpse):
         _check_compact(source)
-    elif source.size > _MAX_SHORT_JSON_BYTES and not _LONG_JSON.match(source.glimpse()):
-        raise past_limit(_MAX_SHORT_JSON_BYTES, "bytes of JSON that does not start as a replay does")
-    text = _unwrapped(_unfenced(source.text()), start["quote"])
-    return _parsed(_json_format(text) if kind == "json" else kind, text)
+        # 2048verse's own files are never in the encoding that was chosen for the tables beside them.
+        text = decode(source.data(), None if re.match(rb"[0-9]x[0-9]-", source.head) else options.encoding)
+        return _replays(list(pasted.pieces(text)))
+    if "\0" in glimpse:
+        raise InputError("", "it is binary data of no known format", _GIVE_A_RECORD)
+    return [_from_typed(pasted.unfenced(head), options)]
 
 
-def _parsed(name: str, content: str | bytes) -> Document:
-    """Parsers are imported when first needed, since some of them load NumPy."""
-    module_name = "native" if name == "exact2048" else name.replace("-", "_")
-    module = importlib.import_module(f"exact2048.records.formats.{module_name}")
-    if name.endswith("save") and len(content) > MAX_VALUE_CHARACTERS:
+def _from_json(text: str, name: str, options: ReadOptions) -> Document:
+    """Within JSON text a quote is escaped, so the patterns match only keys."""
+    text = pasted.unfenced(text).lstrip()
+    if start := _JSON.match(text):
+        text = pasted.unquoted(text[start.start("value") :], start["quote"]).lstrip()
+    kind = next((kind for kind, key in _JSON_KEYS.items() if key.search(text)), None)
+    if kind is None:
+        return tables.read_json(text, name, options)
+    if kind.endswith("save") and len(text) > MAX_VALUE_CHARACTERS:
         raise past_limit(MAX_VALUE_CHARACTERS, "characters in a save")
-    parser = module.parse_text if name == "rpl1" and isinstance(content, str) else module.parse
-    return Document(name, parser(content))
+    if kind == "open-fun-game":
+        return _settled(kind, _format(kind).read(text))
+    content = _format(kind).parse(text)
+    return Document(kind, content, _format(kind).false_flags(content) if kind == "original-save" else ())
+
+
+def _from_typed(text: str, options: ReadOptions) -> Document:
+    if code := _BOARD_CODE.fullmatch(text.strip()):
+        return Document("board-code", _format("board-code").parse(code[1]))
+    try:
+        if _GNOME_SAVE.match(text.lstrip()):
+            return Document("gnome-save", _format("gnome-save").parse(text))
+        failure = tables.missing_header(text, options)
+    except InputError as error:
+        failure = error
+    with suppress(InputError):
+        return Document("grid", grid.parse(text, exponents=options.exponents))
+    raise failure
+
+
+def _replays(pieces: list[pasted.Piece]) -> list[Document]:
+    if len(pieces) == 1:
+        return [_replay(pieces[0])]
+    documents = []
+    for number, piece in enumerate(pieces, 1):
+        try:
+            with within(f"game {number:,}"):
+                documents.append(_replay(piece))
+        except InputError as error:
+            documents.append(Document(piece.format, Table((), lambda: iter(())), problem=error))
+    return documents
+
+
+def _replay(piece: pasted.Piece) -> Document:
+    if piece.format == "verse-text" and (other := _OTHER_REPLAYS.match(piece.text)):
+        raise unsupported(f"a replay that starts with {other[0]}")
+    document = _settled(piece.format, _format(piece.format).read(piece.text))
+    return Document(piece.format, document.content, (*pasted.left_out(piece.before, "before"), *document.remarks))
+
+
+def _settled(kind: str, reading: Reading[Record]) -> Document:
+    """A replay that can be read in several ways is illegal only if it is so in each."""
+    if not reading.doubts:
+        return Document(kind, reading.content, reading.remarks)
+    from exact2048.records.playback import play_back
+
+    return Document(kind, *reading.settle(lambda record: record, lambda record: bool(play_back(record).fault)))
+
+
+def _format(name: str) -> ModuleType:
+    """Formats are imported when first needed, since some of them load NumPy."""
+    module = "native" if name == "exact2048" else name.replace("-", "_")
+    return importlib.import_module(f"exact2048.records.formats.{module}")
 
 
 def _check_compact(source: Source) -> None:
@@ -117,35 +172,3 @@ def _refuse_binary(source: Source) -> None:
         raise InputError("", f"the replay format {head[:4].decode()} is not supported", remedy)
     if head[8:13] == bytes(5):
         raise InputError("", "it is binary data or a list of board states, which is not supported", remedy)
-
-
-def _unfenced(text: str) -> str:
-    """Without the code fence of a chat message."""
-    fence = _FENCE.match(text)
-    if not fence:
-        return text
-    inner, closing, rest = text[fence.end() :].rpartition("```")
-    return inner if closing and not rest.strip() else text[fence.end() :]
-
-
-def _unwrapped(text: str, quote: str) -> str:
-    """Without the key and the quotes that come along when a value is copied from a browser."""
-    text = re.sub(r"\A\s*gameState\s*[:=]?\s*", "", text, count=1)
-    outer = text.strip() if quote else ""
-    if len(outer) < 2 or not outer.endswith(quote):
-        return text.lstrip().removeprefix(quote)
-    if quote == '"':
-        with suppress(ValueError):
-            return str(json.loads(outer))
-    inner = outer[1:-1]
-    return inner.replace('""', '"') if inner.startswith('{""') else inner
-
-
-def _json_format(text: str) -> str:
-    """Within JSON text a quote is escaped, so these patterns match only keys."""
-    for name, key in _JSON_KEYS.items():
-        if key.search(text):
-            return name
-    JsonReader(text).value()  # if it is not even JSON, say so
-    remedy = "Give an exact2048 record, a game of 2048 Open Fun Game, or the original's gameState"
-    raise InputError("", "it is JSON of no known format", remedy)

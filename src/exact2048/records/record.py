@@ -88,6 +88,20 @@ class Record:
         """The spawn after the move at `position`, counted from 0."""
         return Spawn(divmod(self.cells[position], self.size[1]), 4 if self.fours[position] else 2)
 
+    def first(self, moves: int) -> Self:
+        """This record, cut after so many recorded moves."""
+        undos = tuple(undo for undo in self.undos if undo.after <= moves)
+        return replace(
+            self,
+            directions=self.directions[:moves],
+            cells=self.cells[:moves],
+            fours=self.fours[:moves],
+            times=None if self.times is None else self.times[:moves],
+            undos=undos,
+            checkpoints=tuple(point for point in self.checkpoints if point.after <= moves),
+            stated_score=None,
+        )
+
     def standing(self) -> Self:
         """This record without its undos, the moves that they took back, and the checkpoints that count those."""
         if not self.undos:

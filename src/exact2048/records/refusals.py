@@ -20,7 +20,7 @@ class DamagedMove(InputError):
     """The moves before it."""
 
 
-def damaged_move(cause: str, place: str, before: Record | None) -> DamagedMove:
+def damaged_move(cause: str, place: str, before: Record | None = None) -> DamagedMove:
     error = DamagedMove(place, cause, _GET_A_COPY)
     error.record = before
     return error

@@ -1,33 +1,28 @@
 """Bytes from a path or from memory, within the size limit, and how they become text."""
 
-import codecs
 import errno
 import io
+import json
 import os
+import re
 import stat
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO, Self
+from typing import TYPE_CHECKING, BinaryIO, Self
 
 from exact2048.errors import InputError
-from exact2048.records.refusals import damaged
 from exact2048.rules.limits import MAX_FILE_BYTES
+
+if TYPE_CHECKING:
+    from bs4 import UnicodeDammit
 
 HEAD_BYTES = 2**16
 """How much of a file is looked at to recognise it."""
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",  # before UTF-16's mark, with which it starts
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
-# Python's own codec refuses five bytes that Windows maps to control characters.
-_WINDOWS_1252 = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,36 +71,36 @@ class Source:
         with self.open() as stream:
             return stream.read(self.size)
 
-    @property
-    def encoding(self) -> str | None:
-        """The encoding, where a byte order mark or the zero bytes of UTF-16 give it away."""
-        for mark, encoding in _MARKS.items():
-            if self.head.startswith(mark):
-                return encoding
-        even, odd = self.head[0:8:2], self.head[1:8:2]
-        if len(odd) == 4 and all(even) and not any(odd):
-            return "utf-16-le"
-        if len(odd) == 4 and all(odd) and not any(even):
-            return "utf-16-be"
-        return None
+    def lines(self, encoding: str | None) -> Iterator[str]:
+        """The text, a line at a time, so that a large table is never held in memory."""
+        found = _decoded(self.head, encoding).original_encoding or ""
+        with self.open() as stream:
+            if found.startswith(("utf-16", "utf-32")):  # whose lines cannot be found among its bytes
+                yield from io.TextIOWrapper(stream, found, "replace")
+                return
+            while block := stream.read(HEAD_BYTES) + stream.readline():
+                yield from lines_of(decode(block, encoding))
 
-    def glimpse(self) -> str:
-        """The start of the text, good enough to recognise a format by."""
-        return self.head.decode(self.encoding or "latin-1", "replace").lstrip("\ufeff").lstrip()
-
-    def text(self) -> str:
-        """All of the text. No byte is replaced or skipped."""
-        data, encoding = self.data(), self.encoding
-        try:
-            return data.decode(encoding or "utf-8").lstrip("\ufeff")
-        except UnicodeDecodeError as error:
-            if encoding is None:
-                return windows_1252(data)
-            raise damaged(f"it is not valid {error.encoding.upper()}", f"byte {error.start + 1:,}") from None
+    def tail(self, count: int) -> bytes:
+        with self.open() as stream:
+            stream.seek(max(0, self.size - count))
+            return stream.read(count)
 
 
-def windows_1252(data: bytes) -> str:
-    return codecs.charmap_decode(data, "strict", _WINDOWS_1252)[0]
+def decode(data: bytes, encoding: str | None = None) -> str:
+    """Text in `encoding`, or else in UTF-8, UTF-16 or Windows-1252. Statistical guessers garble real replays."""
+    return (_decoded(data, encoding).unicode_markup or "").lstrip("\ufeff")
+
+
+def _decoded(data: bytes, encoding: str | None) -> "UnicodeDammit":
+    from bs4 import UnicodeDammit
+
+    return UnicodeDammit(data, user_encodings=[encoding or json.detect_encoding(data), "windows-1252", "latin-1"])
+
+
+def lines_of(text: str) -> Iterator[str]:
+    """One at a time, with their ends. Only CR and LF end a line."""
+    return (line[0] for line in _LINE.finditer(text))
 
 
 def _check_size(size: int) -> None:

@@ -60,6 +60,17 @@ def parse_number(text: str, place: str = "score") -> int:
     return int(re.sub(r"\D", "", match[1]))
 
 
+def parse_count(text: str, place: str) -> int:
+    """A count that may be large.
+
+    >>> parse_count("1,000,000", "--games"), parse_count("25e5", "--games"), parse_count("10^9", "--games")
+    (1000000, 2500000, 1000000000)
+    """
+    if short := re.fullmatch(r"(?:(\d{1,20})[eE]|10\^)(\d{1,2})", text.strip()):
+        return int(short[1] or 1) * int(10 ** int(short[2]))
+    return parse_number(text, place)
+
+
 def parse_size(text: str) -> Size:
     """Rows and columns.
 

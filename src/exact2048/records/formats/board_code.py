@@ -12,4 +12,4 @@ def parse(text: str) -> Position:
     if len(code) != _SIDE**2:
         cause = f"a board code of length {len(code)} may be a smaller board, or a 4x4 board without its leading zeros"
         raise InputError("", cause, "Write all 16 cells, or give the code to `exact2048 score` with --size")
-    return Position(Board.parse(code, _SIDE))
+    return Position(Board.parse(code, _SIDE), text=code)

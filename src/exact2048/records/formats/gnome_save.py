@@ -2,6 +2,7 @@
 
 import re
 
+from exact2048.errors import InputError
 from exact2048.records.document import Position
 from exact2048.records.refusals import damaged
 from exact2048.rules import Board
@@ -24,7 +25,12 @@ def parse(text: str) -> Position:
     scores = [score for _, line in rest[height:] for score in line]
     if len(scores) > 1:
         raise damaged("only a score may follow the rows", rest[height][0])
-    return Position(Board(row for _, row in rest[:height]), scores[0] if scores else None, computed_score=True)
+    board = Board(row for _, row in rest[:height])
+    if scores:
+        return Position(board, scores[0], computed_score=True)
+    cause = "its first line could be the size in a save of GNOME 2048, or a row of tiles"
+    doubt = InputError("line 1", cause, "Write the board on one line, with its rows between slashes")
+    return Position(board, computed_score=True, doubt=doubt if TILES.issuperset(sides) else None)
 
 
 def _numbers(line: str, place: str) -> tuple[str, list[int]]:

@@ -10,7 +10,15 @@ from exact2048.records.document import Encoded
 from exact2048.records.jsontext import JsonReader, number, typed
 from exact2048.records.notes import note
 from exact2048.records.record import UNKNOWN_TIME, Checkpoint, Record, Undo
-from exact2048.records.refusals import MAX_CHECKPOINTS, MAX_UNDOS, check_checkpoints, check_count, damaged, within
+from exact2048.records.refusals import (
+    MAX_CHECKPOINTS,
+    MAX_UNDOS,
+    check_checkpoints,
+    check_count,
+    damaged,
+    damaged_move,
+    within,
+)
 from exact2048.rules import Board, Direction, Spawn
 from exact2048.rules.limits import MAX_INDEX, MAX_SEED, Size, board_size
 from exact2048.text import quoted
@@ -81,7 +89,8 @@ def parse(text: str) -> Record:
     fields = _fields(text)
     sides = typed(fields["size"], list, "size")
     size = board_size(tuple(number(side, "size") for side in sides))  # type: ignore[arg-type]
-    directions, cells, fours = _moves(fields, size)
+    directions, cells, tiles = _moves(fields)
+    fours = tiles.translate(bytes.maketrans(b"\2\4", b"\0\1"))
     opening = tuple(_spawn(entry, size) for entry in typed(fields["opening"], list, "opening"))
     start = None if fields["start"] is None else _board(fields["start"], size, "start")
     if bool(opening) == (start is not None):
@@ -95,7 +104,7 @@ def parse(text: str) -> Record:
     checkpoints = tuple(_checkpoint(entry, size) for entry in fields["checkpoints"])
     _check_order(undos, checkpoints, len(directions))
     stated, rules = fields["stated_score"], fields["other_rules"]
-    return Record(
+    record = Record(
         size=size,
         opening=opening,
         start=start,
@@ -115,6 +124,9 @@ def parse(text: str) -> Record:
         other_rules=None if rules is None else note(typed(rules, str, "other_rules")),
         notes={note(k): note(typed(v, str, "notes")) for k, v in typed(fields["notes"], dict, "notes").items()},
     )
+    _check_each(record, cells, bytes(range(size[0] * size[1])), "the spawn is off the board")
+    _check_each(record, tiles, b"\2\4", "the spawn is neither a 2 nor a 4")
+    return record
 
 
 def _fields(text: str) -> dict[str, Any]:
@@ -161,7 +173,7 @@ def _column(reader: JsonReader, key: str) -> "array[int]":
     return column
 
 
-def _moves(fields: dict[str, Any], size: Size) -> tuple[bytes, bytes, bytes]:
+def _moves(fields: dict[str, Any]) -> tuple[bytes, bytes, bytes]:
     moves = typed(fields["moves"], str, "moves")
     check_count(len(moves))
     if wrong := re.search(f"[^{_LETTERS}]", moves):
@@ -169,16 +181,16 @@ def _moves(fields: dict[str, Any], size: Size) -> tuple[bytes, bytes, bytes]:
     for key in _COLUMNS:
         if fields[key] is not None and len(fields[key]) != len(moves):
             raise damaged(f"its length is {len(fields[key]):,}, but that of moves is {len(moves):,}", key)
-    cells, tiles = fields["spawn_cells"].tobytes(), fields["spawn_tiles"].tobytes()
-    _check_each(cells, bytes(range(size[0] * size[1])), "the spawn is off the board")
-    _check_each(tiles, b"\2\4", "the spawn is neither a 2 nor a 4")
     directions = moves.encode().translate(bytes.maketrans(_LETTERS.encode(), _DIRECTIONS))
-    return directions, cells, tiles.translate(bytes.maketrans(b"\2\4", b"\0\1"))
+    return directions, fields["spawn_cells"].tobytes(), fields["spawn_tiles"].tobytes()
 
 
-def _check_each(column: bytes, allowed: bytes, cause: str) -> None:
+def _check_each(record: Record, column: bytes, allowed: bytes, cause: str) -> None:
     if wrong := column.translate(None, allowed):
-        raise damaged(cause, f"move {column.index(wrong[0]) + 1:,}")
+        at = column.index(wrong[0])
+        before = record.first(at)
+        sound = max(before.cells, default=0) < record.size[0] * record.size[1] and max(before.fours, default=0) < 2
+        raise damaged_move(cause, f"move {at + 1:,}", before if sound else None)
 
 
 def _entry(value: Any, keys: tuple[str, ...], place: str) -> list[Any]:

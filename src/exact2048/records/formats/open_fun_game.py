@@ -2,21 +2,29 @@
 
 import math
 from array import array
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Any
 
 from exact2048.errors import InputError
+from exact2048.records.doubts import Reading
 from exact2048.records.jsontext import JsonReader, number, typed
 from exact2048.records.notes import note
+from exact2048.records.playback import play_back
 from exact2048.records.record import UNKNOWN_TIME, Record
 from exact2048.records.refusals import check_count, damaged, unsupported
 from exact2048.rules import Board, Direction, Spawn
 from exact2048.rules.limits import MAX_EXPONENT, MAX_SIDE
 from exact2048.rules.notation import fold
-from exact2048.text import quoted
+from exact2048.text import counted, quoted
 
 _TYPES = ("org.andstatus.game2048:GameRecord:1", "org.andstatus.game2048:GameRecord:2")
 _DIRECTIONS = {direction.word: direction for direction in Direction}
+_MAX_TRIALS = 20_000
+_OTHER_SETTINGS = (
+    "2048 Open Fun Game has settings that allow blocked slides and repeated merges, and its files do not record them. "
+    "A game played with one of them breaks the original's rule without any cheating."
+)
 
 
 @dataclass
@@ -30,15 +38,21 @@ class _Plies:
     times: "array[int]" = field(default_factory=lambda: array("q"))
     retries: int = 0
     seconds: int = 0
+    gaps: list[int] = field(default_factory=list)
+    """The moves, counted from 0, whose spawns the program dropped when a later move was undone and replaced."""
 
     def add(self, value: Any) -> None:
-        place = f"ply {len(self.fours) + len(self.directions) + 1:,}"
+        place = f"ply {len(self.fours) + len(self.directions) - len(self.gaps) + 1:,}"
         ply = typed(value, dict, place)
         kind = typed(ply.get("ply", ply.get("moveEnum", "place")), str, place)
         if kind != "place" and kind not in _DIRECTIONS:
             raise unsupported(f"a ply of the kind {quoted(kind)}", place)
+        if kind != "place" and ply.get("retries") and 0 < len(self.fours) == len(self.directions):
+            self.gaps.append(len(self.directions) - 1)
+            for column in (self.rows, self.columns, self.fours):
+                column.append(0)
         if (kind == "place") != (len(self.fours) == len(self.directions)):
-            raise damaged("spawns and slides do not alternate", place)
+            raise damaged("spawns and slides do not alternate, which this program's undo can cause", place)
         if kind == "place":
             self._spawn(typed(ply.get("moves"), list, f"{place}, moves"), place)
             return
@@ -59,7 +73,7 @@ class _Plies:
         self.columns.append(number(square.get("x"), f"{place}, x", most=MAX_SIDE - 1))
 
 
-def parse(text: str) -> Record:
+def read(text: str) -> Reading[Record]:
     header, plies = _read(text)
     final = typed(header.get("finalBoard"), dict, "finalBoard")
     board = _board(typed(final.get("pieces"), list, "pieces"))
@@ -82,9 +96,18 @@ def parse(text: str) -> Record:
         halved_score=True,
         notes={name: note(value) for name, value in notes.items() if value and isinstance(value, str)},
     )
-    if _last_board(record) not in (board, None):
+    if plies.gaps:
+        remark = (
+            f"After undo, 2048 Open Fun Game left {counted(len(plies.gaps), 'spawn')} out of the file. "
+            "The moves that follow and the final board were used to fill in what is missing."
+        )
+        return Reading(_with_missing_spawns(record, plies.gaps, board), remarks=(remark,))
+    end = play_back(record)
+    if end.fault:
+        return Reading(record, remarks=(_OTHER_SETTINGS,))
+    if end.board != board:
         raise damaged("its plies do not lead to its finalBoard, so some are missing or changed")
-    return record
+    return Reading(record)
 
 
 def _read(text: str) -> tuple[dict[str, Any], _Plies]:
@@ -113,12 +136,32 @@ def _board(pieces: list[Any]) -> Board:
     return Board.from_exponents(fold([number(piece, "pieces", most=MAX_EXPONENT) for piece in pieces], (side, side)))
 
 
-def _last_board(record: Record) -> Board | None:
-    """Where the moves lead, which is the only sign of a file cut between plies. None if one is illegal."""
-    board = Board.empty(record.size).place(*record.opening[0])
-    for position, direction in enumerate(record.directions):
-        slide, spawn = board.slide(direction), record.spawn(position)
-        if not slide.moved or slide.board[spawn.cell]:
-            return None
-        board = slide.board.place(*spawn)
-    return board
+def _with_missing_spawns(record: Record, gaps: list[int], final: Board) -> Record:
+    """Try every spawn in each gap, and keep those after which the recorded moves stay legal up to the next."""
+    lost = InputError(
+        f"move {gaps[0] + 1:,}",
+        "after undo, 2048 Open Fun Game left a spawn out of the file, and it cannot be worked out from the rest",
+        "Give the final board and the score to `exact2048 score`",
+    )
+    before = play_back(record.first(gaps[0]))
+    ways: dict[Board, tuple[tuple[int, int], ...]] = {} if before.fault else {before.board: ()}
+    trials = 0
+    for gap, end in zip(gaps, [*gaps[1:], len(record.directions)], strict=True):
+        moves, cells, fours = record.directions[gap:end], record.cells[gap + 1 : end], record.fours[gap + 1 : end]
+        starts, ways = ways, {}
+        for start, spawns in starts.items():
+            for (row, column), four in product(start.slide(moves[0]).board.empty_cells(), (0, 1)):
+                if (trials := trials + 1) > _MAX_TRIALS:
+                    raise lost
+                cell = row * record.size[1] + column
+                trial = play_back(
+                    Record(record.size, (), start, 0, moves, bytes([cell]) + cells, bytes([four]) + fours)
+                )
+                if not trial.fault:
+                    ways.setdefault(trial.board, (*spawns, (cell, four)))
+    if final not in ways:
+        raise lost
+    all_cells, all_fours = bytearray(record.cells), bytearray(record.fours)
+    for gap, spawn in zip(gaps, ways[final], strict=True):
+        all_cells[gap], all_fours[gap] = spawn
+    return replace(record, cells=bytes(all_cells), fours=bytes(all_fours))

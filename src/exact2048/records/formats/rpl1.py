@@ -1,23 +1,29 @@
 """Reading RPL1, the replay of 2048-next and 2048EndgameTablebase: raw, or in base64 after a prefix."""
 
 import base64
+import re
 import zlib
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from itertools import takewhile
 
+from exact2048.records.doubts import Reading
 from exact2048.records.formats import rpl1_layout as layout
 from exact2048.records.formats.rpl1_layout import Extension
 from exact2048.records.formats.rpl1_moves import RUN, Moves
 from exact2048.records.notes import note
+from exact2048.records.pasted import left_out
 from exact2048.records.record import UNKNOWN_TIME, Checkpoint, Record, Undo
-from exact2048.records.refusals import MAX_UNDOS, check_checkpoints, check_count, damaged, unsupported
+from exact2048.records.refusals import MAX_UNDOS, DamagedMove, check_checkpoints, check_count, damaged, unsupported
 from exact2048.rules import Board, Spawn
 from exact2048.rules.limits import Size, board_size
 from exact2048.rules.notation import fold
 from exact2048.text import quoted
 
 _LEAST_BYTES = 11
+_BASE64 = re.compile("[A-Za-z0-9+/=]+")
+_MAX_EXTRA_WORDS = 30
 _MAX_EXTENSIONS = 100_000
 _ORDINARY_MODES = ("standard_", "classic_", "board_")
 
@@ -80,12 +86,20 @@ class _Extensions:
                 self.assisted = True
 
 
-def parse_text(text: str) -> Record:
-    try:
-        data = base64.b64decode(text.encode().translate(None, b" \t\r\n")[len(layout.TEXT_PREFIX) :], validate=True)
-    except ValueError:
-        raise damaged(f"what follows {layout.TEXT_PREFIX} is not valid base64") from None
-    return parse(data)
+def read(text: str) -> Reading[Record]:
+    """The text form. Its checksum shows where it ends, whatever words follow."""
+    words = text[len(layout.TEXT_PREFIX) :].split()
+    coded = len(list(takewhile(_BASE64.fullmatch, words)))
+    for end in range(coded, max(coded - _MAX_EXTRA_WORDS, 0), -1):
+        with suppress(ValueError):
+            _checked_body(data := base64.b64decode("".join(words[:end]), validate=True))
+            break
+    else:
+        try:
+            end, data = len(words), base64.b64decode("".join(words), validate=True)
+        except ValueError:
+            raise damaged(f"what follows {layout.TEXT_PREFIX} is not valid base64") from None
+    return Reading(parse(data), remarks=left_out(" ".join(words[end:]), "after"))
 
 
 def parse(data: bytes) -> Record:
@@ -100,7 +114,12 @@ def parse(data: bytes) -> Record:
     opening = tuple(_opening_tile(cursor, size, wide=bool(flags & layout.WIDE_TILES)) for _ in range(count))
 
     moves = Moves(size[0] * size[1])
-    undos, checkpoints = _read_records(cursor, size, moves, extensions)
+    try:
+        undos, checkpoints = _read_records(cursor, size, moves, extensions)
+    except DamagedMove as error:
+        if opening and not moves.marked:
+            error.record = Record(size, opening, None, 0, *map(bytes, (moves.directions, moves.cells, moves.fours)))
+        raise
     start = None
     if not opening:
         if not checkpoints or checkpoints[0].after or checkpoints[0].undos or not checkpoints[0].board.tiles:

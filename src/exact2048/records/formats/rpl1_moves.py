@@ -4,10 +4,11 @@ import re
 from array import array
 
 import numpy as np
+from numpy.typing import NDArray
 
 from exact2048.records.formats.rpl1_layout import LONG_MOVE, UNKNOWN
 from exact2048.records.record import UNKNOWN_TIME
-from exact2048.records.refusals import check_count, damaged, unsupported
+from exact2048.records.refusals import check_count, damaged, damaged_move, unsupported
 
 _VARINT = rb"[\x80-\xff]{0,8}+[\x00-\x7f]"
 RUN = re.compile(rb"(?:[\x00-\x7f]%b|\x85[\x00-\x7f]%b[\x00-\x7f]%b){1,32768}+" % (_VARINT, _VARINT, _VARINT))
@@ -33,6 +34,10 @@ class Moves:
         self._waiting += run
         if len(self._waiting) > _BATCH_BYTES:
             self.decode()
+
+    @property
+    def marked(self) -> bool:
+        return bool(self.marks or self._waiting_marks)
 
     def mark(self) -> None:
         self._waiting_marks.append(len(self._waiting))
@@ -67,14 +72,17 @@ class Moves:
                 raise unsupported("a diagonal move", place)
             if directions[at] > 7:
                 raise damaged(f"{directions[at]} is no direction", place)
-            raise damaged("the spawn is neither a 2 nor a 4" if fours[at] > 1 else "the spawn is off the board", place)
+            self._keep(directions[:at], cells[:at], fours[:at])
+            raise damaged_move(f"the spawn is {'neither a 2 nor a 4' if fours[at] > 1 else 'off the board'}", place)
 
         known = times != UNKNOWN
         self.timed |= bool(known.any())
         self.times.frombytes(np.where(known, times, UNKNOWN_TIME).tobytes())
-        self.directions += directions.astype(np.uint8).tobytes()
-        self.cells += cells.astype(np.uint8).tobytes()
-        self.fours += fours.astype(np.uint8).tobytes()
+        self._keep(directions, cells, fours)
         if self._waiting_marks:
             self.marks += (before + np.searchsorted(offsets, self._waiting_marks)).tolist()
         self._waiting, self._waiting_marks = bytearray(), []
+
+    def _keep(self, *columns: NDArray[np.int64]) -> None:
+        for kept, column in zip((self.directions, self.cells, self.fours), columns, strict=True):
+            kept += column.astype(np.uint8).tobytes()

@@ -2,16 +2,19 @@
 
 import re
 from array import array
+from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
 
 from exact2048.errors import InputError
 from exact2048.records.document import Encoded
+from exact2048.records.doubts import Doubt, Reading
 from exact2048.records.losses import extras
 from exact2048.records.notes import note
+from exact2048.records.pasted import left_out
 from exact2048.records.record import UNKNOWN_TIME, Record
-from exact2048.records.refusals import cannot_hold, check_count, damaged
+from exact2048.records.refusals import cannot_hold, check_count, damaged, damaged_move
 from exact2048.rules import Spawn
 from exact2048.rules.limits import Size, board_size
 from exact2048.rules.spawn import OPENING_TILES
@@ -22,11 +25,13 @@ Bytes = NDArray[np.uint8]
 _HEADER = re.compile(r"([0-9]{1,9})x([0-9]{1,9})-([^_]*)_")
 _USUAL_MODE = "1"
 _MAX_SIDE = 8
+_SHORTEST_RUN = 12
+"""A word of so many letters is hardly ever moves on the board by chance."""
 _DIGITS = b"0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ" + bytes([*range(0xC0, 0x100), 0xA4, 0xBE])
 _FOREIGN = 255
 _VALUES = bytes(_DIGITS.find(byte) & _FOREIGN for byte in range(256))
 
-_DIRECTIONS = np.array([0, 2, 3, 1], np.uint8)
+DIRECTIONS = np.array([0, 2, 3, 1], np.uint8)
 """Ours, for the format's up, down, left and right."""
 
 # A time code is eleven bits: a count of steps above a band's three.
@@ -37,8 +42,40 @@ _TIMES = (_BASES + _STEPS * np.arange(256)[:, None]).ravel().astype(np.int64)
 _TIMES[_UNKNOWN_CODE] = UNKNOWN_TIME
 
 
+def read(text: str) -> Reading[Record]:
+    """Mail and chat programs wrap long lines, and people add words below them, in the same letters."""
+    header = _HEADER.match(text)
+    words = text[header.end() :].split() if header else []
+    words[:1] = [(header[0] if header else text) + "".join(words[:1])]
+    end = 1
+    while end < len(words) and (len(words[end]) == len(words[0]) or _is_long_run(words[end])):
+        end += 1
+    sure, rest = "".join(words[:end]), words[end:]
+    if any(map(_is_long_run, rest)):
+        raise InputError("", "other text stands between the parts of the replay", "Remove it")
+    try:
+        without = Reading(parse(sure), remarks=left_out(" ".join(rest), "after"))
+    except InputError:
+        if not rest:
+            raise
+        return Reading(parse(sure + rest[0]), remarks=left_out(" ".join(rest[1:]), "after"))
+    wrapped = end > 1 and len(words[end - 1]) >= len(words[end - 2])
+    if rest and (wrapped or len(rest[0]) >= _SHORTEST_RUN):
+        with suppress(InputError):
+            cause = f"{quoted(rest[0])} could be the replay's last moves, or other text"
+            question = InputError("", cause, "Put the replay on one line, with nothing after it")
+            doubt = Doubt(question, without.content)
+            return Reading(parse(sure + rest[0]), (doubt,), left_out(" ".join(rest[1:]), "after"))
+    return without
+
+
+def _is_long_run(word: str) -> bool:
+    """Whether a word is surely part of a replay, though a character or two may be damaged."""
+    damage = word.encode("latin-1", "replace").translate(_VALUES).count(_FOREIGN)
+    return len(word) >= 2 * _SHORTEST_RUN and damage <= len(word) // 25
+
+
 def parse(text: str) -> Record:
-    text = text.strip().replace("\r", "").replace("\n", "")  # mail and chat programs wrap long lines
     header = _HEADER.match(text)
     if not header:
         raise damaged("it does not have the form 4x4-1_", "header")
@@ -48,11 +85,10 @@ def parse(text: str) -> Record:
     check_count((len(text) - header.end()) // 3 - OPENING_TILES)
     high, middle, low = _digits(text[header.end() :]).T
     spawns = low >> 2 & 3
-    refuse_first(spawns > 1, "the spawn is neither a 2 nor a 4")
     codes = (high.astype(np.uint16) << 4 | middle >> 3)[OPENING_TILES:]
     return assemble(
         board_size(size),
-        directions=_DIRECTIONS[low & 3],
+        directions=DIRECTIONS[low & 3],
         rows=middle & 7,
         columns=low >> 4,
         fours=spawns,
@@ -84,8 +120,7 @@ def assemble(
     """The record for columns whose first two entries only place the opening tiles, as in both Verse forms."""
     if len(directions) < OPENING_TILES:
         raise damaged("it ends before its two opening tiles")
-    refuse_first((rows >= size[0]) | (columns >= size[1]), "the spawn is off the {}x{} board".format(*size))
-    return Record(
+    record = Record(
         size=size,
         opening=tuple(Spawn((int(rows[n]), int(columns[n])), 4 if fours[n] else 2) for n in range(OPENING_TILES)),
         directions=directions[OPENING_TILES:].tobytes(),
@@ -94,11 +129,11 @@ def assemble(
         times=times,
         notes=notes or {},
     )
-
-
-def refuse_first(wrong: NDArray[np.bool_], cause: str) -> None:
-    if wrong.any():
-        raise damaged(cause, _place(int(wrong.argmax())))
+    if (wrong := (fours > 1) | (rows >= size[0]) | (columns >= size[1])).any():
+        at = int(wrong.argmax())
+        cause = "the spawn is " + ("neither a 2 nor a 4" if fours[at] > 1 else "off the {}x{} board".format(*size))
+        raise damaged_move(cause, _place(at), record.first(at - OPENING_TILES) if at >= OPENING_TILES else None)
+    return record
 
 
 def foreign(character: str, position: int) -> InputError:
@@ -121,7 +156,7 @@ def encode(record: Record) -> Encoded:
     def column(opening: list[int], moves: bytes) -> NDArray[np.int32]:
         return np.frombuffer(bytes(opening) + moves, np.uint8).astype(np.int32)
 
-    directions = np.argsort(_DIRECTIONS)[column([0, 0], game.directions)]
+    directions = np.argsort(DIRECTIONS)[column([0, 0], game.directions)]
     rows, columns = np.divmod(column([r * width + c for (r, c), _ in game.opening], game.cells), width)
     fours = column([spawn.tile == 4 for spawn in game.opening], game.fours)
     times = np.full(len(directions), UNKNOWN_TIME)

@@ -1,17 +1,32 @@
 """The older text of 2048verse and 2048league: `replay_`, then one character a record."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 
-from exact2048.records.formats.verse import Bytes, assemble, foreign
+from exact2048.errors import InputError
+from exact2048.records.doubts import Doubt, Reading
+from exact2048.records.formats.verse import DIRECTIONS, Bytes, assemble, foreign
+from exact2048.records.pasted import left_out
+from exact2048.records.playback import play_back
 from exact2048.records.record import Record
 from exact2048.records.refusals import check_count, damaged
+from exact2048.rules.limits import Size
 from exact2048.rules.spawn import OPENING_TILES
+from exact2048.text import quoted
 
-_HEADER = re.compile(r"\s*replay_(2x4|3x3|3x4)?", re.IGNORECASE)
-_LINE_END = re.compile(r"[\r\n]")
+_HEADER = re.compile(r"\s*replay(?P<sign>[_:]?)(?P<size>2x4|3x3|3x4|4x4)?", re.IGNORECASE)
+_LINE_ENDS = re.compile(r"[\r\n]+")
+_FIRST_MOVES = 12
+"""Words are hardly ever so many legal moves by chance."""
+_LONGEST_COMMENT = 100
+_COMMENT = re.compile(r"[,;]? +[-A-Za-z0-9(#<:][-A-Za-z0-9 ,.:;!?'()#<>=]*|[,;]")
+_SIGN = re.compile(r"[^\w\s,.:;!?'/=-]")
+_FILE_NAME = re.compile(r"[-\w ]{1,60}\.[a-z]{3,4}")
 _ALPHABET = bytes([*range(0x20, 0x7F), *range(0x80, 0xA1)]).decode("cp850")
 _FOREIGN = 255
 _VALUES = np.full(ord(max(_ALPHABET)) + 2, _FOREIGN, np.uint8)  # the last entry stands for all that follow
@@ -20,19 +35,74 @@ _FIELDS = np.indices((4, 2, 4, 4), np.uint8).reshape(4, -1)
 """What each value stands for: the direction, whether the spawn is a 4, its column and its row."""
 
 
-def parse(text: str) -> Record:
+def read(text: str) -> Reading[Record]:
+    """Nearly every character is a move, the space too, so words around a replay look like part of it."""
     header = _HEADER.match(text)
     if not header:
         raise damaged("it does not start with replay_", "header")
-    end = _LINE_END.search(text, max(header.end(), len(text.rstrip())))  # a space is a move, even the last of its line
-    body = _repaired(text[header.end() : end.start() if end else None])
+    rows, columns = map(int, (header["size"] or "4x4").lower().split("x"))
+    size = rows, columns
+    body, rest = _body(_LINE_ENDS.split(text[header.end() :]), size)
+    record = _record(body, size)
+
+    doubts: list[Doubt[Record]] = []
+    for answer, other in _other_bodies(header, body):
+        with suppress(InputError):
+            doubts.append(Doubt(answer, _record(other, size)))
+    if size != (4, 4):
+        remark = (
+            "The directions were read in the order of the newer 2048verse format, as 2048-next writes small boards."
+        )
+        directions = DIRECTIONS[np.frombuffer(record.directions, np.uint8)].tobytes()
+        doubts.append(Doubt(remark, replace(record, directions=directions)))
+    prose = _FILE_NAME.fullmatch(body) or max(body[:OPENING_TILES]) > "?"
+    if prose or (header["sign"] != "_" and play_back(record.first(_FIRST_MOVES)).fault):
+        cause = "it starts with the word 'replay', but does not go on as a replay does"
+        doubts.append(Doubt(InputError("", cause, "Give the replay alone, as the site shows it")))
+    return Reading(record, tuple(doubts), left_out(rest, "after"))
+
+
+def _body(lines: list[str], size: Size) -> tuple[str, str]:
+    """The characters of the replay, which may have been wrapped, and the text after them."""
+    body, *rest = lines
+    full = len(list(takewhile(lambda line: len(line) >= len(body) >= _FIRST_MOVES, rest)))
+    for count in (full + 1, full):
+        more = "".join(rest[:count])
+        with suppress(InputError):
+            if len(more) >= _FIRST_MOVES and not play_back(_record(body + more, size)).fault:
+                body, rest = body + more, rest[count:]
+                break
+    if any(map(_looks_like_moves, rest)):
+        cause = "the lines after the first could be more of the replay, which then has an illegal move, or other text"
+        raise InputError("", cause, "Put the replay on one line, with nothing after it")
+    return body, " ".join(rest)
+
+
+def _looks_like_moves(line: str) -> bool:
+    """A fifth of the format's characters are signs that sentences hardly use, and few are spaces."""
+    return len(line) >= 2 * _FIRST_MOVES and len(_SIGN.findall(line)) > max(line.count(" "), len(line) // 16)
+
+
+def _other_bodies(header: re.Match[str], body: str) -> Iterator[tuple[InputError | str, str]]:
+    if header["sign"] == ":" and not header["size"]:
+        yield "The colon after 'replay' was read as the first opening tile.", ":" + body
+    spaces = len(body) - len(body.rstrip(" "))
+    for count in sorted({min(count, spaces) for count in (1, 2, 3, spaces)} - {0}):  # the first may be real moves
+        yield "The text ends in a space, which was left out: this format would read it as a move.", body[:-count]
+    for at in range(max(len(body) - _LONGEST_COMMENT, 0), len(body)):
+        if _COMMENT.fullmatch(body, at):
+            cause = f"{quoted(body[at:])} at its end could be moves, or other text"
+            yield InputError("", cause, "Give the replay with nothing after it on its line"), body[:at]
+
+
+def _record(body: str, size: Size) -> Record:
+    body = _repaired(body)
     check_count(len(body) - OPENING_TILES)
     values: Bytes = _VALUES.take(np.frombuffer(body.encode("utf-32-le", "surrogatepass"), "<u4"), mode="clip")
     if (at := values.tobytes().find(_FOREIGN)) >= 0:
         raise foreign(body[at], at)
-    rows, columns = map(int, (header[1] or "4x4").lower().split("x"))
     directions, fours, across, down = _FIELDS[:, values]
-    return assemble((rows, columns), directions=directions, rows=down, columns=across, fours=fours)
+    return assemble(size, directions=directions, rows=down, columns=across, fours=fours)
 
 
 def _repaired(body: str) -> str:

@@ -1,74 +1,53 @@
-"""CSV and TSV, with any usual separator and encoding. Rows are read as they are asked for."""
+"""CSV and TSV, with any usual separator. Rows are read as they are asked for."""
 
 import csv
-import io
-import re
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from exact2048.errors import InputError
-from exact2048.records.document import Claim, Document
+from exact2048.records.document import Claim, Document, ReadOptions
 from exact2048.records.refusals import check_count
-from exact2048.records.source import HEAD_BYTES, Source, windows_1252
-from exact2048.records.tables.header import HEADER_ROWS, SHEET_ROWS, Row, find_header, missing_column, table_of
+from exact2048.records.source import Source, lines_of
+from exact2048.records.tables.header import HEADER_ROWS, SHEET_ROWS, Row, find_header, no_header
+from exact2048.records.tables.rows import claims_below, table_of
 
 MAX_LINE = 2**16
 _MAX_ROW_LINES = 40
 _SEPARATORS = "\t;,|"
 _BLANK = " \t\n-=:`"
 """A line of only these is empty, a ruled line or a code fence."""
-_NOT_UTF8 = re.compile("[\udc80-\udcff]")
 
 
-def has_header(text: str) -> bool:
-    """Whether the start of a file looks like a table. One line alone, as most replays are, never does."""
-    if "\n" not in text and "\r" not in text:
-        return False
-    lines = io.StringIO(text.strip(), newline=None).readlines()
-    return len(lines) > 1 and any(find_header(_top(lines, separator)) for separator in _SEPARATORS)
+def missing_header(text: str, options: ReadOptions) -> InputError:
+    return no_header((row for separator in _SEPARATORS for row in _top(text, separator)), options) or InputError(
+        "",
+        "it is not a replay, a save or a table of any known format",
+        "A table needs a header with a 'score' column, or --score-column and --board-column to say which is which",
+    )
 
 
-def read_delimited(source: Source) -> Document:
-    lines = list(_lines(source, most=4 * HEAD_BYTES))
-    tops = {separator: _top(lines, separator) for separator in _SEPARATORS}
-    headers = {separator: header for separator, top in tops.items() if (header := find_header(top))}
+def read_delimited(source: Source, head: str, options: ReadOptions) -> Document | None:
+    """The table, if `head`, the start of the text, has a header."""
+    headers = {sign: header for sign in _SEPARATORS if (header := find_header(_top(head, sign), options))}
     if not headers:
-        raise missing_column(row for top in tops.values() for row in top) or InputError(
-            "",
-            "it is not a replay, a save or a table of any known format",
-            "A table needs a header that names a 'board' column and a 'score' column",
-        )
-    separator, header = min(headers.items(), key=lambda found: (-found[1].fit, found[1].row.number))
+        return None
+    separator, header = max(headers.items(), key=lambda found: (found[1].plainness, -found[1].row.number))
 
     def claims() -> Iterator[Claim]:
-        return header.claims(_rows(_lines(source), separator), strict_width=True)
+        return claims_below(header, _rows(source.lines(options.encoding), separator), options, separator=separator)
 
     return Document("tsv" if separator == "\t" else "csv", table_of([header], claims, source.name))
 
 
-def _top(lines: list[str], separator: str) -> list[Row]:
-    return list(islice(_rows(lines, separator), HEADER_ROWS))
-
-
-def _lines(source: Source, most: int | None = None) -> Iterator[str]:
-    """Lines, each in UTF-8 or else Windows-1252 unless the file says otherwise. One that is too long is cut."""
-    encoding = source.encoding or "utf-8"
-    errors = "surrogateescape" if encoding.startswith("utf-8") else "replace"
-    with source.open() as stream:
-        text, done = io.TextIOWrapper(stream, encoding, errors), 0
-        while (most is None or done < most) and (line := text.readline(MAX_LINE + 1)):
-            rest, done = line, done + len(line)
-            while most is None and len(rest) > MAX_LINE and not rest.endswith("\n"):
-                rest = text.readline(MAX_LINE + 1)
-            if not line.isascii() and _NOT_UTF8.search(line):
-                line = windows_1252(line.encode(errors="surrogateescape"))
-            yield line.lstrip("\ufeff")
+def _top(text: str, separator: str) -> list[Row]:
+    return list(islice(_rows(lines_of(text), separator), 2 * HEADER_ROWS))
 
 
 def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
     """The rows that have content. A quote that is never closed properly spoils only its own line."""
-    remaining, ahead = iter(lines), deque[str]()
+    # Files joined end to end have a byte order mark at the start of each.
+    remaining, ahead = (line.lstrip("\ufeff").rstrip("\r\n") + "\n" for line in lines), deque[str]()
     number = filled = 0
     while (line := ahead.popleft() if ahead else next(remaining, None)) is not None:
         number += 1

@@ -28,6 +28,8 @@ _MAX_ELEMENTS = 500_000
 _ESCAPE = re.compile("_x(00[0-9A-Fa-f]{2})_")
 _COLUMN_NAMES = ("".join(letters) for length in (1, 2, 3) for letters in product(ascii_uppercase, repeat=length))
 _COLUMNS = dict(zip(_COLUMN_NAMES, range(MAX_COLUMNS), strict=False))
+_ASIAN_DATES = (*range(27, 37), *range(50, 59))
+"""Built-in formats of Chinese, Japanese and Korean Excel, which openpyxl does not list."""
 _SAVE_AS_CSV = "Save the sheet with the claims as CSV"
 
 
@@ -57,7 +59,7 @@ class Sheets:
         check_count(len(self.titles), _MAX_SHEETS, "sheets")
         texts, styles = (next(iter(_related(archive, book, kind).values()), "") for kind in ("sharedStrings", "styles"))
         self._texts = _shared_texts(archive, texts) if texts else []
-        self._date_styles = _date_styles(archive, styles) if styles else set()
+        self._date_styles = _date_styles(archive, styles) if styles else {}
 
     def rows(self, archive: ZipFile, part: str) -> Iterator[Row]:
         """The rows that have content."""
@@ -96,8 +98,10 @@ class Sheets:
                 return "FALSE" if value == "0" else "TRUE"
             case "n":
                 with suppress(ValueError, OverflowError):
-                    is_date = attributes.get("s", "0") in self._date_styles
-                    return _date(float(value), from_1904=self._from_1904) if is_date else _number(float(value))
+                    is_duration = self._date_styles.get(attributes.get("s", "0"))
+                    if is_duration is None:
+                        return _number(float(value))
+                    return _duration(float(value)) if is_duration else _date(float(value), from_1904=self._from_1904)
         return _unescaped(value)
 
 
@@ -148,18 +152,25 @@ def _unescaped(text: str) -> str:
     return _ESCAPE.sub(lambda match: chr(int(match[1], 16)), text) if "_x" in text else text
 
 
-def _date_styles(archive: ZipFile, part: str) -> set[str]:
-    """The numbers of the styles that show a number as a date or a time."""
-    from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format
+def _date_styles(archive: ZipFile, part: str) -> dict[str, bool]:
+    """The styles that show a number as a date or a time, each with whether it shows a duration."""
+    from openpyxl.styles.numbers import BUILTIN_FORMATS, is_date_format, is_timedelta_format
 
-    dated = {str(number): is_date_format(code) for number, code in BUILTIN_FORMATS.items()}
+    codes = {str(number): code for number, code in (dict.fromkeys(_ASIAN_DATES, "y-m-d") | BUILTIN_FORMATS).items()}
     styles = []
     for name, parent, attributes, _ in _few_elements(archive, part):
         if (parent, name) == ("numFmts", "numFmt"):
-            dated[attributes["numFmtId"]] = is_date_format(attributes.get("formatCode", "")[:255])
+            codes[attributes["numFmtId"]] = attributes.get("formatCode", "")[:255]
         elif (parent, name) == ("cellXfs", "xf"):
             styles.append(attributes.get("numFmtId", "0"))
-    return {str(style) for style, number in enumerate(styles) if dated.get(number)}
+    dated = {number: bool(is_timedelta_format(code)) for number, code in codes.items() if is_date_format(code)}
+    return {str(style): dated[number] for style, number in enumerate(styles) if number in dated}
+
+
+def _duration(days: float) -> str:
+    seconds, thousandths = divmod(round(abs(days) * 86_400_000), 1000)
+    fraction = f".{thousandths:03}" if thousandths else ""
+    return f"{'-' * (days < 0)}{seconds // 3600}:{seconds // 60 % 60:02}:{seconds % 60:02}{fraction}"
 
 
 def _date(days: float, *, from_1904: bool) -> str:

@@ -29,7 +29,7 @@ def test_hint_as_json(cli):
 
 def test_hint_says_which_numbers_are_exact(cli):
     said = words(cli("hint", "2,2/0,4"))
-    assert all(part in said for part in ["value (estimate)", "risk (exact)", "exact2048 solve 2x2"])
+    assert all(part in said for part in ["search's opinion", "risk of losing in 6 moves", "exact2048 solve 2x2"])
     cli("solve", "2x2")
     said = words(cli("hint", "2,2/0,4"))
     assert "points to come (exact)" in said
@@ -55,7 +55,9 @@ def test_review_as_text_and_as_json(cli, lost_game):
     assert Direction(mark["played"]) == game.history[mark["move"] - 1][0]
     assert found["best"] == max(found["values"], key=found["values"].get) != mark["played"]
     said = words(cli("review", "-", input=path.read_bytes()))
-    assert f"Move {mark['move']}: {mark['played']} cost {mark['cost']:.2f} points; {mark['best']} was better" in said
+    assert (
+        f"Move {mark['move']}: {mark['played'].capitalize()} cost {mark['cost']:.2f} points; {mark['best']} was" in said
+    )
     assert found["ending"]["sentence"] in said
 
 

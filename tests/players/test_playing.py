@@ -5,7 +5,7 @@ import pytest
 
 from exact2048 import Game, InputError
 from exact2048.players import Effort, hint, play
-from exact2048.players.searcher import Searcher, cells_of
+from exact2048.players.search import cells_of, searcher_for
 from exact2048.records import Record
 from exact2048.rules import Board
 from tests.players import reference
@@ -30,7 +30,7 @@ def test_play_follows_the_hint_so_it_knows_no_spawn_in_advance():
 def test_play_is_right_past_65536():
     game = Game(board=Board.parse("65536,32768,16384,8192/1024,1024,2048,4096/0,2,4,8/0,0,0,2"), seed=1)
     cells = cells_of(game.board)
-    for direction, cell, four, gain in Searcher((4, 4), Effort(depth=5)).play(cells, 1, 0, 2, 200).tolist():
+    for direction, cell, four, gain in searcher_for((4, 4), Effort(depth=5)).play(cells, 1, 0, 2, 200, 64).tolist():
         turn = game.move(direction)
         assert (turn.spawn, turn.gain) == ((divmod(cell, 4), 2 + 2 * four), gain)
     assert Board.from_exponents(cells.reshape(4, 4)) == game.board
@@ -61,8 +61,21 @@ def test_a_shallow_search_already_wins_most_games():
 
 
 @pytest.mark.slow
-def test_the_default_averages_120_000():
-    assert statistics.mean(play(4, 120_000, index).score for index in range(100)) > 120_000
+def test_the_default_scores_what_the_docs_claim():
+    """The docs measured 239,000 over 100 games, with a standard error of 10,500. These are 100 other games.
+
+    Two such means differ by more than 2.5 standard errors of their difference about once in a hundred.
+    """
+    mean = statistics.mean(play(4, 120_000, index).score for index in range(100))
+    assert mean == pytest.approx(239_000, abs=2.5 * 10_500 * 2**0.5)
+
+
+def test_play_from_a_board_stops_at_its_target():
+    board = Board.parse("64,32,16,8/0,0,2,4/0,0,0,0/0,0,0,0")
+    played, game = play(seed=3, board=board, target=128), Game(seed=3, board=board)
+    tops = [game.move(direction) and game.board.tiles[0] for direction in played.record.directions]
+    assert (tops[-1], set(tops[:-1]), played.board, played.record.start) == (128, {64}, game.board, board)
+    assert play(seed=3, board=board, target=64).moves == 0
 
 
 @pytest.mark.parametrize("arguments", [{"size": 9}, {"size": (1, 4)}, {"seed": -1}, {"max_moves": -1}])

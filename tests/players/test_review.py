@@ -1,9 +1,11 @@
+import json
 from dataclasses import replace
 
 import pytest
 
 from exact2048 import Board, Direction, Game, InputError, records
 from exact2048.players import Effort, hint, play, review, solve
+from exact2048.players.search.searcher import TUNED
 from exact2048.records import Record, Undo
 from exact2048.rules import Spawn
 from tests.players import reference
@@ -119,10 +121,17 @@ def test_a_game_with_no_moves():
     assert (found.moves, found.marks, found.ending, found.as_json()["best"]) == (0, (), None, None)
 
 
-@pytest.mark.parametrize(("move", "cause"), [((UP, 0, 0), "up changes nothing"), ((LEFT, 0, 0), "lands on another")])
+@pytest.mark.parametrize(("move", "cause"), [((UP, 0, 0), "changes nothing"), ((LEFT, 0, 0), "left a tile there")])
 def test_an_illegal_game_is_refused_at_its_first_bad_move(move, cause):
     with pytest.raises(InputError, match=f"^move 1: .*{cause}"):
         review(record_from(LAST_CHANCE, move))
+
+
+def test_a_game_whose_spawns_are_not_its_seeds_is_refused_as_an_audit_refuses_it():
+    record = Record.from_game(reference.random_game(4, seed=1))
+    record = replace(record, fours=record.fours[:-1] + bytes([1 - record.fours[-1]]))
+    with pytest.raises(InputError, match=f"^move {len(record.directions)}: .*seed"):
+        review(record)
 
 
 def test_progress_can_cancel():
@@ -134,6 +143,11 @@ def test_progress_can_cancel():
 
 
 def test_a_real_game_from_3x3(public):
-    found = review(records.read_record(public / "player_3x3_2026-09-20_11976.vrs"), effort=Effort(depth=3))
-    assert (found.score, len(found.marks)) == (11_976, 5)
-    assert found.board == Board.parse(found.as_json()["board"])
+    name = "player_3x3_2026-09-20_11976.vrs"
+    found = review(records.read_record(public / name), effort=Effort(depth=3)).as_json()
+    stated = json.loads((public / "expected.json").read_text(encoding="utf-8"))[name]
+    assert (found["board"], found["score"], found["moves"]) == (stated["board"], 11_976, stated["moves"])
+    assert len(found["marks"]) == 5
+    for mark in found["marks"]:
+        values = reference.expectimax(Board.parse(mark["board"]), 3, TUNED)
+        assert mark["cost"] == pytest.approx(max(values.values()) - values[Direction(mark["played"])])

@@ -12,7 +12,9 @@ import pytest
 from exact2048 import Board, Direction, InputError
 from exact2048.kernels.search import tuned
 from exact2048.players import Effort, hint
-from exact2048.players.searcher import TUNED, Searcher
+from exact2048.players.search.compiled import CompiledSearcher as Searcher
+from exact2048.players.search.plain import PlainSearcher
+from exact2048.players.search.searcher import TUNED
 from tests.players import reference
 
 UP, RIGHT, DOWN, LEFT = Direction
@@ -43,7 +45,7 @@ HARD_PRUNED = TUNED._replace(slack=500, margin=0)
 def test_values_are_those_of_a_plain_expectimax(text, weights):
     board = Board.parse(text)
     for depth in range(1, 4 if weights is UNPRUNED else 5):
-        found = Searcher(board.size, Effort(depth=depth), weights).search(board)
+        found = Searcher(board.size, Effort(depth=depth), weights).answer(board)
         assert found.depth == depth
         assert found.values == pytest.approx(reference.expectimax(board, depth, weights), abs=1e-9)
 
@@ -51,9 +53,9 @@ def test_values_are_those_of_a_plain_expectimax(text, weights):
 @pytest.mark.parametrize("text", FOUR_BY_FOUR)
 def test_the_tuned_path_agrees_with_the_general_one_at_depth(text, monkeypatch):
     board = Board.parse(text)
-    fast = Searcher(board.size, Effort(depth=6)).search(board)
+    fast = Searcher(board.size, Effort(depth=6)).answer(board)
     monkeypatch.setattr(Searcher, "_lines", lambda self, cells: tuned.NO_LINES)
-    assert fast.values == pytest.approx(Searcher(board.size, Effort(depth=6)).search(board).values, abs=1e-9)
+    assert fast.values == pytest.approx(Searcher(board.size, Effort(depth=6)).answer(board).values, abs=1e-9)
 
 
 @pytest.mark.parametrize("text", FOUR_BY_FOUR + OTHERS)
@@ -62,6 +64,33 @@ def test_risks_are_those_of_a_plain_recursion(text):
     for horizon in (1, 2, 3):
         found = hint(board, effort=Effort(depth=1), horizon=horizon)
         assert found.risks == pytest.approx(reference.risks(board, horizon), abs=1e-12)
+
+
+@pytest.mark.parametrize("text", FOUR_BY_FOUR + OTHERS)
+def test_the_plain_search_agrees_with_the_compiled_one(text):
+    board = Board.parse(text)
+    for depth in (1, 2, 4):
+        plain, compiled = (kind(board.size, Effort(depth=depth)) for kind in (PlainSearcher, Searcher))
+        assert plain.answer(board).values == pytest.approx(compiled.answer(board).values, abs=1e-9)
+        assert plain.risks(board, depth).by_move == pytest.approx(compiled.risks(board, depth).by_move, abs=1e-12)
+
+
+@pytest.mark.parametrize("effort", [Effort(nodes=300), Effort(seconds=0.01)])
+def test_the_plain_search_keeps_to_its_effort_and_gives_its_last_whole_pass(effort):
+    found = PlainSearcher((4, 4), effort).answer(MIDGAME)
+    assert found.nodes < 20_000 if effort.seconds else found.nodes <= 300 + 32 * found.depth
+    assert found.values == PlainSearcher((4, 4), Effort(depth=found.depth)).answer(MIDGAME).values
+
+
+@pytest.mark.parametrize("effort", [Effort(depth=1), Effort(seconds=0.01)])
+def test_a_horizon_that_would_take_too_long_is_shortened_and_says_so(effort, monkeypatch):
+    monkeypatch.setattr("exact2048.players.search.compiled._RISK_NODES", 100_000 if effort.depth else 10**15)
+    board = Board.parse("32768,8192,2048,512/16384,256,1024,4096/2,2,2,4/0,0,2,2")
+    found = hint(board, effort=effort, horizon=12)
+    assert 6 <= found.horizon < 12
+    assert "Looking 12 moves ahead would have taken too long" in " ".join(found.sentences)
+    monkeypatch.undo()
+    assert found.risks == hint(board, effort=Effort(depth=1), horizon=found.horizon).risks
 
 
 def test_long_risks_on_a_small_board_and_a_certain_loss_is_exactly_one():
@@ -104,8 +133,8 @@ def test_a_search_by_nodes_keeps_to_them_and_gives_its_last_whole_pass(nodes):
 def test_no_answer_depends_on_an_earlier_one_or_on_other_threads():
     boards, effort = [Board.parse(text) for text in FOUR_BY_FOUR] * 2, Effort(nodes=20_000)
     with ThreadPoolExecutor(4) as pool:
-        fresh = list(pool.map(lambda board: Searcher(board.size, effort).search(board), boards))
-    assert list(map(Searcher((4, 4), effort).search, boards)) == fresh
+        fresh = list(pool.map(lambda board: Searcher(board.size, effort).answer(board), boards))
+    assert list(map(Searcher((4, 4), effort).answer, boards)) == fresh
 
 
 def test_a_time_limit_ends_a_search_that_would_take_years_and_leaves_a_whole_pass():

@@ -5,8 +5,8 @@ import zipfile
 import pytest
 
 from exact2048 import Board, InputError
-from exact2048.players import hint, solve, solving, sweep
-from exact2048.players.tables import Damaged, Table, table_path
+from exact2048.players import hint, layers, solve, solving, sweep
+from exact2048.players.tables import Damaged, board_table, read_layer
 from tests.players import reference
 
 
@@ -54,7 +54,7 @@ def test_threads_change_nothing(monkeypatch):
     alone = solve((2, 3))
     alone.table.unlink()
     monkeypatch.setattr(sweep, "_LEAST_PART", 10)
-    monkeypatch.setattr(sweep, "usable_cores", lambda: 3)
+    monkeypatch.setattr(layers, "usable_cores", lambda: 3)
     assert solve((2, 3)) == alone
 
 
@@ -92,7 +92,7 @@ def test_a_board_far_from_any_game_gets_estimates(text):
 
 def test_a_table_is_used_again_also_for_the_transposed_board(monkeypatch):
     first = solve((2, 3))
-    monkeypatch.setattr(solving, "sweep", never)
+    monkeypatch.setattr(sweep, "sweep", never)
     assert solve((2, 3)) == first
     assert (solve((3, 2)).size, solve((3, 2)).mean_score) == ((3, 2), first.mean_score)
 
@@ -128,14 +128,15 @@ def test_a_damaged_table_is_built_again(damage, use, caplog, monkeypatch):
     with caplog.at_level(logging.WARNING):
         assert use() == right
     assert "damaged" in caplog.text
-    monkeypatch.setattr(solving, "sweep", never)
+    monkeypatch.setattr(sweep, "sweep", never)
     assert use() == right
 
 
 def test_no_wrong_byte_gives_a_wrong_table():
     def read():
-        with Table((1, 2)) as table:
-            return table.summary, [[part.tolist() for part in table.layer(mass)] for mass in sweep.masses((1, 2))]
+        with board_table((1, 2)).open() as archive:
+            parts = [[part.tolist() for part in read_layer(archive, mass)] for mass in layers.masses((1, 2))]
+            return archive.read("summary.json"), parts
 
     path = solve((1, 2)).table
     whole, right, noticed = path.read_bytes(), read(), 0
@@ -155,7 +156,7 @@ def test_an_interrupted_write_leaves_no_file(monkeypatch):
     monkeypatch.setattr(zipfile.ZipFile, "writestr", interrupt)
     with pytest.raises(KeyboardInterrupt):
         solve(2)
-    assert list(table_path((2, 2)).parent.iterdir()) == []
+    assert list(board_table((2, 2)).path.parent.iterdir()) == []
 
 
 def test_the_answer_is_given_even_if_the_table_cannot_be_kept(home, caplog):
@@ -167,7 +168,7 @@ def test_the_answer_is_given_even_if_the_table_cannot_be_kept(home, caplog):
 
 @pytest.mark.parametrize("size", [(2, 5), (3, 4), (4, 4), (1, 11), (16, 16)])
 def test_a_large_board_is_refused_before_any_work(size, monkeypatch):
-    monkeypatch.setattr(solving, "sweep", never)
+    monkeypatch.setattr(sweep, "sweep", never)
     with pytest.raises(InputError, match=r"too large.*positions.*GB.*hours"):
         solve(size)
 

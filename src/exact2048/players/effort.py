@@ -1,9 +1,10 @@
 """How hard to search."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from exact2048.errors import InputError
-from exact2048.kernels.search.state import MAX_DEPTH
+from exact2048.kernels.search.evaluation import MAX_DEPTH
 from exact2048.rules.limits import Size, whole_number
 
 MAX_NODES = 10**12
@@ -34,13 +35,26 @@ class Effort:
         return (self.depth, self.nodes, self.seconds) != (None, None, None)
 
 
-PLAY = Effort(nodes=25_000)
-HINT = Effort(nodes=1_000_000)
-SCAN = Effort(nodes=5_000)
+class Usual(NamedTuple):
+    """The nodes that one job takes on 4x4 when no effort is given, in the compiled search and in the plain one."""
+
+    compiled: int
+    plain: int
+
+    def effort(self, size: Size, compiled: bool) -> Effort:
+        """Off 4x4 a node costs more, and more again with every cell."""
+        nodes = self.compiled if compiled else self.plain
+        return Effort(nodes=nodes if size == (4, 4) else max(1, 4 * nodes // (size[0] * size[1])))
+
+
+PLAY = Usual(25_000, 2_000)
+HINT = Usual(1_000_000, 20_000)
+SCAN = Usual(5_000, 100)
 """A review's first look at every move."""
 
+HORIZON = 6
+MAX_HORIZON = 12
 
-def usual(effort: Effort, size: Size) -> Effort:
-    """One of the defaults above, for a board. Off 4x4 a node costs more, and more again with every cell."""
-    assert effort.nodes is not None
-    return effort if size == (4, 4) else Effort(nodes=4 * effort.nodes // (size[0] * size[1]))
+
+def checked_horizon(horizon: int) -> int:
+    return whole_number(horizon, "horizon", 1, MAX_HORIZON)

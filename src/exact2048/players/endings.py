@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from exact2048.players.hints import TIE, percent
-from exact2048.players.searcher import Searcher
+from exact2048.players.answers import TIE, by_word, percent, risk_heading, risk_words
+from exact2048.players.search import Searcher
 from exact2048.rules import Board, Direction
 from exact2048.text import counted
 
@@ -46,6 +46,12 @@ class Ending:
         rest = "and no move was safer" if self.safest == self.played else f"{against}, the safest"
         return f"A forced risk went wrong: {taken}, {rest}."
 
+    @property
+    def table(self) -> list[list[str]]:
+        notes = {self.safest: "safest"} | {self.played: "played, safest" if self.played == self.safest else "played"}
+        rows = [[move.word, risk_words(risk), notes.get(move, "")] for move, risk in self.risks.items()]
+        return [["move", risk_heading(self.horizon), ""], *rows]
+
     def as_json(self) -> dict[str, Any]:
         return {
             "kind": self.kind,
@@ -54,7 +60,7 @@ class Ending:
             "played": self.played.word,
             "safest": self.safest.word,
             "probability": self.probability,
-            "risks": {way.word: risk for way, risk in self.risks.items()},
+            "risks": by_word(self.risks),
             "horizon": self.horizon,
             "sentence": self.sentence,
         }
@@ -67,13 +73,17 @@ def find_ending(searcher: Searcher, boards: Sequence[Board], directions: bytes, 
     that added most. If none added any to speak of, it goes to the move whose spawn added most.
     """
     last = range(-min(horizon, len(directions)), 0)
-    risks = {move: searcher.risks(boards[move - 1], horizon) for move in last}
+    risks = {}
+    for move in last:
+        risks[move], reached = searcher.risks(boards[move - 1], horizon)
+        if reached < horizon:
+            return find_ending(searcher, boards, directions, reached)
     taken = {move: risks[move][Direction(directions[move])] for move in last}
     added = {move: taken[move] - min(risks[move].values()) for move in last}
 
     def misfortune(move: int) -> float:
         """What the spawn added. If none added anything, the first move that was certain to lose comes top."""
-        after = min(searcher.risks(boards[move], horizon - 1).values(), default=1.0)
+        after = min(searcher.risks(boards[move], horizon - 1).by_move.values(), default=1.0)
         return max(after - taken[move], TIE if taken[move] == 1 else 0)
 
     move = max(last, key=added.__getitem__)

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact2048.players.effort import PLAY, Effort, usual
-from exact2048.players.searcher import Searcher, cells_of
+from exact2048.kernels.search.evaluation import EXPONENTS
+from exact2048.players.effort import PLAY, Effort
+from exact2048.players.search import cells_of, searcher_for
 from exact2048.records import Record
 from exact2048.rules import Board, Game
 from exact2048.rules.limits import MAX_RECORD_MOVES, Size, playable_size, whole_number
@@ -34,22 +35,28 @@ def play(
     effort: Effort | None = None,
     max_moves: int | None = None,
     stop: Callable[[], bool] | None = None,
+    board: Board | None = None,
+    target: int | None = None,
 ) -> Played:
     """Play `Game(size, seed, index)` by expectimax, which never sees a spawn before it is made.
 
     Unless `effort` has `seconds`, the game is the same on any thread and any machine. It is cut short at `max_moves`,
-    at the limit of a record, or when `stop()`, which is asked twenty times a second, is true.
+    at the limit of a record, or when `stop()`, which is asked twenty times a second, is true. Given a `board`, it
+    starts there, whatever `size` is. Given a `target`, it ends as soon as a tile is at least that large.
     """
-    game = Game(playable_size(size), seed, index)
+    game = Game(playable_size(size), seed, index) if board is None else Game(seed=seed, index=index, board=board)
+    playable_size(game.board.size)
+    exponent = EXPONENTS if target is None else min((whole_number(target, "target", 2) - 1).bit_length(), EXPONENTS)
     most = MAX_RECORD_MOVES if max_moves is None else min(whole_number(max_moves, "max_moves"), MAX_RECORD_MOVES)
-    searcher, cells = Searcher(game.board.size, effort or usual(PLAY, game.board.size)), cells_of(game.board)
+    searcher, cells = searcher_for(game.board.size, effort or PLAY), cells_of(game.board)
     columns, score = [bytearray(), bytearray(), bytearray()], 0
 
     def play_on() -> None:
         nonlocal score
         assert game.seed is not None
         while (done := len(columns[0])) < most:
-            moves = searcher.play(cells, game.seed, game.index, OPENING_TILES + done, min(most - done, _CHUNK_MOVES))
+            count = min(most - done, _CHUNK_MOVES)
+            moves = searcher.play(cells, game.seed, game.index, OPENING_TILES + done, count, exponent)
             if not len(moves):
                 break
             score += int(moves[:, 3].sum())

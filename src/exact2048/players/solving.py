@@ -2,15 +2,14 @@
 
 import logging
 import math
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from exact2048.errors import InputError
-from exact2048.players.sweep import masses, sweep
-from exact2048.players.tables import Damaged, Table, stored_size, table_path, write_table
+from exact2048.players.layers import masses, need_compiler
+from exact2048.players.tables import board_table, stored_size, write_layers
 from exact2048.rules.limits import Size, board_size
 
 MAX_POSITIONS = 100_000_000
@@ -51,11 +50,13 @@ def solve(size: int | Size, *, progress: Callable[[int], None] | None = None) ->
     """
     size = _solvable(size)
     stored = stored_size(size)
-    summary, kept = _checked_summary(stored), True
+    summary, kept = board_table(stored).checked_results(), True
     if summary is None:
         summary, kept = _build(stored, progress or (lambda amount: None))
     chances = {2**exponent: chance for exponent, chance in enumerate(summary["start"]) if exponent > 2 and chance}
-    return Solution(size, summary["positions"], summary["start"][0], chances, table_path(stored) if kept else None)
+    return Solution(
+        size, summary["positions"], summary["start"][0], chances, board_table(stored).path if kept else None
+    )
 
 
 def steps(size: int | Size) -> int:
@@ -85,7 +86,7 @@ def _solvable(size: int | Size) -> Size:
             f"it is too large to solve: roughly {_rough(count)} positions, which would take "
             f"{_rough(gigabytes)} GB of memory and {_rough(hours)} core-hours"
         )
-        remedy = f"The limit is {MAX_POSITIONS:,} positions, so choose 3x3, 2x4 or smaller. `hint` searches any size"
+        remedy = f"The limit is {MAX_POSITIONS:,} positions, so choose 3x3, 2x4 or smaller, or a --formation"
         raise InputError("{}x{}".format(*size), cause, remedy)
     return size
 
@@ -97,26 +98,15 @@ def _rough(log10: float) -> str:
     return f"{float(f'{10**log10:.1g}'):,.{1 if log10 < 0 else 0}f}"
 
 
-def _checked_summary(size: Size) -> dict[str, Any] | None:
-    """The summary of a table that is there and is whole."""
-    if not os.path.lexists(table_path(size)):
-        return None
-    try:
-        with Table(size) as table:
-            for mass in masses(size):
-                table.layer(mass)
-            return table.summary
-    except Damaged:
-        _log.warning("The table %s is damaged, so it is being built again. That can take minutes.", table_path(size))
-        return None
-
-
 def _build(size: Size, advance: Callable[[int], None]) -> tuple[dict[str, Any], bool]:
     """The summary, and whether the table could be kept."""
+    need_compiler()
+    from exact2048.players.sweep import sweep
+
     swept = sweep(size, advance)
     summary = {"positions": swept.positions, "start": [float(swept.start[0]), *swept.start[1:].clip(max=1).tolist()]}
     try:
-        write_table(size, summary, swept.afterstates)
+        write_layers(size, summary, swept.afterstates)
     except InputError as error:
         _log.warning("The table was not kept. %s", error)
         return summary, False

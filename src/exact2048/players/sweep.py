@@ -1,26 +1,19 @@
-"""The solver's two sweeps: forwards to find every position, and backwards to weigh them.
-
-A move keeps the mass and a spawn adds 2 or 4, so a layer depends only on the two above it.
-"""
+"""The solver's two sweeps: forwards to find every position, and backwards to weigh them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
-from itertools import pairwise, permutations, product
+from collections.abc import Callable
+from concurrent.futures import Executor
+from itertools import permutations, product
 from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from exact2048.kernels.solver import layers
-from exact2048.kernels.solver.layers import Keys, Shape, Values
-from exact2048.parallel import usable_cores
+from exact2048.kernels.solver.keys import Keys, Shape, Values, key_of, shape_of
+from exact2048.players.layers import SPAWNS, distinct, in_parts, masses, thread_pool
 from exact2048.rules.limits import Size
-from exact2048.rules.spawn import FOUR_CHANCE
 
 Result = TypeVar("Result")
-
-SPAWNS = {1: 1 - FOUR_CHANCE, 2: FOUR_CHANCE}
-"""The chance of each exponent."""
 
 _LEAST_PART = 2000
 
@@ -33,14 +26,9 @@ class Swept(NamedTuple):
     """For each mass, the keys and their points still to come."""
 
 
-def masses(size: Size) -> range:
-    """Every mass that a board of this size could have: at most, one tile of each kind from 4 up."""
-    return range(4, 2 ** (size[0] * size[1] + 2), 2)
-
-
 def sweep(size: Size, advance: Callable[[int], None]) -> Swept:
     """`advance` is told of each layer, once on the way up and once on the way down."""
-    with ThreadPoolExecutor(usable_cores()) as pool:
+    with thread_pool() as pool:
         solver = _Solver(size, pool)
         for mass in masses(size):
             solver.find(mass)
@@ -53,8 +41,8 @@ def sweep(size: Size, advance: Callable[[int], None]) -> Swept:
 
 
 class _Solver:
-    def __init__(self, size: Size, pool: ThreadPoolExecutor) -> None:
-        self.shape, self.pool = layers.shape_of(size), pool
+    def __init__(self, size: Size, pool: Executor) -> None:
+        self.shape, self.pool = shape_of(size), pool
         self.openings = _openings(self.shape)
         self.positions: dict[int, Keys] = {}
         self.afterstates: dict[int, Keys] = defaultdict(lambda: np.empty(0, np.int64))
@@ -66,13 +54,13 @@ class _Solver:
         def spawned(tile: int) -> list[Keys]:
             earlier = self.afterstates[mass - 2**tile]
             return self._in_parts(
-                earlier, lambda part: _distinct([layers.after_spawns(earlier[part], self.shape, tile)])
+                earlier, lambda part: distinct([layers.after_spawns(earlier[part], self.shape, tile)])
             )
 
         opened = np.array(list(self.openings[mass]), np.int64)
-        here = self.positions[mass] = _distinct([opened, *spawned(1), *spawned(2)])
-        moved = self._in_parts(here, lambda part: _distinct([layers.after_moves(here[part], self.shape)]))
-        self.afterstates[mass] = _distinct(moved)
+        here = self.positions[mass] = distinct([opened, *spawned(1), *spawned(2)])
+        moved = self._in_parts(here, lambda part: distinct([layers.after_moves(here[part], self.shape)]))
+        self.afterstates[mass] = distinct(moved)
 
     def weigh(self, mass: int) -> None:
         here, after = self.positions[mass], self.afterstates[mass]
@@ -95,11 +83,7 @@ class _Solver:
         self.positions.pop(mass + 4, None)
 
     def _in_parts(self, layer: Keys, work: Callable[[slice], Result]) -> list[Result]:
-        count = min(usable_cores(), len(layer) // _LEAST_PART)
-        if count < 2:
-            return [work(slice(None))]
-        cuts = (len(layer) * part // count for part in range(count + 1))
-        return list(self.pool.map(work, (slice(*ends) for ends in pairwise(cuts))))
+        return list(in_parts(self.pool, len(layer), _LEAST_PART, work))
 
 
 def _openings(shape: Shape) -> dict[int, dict[int, float]]:
@@ -109,12 +93,5 @@ def _openings(shape: Shape) -> dict[int, dict[int, float]]:
     for places, (first, second) in product(permutations(range(cells), 2), product(SPAWNS, repeat=2)):
         board = np.zeros(cells, np.uint8)
         board[list(places)] = first, second
-        found[2**first + 2**second][layers.key_of(board, shape)] += SPAWNS[first] * SPAWNS[second] / cells / (cells - 1)
+        found[2**first + 2**second][key_of(board, shape)] += SPAWNS[first] * SPAWNS[second] / cells / (cells - 1)
     return found
-
-
-def _distinct(parts: Iterable[Keys]) -> Keys:
-    """Sorted and without repeats. `np.unique` hashes, which is several times slower here."""
-    keys = np.concatenate(list(parts))
-    keys.sort()
-    return keys.compress(np.diff(keys, prepend=-1) != 0)

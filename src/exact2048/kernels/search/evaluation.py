@@ -1,15 +1,20 @@
-"""How good a board looks: the sum of a value for each row and column, with the top left corner as home."""
+"""A board's rating: the sum of a value for each row and column, with the top left corner as home.
+
+This module does not import Numba. The plain search calls its functions as they are, and the kernels compile them.
+"""
 
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from exact2048.kernels.jit import helper
-from exact2048.kernels.scalar import Cells
+MAX_DEPTH = 16
+
+PAR = 100.0
+"""The value of a move that keeps the board's rating as it is. A lost game is 0."""
 
 EXPONENTS = 64
-"""Room for the largest tile and for all that a search can make of it."""
+"""Enough for the largest tile and for all that a search can make of it."""
 
 LINE_KINDS = 4
 """Lines are weighed by their distance from home. Those farther out than the fourth count as the fourth."""
@@ -57,40 +62,38 @@ class Weights(NamedTuple):
 
 
 @lru_cache(maxsize=1)
-def scales_of(weights: Weights) -> Any:
+def as_record(weights: Weights) -> Any:
     """The weights as the record that kernels read."""
     layout = [(name, "f8", np.shape(weight)) for name, weight in weights._asdict().items()]
     return np.array([tuple(weights)], layout)[0]
 
 
-@helper
-def line_value(board: Cells, first: int, step: int, length: int, kind: int, scales: Any) -> float:
+def line_value(board: Any, first: int, step: int, length: int, kind: int, weights: Any) -> float:
     """The value of one line, read away from home. It is whole, so that sums of lines are exact in any order."""
     value = rises = falls = 0.0
-    last_size, last_tile = scales.size[board[first]], 0
+    last_size, last_tile = weights.size[board[first]], 0
     for position in range(length):
         tile: Any = np.int64(board[first + position * step])
-        size = scales.size[tile]
-        value += scales.place[kind] * size - scales.cost[tile]
-        size = size if tile else scales.hole * last_size
+        size = weights.size[tile]
+        value += weights.place[kind] * size - weights.cost[tile]
+        size = size if tile else weights.hole * last_size
         rises += max(size - last_size, 0.0)
         falls += max(last_size - size, 0.0)
         if tile and last_tile:
             gap = abs(tile - last_tile)
-            value -= scales.gap * gap
+            value -= weights.gap * gap
             if gap == 0:
-                value += scales.pair + scales.pair_size * size
+                value += weights.pair + weights.pair_size * size
             elif gap == 1:
-                value += scales.chain * scales.size[min(tile, last_tile)]
+                value += weights.chain * weights.size[min(tile, last_tile)]
         last_size, last_tile = size, tile or last_tile
-    value -= scales.rise[kind] * rises + scales.fall[kind] * falls + scales.zigzag[kind] * min(rises, falls)
+    value -= weights.rise[kind] * rises + weights.fall[kind] * falls + weights.zigzag[kind] * min(rises, falls)
     return np.floor(value)  # type: ignore[no-any-return]
 
 
-@helper
-def stake(board: Cells, scales: Any) -> float:
+def stake(board: Any, weights: Any) -> float:
     """How much there is to lose. The cost of a lost game and the margin of the search are multiples of it."""
-    total: float = scales.floor
+    total: float = weights.floor
     for tile in board:
-        total += scales.size[tile]
+        total += weights.size[tile]
     return total

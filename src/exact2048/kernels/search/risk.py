@@ -5,8 +5,7 @@ import numpy as np
 from exact2048.kernels.jit import kernel
 from exact2048.kernels.scalar import BLOCKED, Cells, slide
 from exact2048.kernels.search.state import (
-    UNLIMITED,
-    Room,
+    Workspace,
     cut_short,
     entry_for,
     holds,
@@ -18,10 +17,10 @@ from exact2048.kernels.search.state import (
 
 
 @routine
-def _after(board: Cells, way: int, level: int, left: int, rows: int, columns: int, room: Room) -> float:
+def _after(board: Cells, direction: int, level: int, left: int, rows: int, columns: int, space: Workspace) -> float:
     """The risk of a move that `left` spawns follow, or infinity if it is blocked."""
-    after = room.boards[level, 0]
-    if slide(board, after, rows, columns, way) == BLOCKED:
+    after = space.boards[level, 0]
+    if slide(board, after, rows, columns, direction) == BLOCKED:
         return np.inf
     empty = 0
     for tile in after:
@@ -29,11 +28,12 @@ def _after(board: Cells, way: int, level: int, left: int, rows: int, columns: in
     if empty > left:
         return 0.0
     low, high = key_of(after, left)
-    entry = entry_for(room.table, low, high)
-    if holds(entry, low, high, room.state) or cut_short(room.state):
+    entry = entry_for(space.table, low, high)
+    if holds(entry, low, high, space.state) or cut_short(space.state):
         return float(entry.value)
 
     total = 0.0
+    space.state.nodes += 2 * empty
     for cell in range(rows * columns):
         if after[cell]:
             continue
@@ -42,17 +42,18 @@ def _after(board: Cells, way: int, level: int, left: int, rows: int, columns: in
             after[cell], least = tile, 1.0
             for move in range(4):
                 if least > 0:
-                    least = min(least, _after(after, move, level + 1, left - 1, rows, columns, room))
+                    least = min(least, _after(after, move, level + 1, left - 1, rows, columns, space))
             here += spawn_chance(tile) * least
         after[cell], total = 0, total + here
-    store(entry, low, high, room.state, total / empty)
+    store(entry, low, high, space.state, total / empty)
     return total / empty
 
 
 @kernel(_nrt=False)
-def find_risks(board: Cells, rows: int, columns: int, horizon: int, room: Room) -> None:
-    """Fill `room.values`."""
-    room.state.stamp += 1
-    room.state.most_nodes = UNLIMITED
-    for way in range(4):
-        room.values[way] = _after(board, way, np.int64(0), horizon, rows, columns, room)  # type: ignore[arg-type]
+def find_risks(board: Cells, rows: int, columns: int, horizon: int, nodes: int, space: Workspace) -> bool:
+    """Fill `space.values`. They are void, and False is returned, if that takes more than `nodes` or too long."""
+    space.state.stamp += 1
+    space.state.nodes, space.state.most_nodes = 0, nodes
+    for direction in range(4):
+        space.values[direction] = _after(board, direction, np.int64(0), horizon, rows, columns, space)  # type: ignore[arg-type]
+    return not cut_short(space.state)

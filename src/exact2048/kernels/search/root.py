@@ -7,16 +7,13 @@ import numpy as np
 from exact2048.kernels.jit import helper, kernel
 from exact2048.kernels.scalar import BLOCKED, Cells, slide, spawn, spawn_words
 from exact2048.kernels.search import general, tuned
-from exact2048.kernels.search.evaluation import stake
-from exact2048.kernels.search.state import MAX_DEPTH, NO_MOVE, Room, cut_short, routine
-
-PAR = 100.0
-"""The value of a move that keeps the board looking as it does now. A lost game is 0."""
+from exact2048.kernels.search.evaluation import MAX_DEPTH, PAR
+from exact2048.kernels.search.state import NO_MOVE, Workspace, cut_short, routine, stake
 
 _LARGE = 6
 _MOST_EASE = 5
 _SPARE = MAX_DEPTH
-"""The level of `Room` that the tree never reaches."""
+"""The level of `Workspace` that the tree never reaches."""
 
 
 @helper
@@ -30,14 +27,14 @@ def _mirror(board: Cells, out: Cells, rows: int, columns: int, corner: int) -> N
 
 
 @routine
-def _face_home(board: Cells, out: Cells, rows: int, columns: int, scales: Any, lines: Any) -> float:
-    """Write the mirror image of `board` that looks best, and return its look."""
+def _face_home(board: Cells, out: Cells, rows: int, columns: int, weights: Any, lines: Any) -> float:
+    """Write the mirror image of `board` that looks best, and return its rating."""
     best, home = NO_MOVE, 0
     for corner in range(4):
         _mirror(board, out, rows, columns, corner)
-        look = tuned.look(out, lines[0]) if len(lines) else general.look(out, rows, columns, scales)
-        if look > best:
-            best, home = look, corner
+        rating = tuned.rating(out, lines[0]) if len(lines) else general.rating(out, rows, columns, weights)
+        if rating > best:
+            best, home = rating, corner
     _mirror(board, out, rows, columns, home)
     return best
 
@@ -52,28 +49,28 @@ def _largest(values: Any) -> int:
 
 
 @helper
-def _one_pass(left: int, margin: float, rows: int, columns: int, room: Room, lines: Any) -> None:
-    """Fill `room.trial`, best-looking move first."""
-    waiting, best = room.looks[_SPARE], NO_MOVE
-    for way in range(4):
-        waiting[way], room.trial[way] = room.looks[0, way], NO_MOVE
-    room.state.stamp += 1
+def _one_pass(left: int, margin: float, rows: int, columns: int, space: Workspace, lines: Any) -> None:
+    """Fill `space.trial`, best-looking move first."""
+    waiting, best = space.ratings[_SPARE], NO_MOVE
+    for direction in range(4):
+        waiting[direction], space.trial[direction] = space.ratings[0, direction], NO_MOVE
+    space.state.stamp += 1
     for _ in range(4):
-        way = _largest(waiting)
-        if waiting[way] + margin > best:
+        direction = _largest(waiting)
+        if waiting[direction] + margin > best:
             if not left:
-                value = max(waiting[way], room.state.loss)
+                value = max(waiting[direction], space.state.loss)
             elif len(lines):
-                low, high = tuned.pack(room.boards[0, way])
-                value = tuned.expected(low, high, left, lines[0], room.table, room.state)
+                low, high = tuned.pack(space.boards[0, direction])
+                value = tuned.expected(low, high, left, lines[0], space.table, space.state)
             else:
-                value = general.expected(np.int64(0), way, left, rows, columns, room)  # type: ignore[arg-type]
-            room.trial[way], best = value, max(best, value)
-        waiting[way] = NO_MOVE
+                value = general.expected(np.int64(0), direction, left, rows, columns, space)  # type: ignore[arg-type]
+            space.trial[direction], best = value, max(best, value)
+        waiting[direction] = NO_MOVE
 
 
 @helper
-def _ease(board: Cells) -> int:
+def _halvings(board: Cells) -> int:
     """How many times to halve the effort. Most games are lost while many large, unequal tiles crowd the board."""
     ease, seen = len(board) // 2 - 1, 0
     for tile in board:
@@ -84,33 +81,33 @@ def _ease(board: Cells) -> int:
 
 @kernel(_nrt=False)
 def search(
-    board: Cells, rows: int, columns: int, depth: int, nodes: int, every_move: bool, room: Room, lines: Any
+    board: Cells, rows: int, columns: int, depth: int, nodes: int, every_move: bool, space: Workspace, lines: Any
 ) -> int:
-    """Fill `room.values`, one move deeper with each pass, and return the depth of the last whole pass.
+    """Fill `space.values`, one move deeper with each pass, and return the depth of the last whole pass.
 
     A pass is abandoned when the count passes `nodes`, and is not begun if that looks likely. Without `every_move`,
     only the best move is sought, and easy positions get fewer nodes. `lines` is `tuned.NO_LINES` off the tuned path.
     """
-    state, scales, after = room.state, room.scales, room.boards[_SPARE, 0]
+    state, weights, after = space.state, space.weights, space.boards[_SPARE, 0]
     legal = 0
-    for way in range(4):
-        room.looks[0, way] = NO_MOVE
-        if slide(board, after, rows, columns, way) != BLOCKED:
-            room.looks[0, way] = _face_home(after, room.boards[0, way], rows, columns, scales, lines)
+    for direction in range(4):
+        space.ratings[0, direction] = NO_MOVE
+        if slide(board, after, rows, columns, direction) != BLOCKED:
+            space.ratings[0, direction] = _face_home(after, space.boards[0, direction], rows, columns, weights, lines)
             legal += 1
-    now, at_stake = _face_home(board, after, rows, columns, scales, lines), stake(board, scales)
-    state.loss, state.margin = now - scales.loss * at_stake, scales.slack + scales.margin * at_stake
+    now, at_stake = _face_home(board, after, rows, columns, weights, lines), stake(board, weights)
+    state.loss, state.margin = now - weights.loss * at_stake, weights.slack + weights.margin * at_stake
     state.nodes, state.most_nodes = 0, nodes
     margin = np.inf if every_move else state.margin
 
-    allowed, last_pass = nodes / 2 if every_move else (nodes >> _ease(board)) / 2, 2
+    allowed, last_pass = nodes / 2 if every_move else (nodes >> _halvings(board)) / 2, 2
     for left in range(depth):
         begun = state.nodes
-        _one_pass(left, margin, rows, columns, room, lines)
+        _one_pass(left, margin, rows, columns, space, lines)
         if left and cut_short(state):
             return left
-        for way in range(4):
-            room.values[way] = PAR * (room.trial[way] - state.loss) / (now - state.loss)
+        for direction in range(4):
+            space.values[direction] = PAR * (space.trial[direction] - state.loss) / (now - state.loss)
         this_pass = max(state.nodes - begun, 2)
         if legal + every_move < 2 or state.nodes + this_pass * (this_pass / last_pass) > allowed:
             return left + 1
@@ -120,17 +117,29 @@ def search(
 
 @kernel(_nrt=False)
 def play_moves(
-    board: Cells, rows: int, columns: int, depth: int, nodes: int, room: Room, lines: Any, draws: Any, moves: Any
+    board: Cells,
+    rows: int,
+    columns: int,
+    depth: int,
+    nodes: int,
+    space: Workspace,
+    lines: Any,
+    draws: Any,
+    target: int,
+    moves: Any,
 ) -> int:
-    """Play on until `moves` is full, the game is over or the work is halted. Returns the number of moves.
+    """Play on until `moves` is full, the game is over, a tile has the exponent `target`, or the work is halted.
 
-    `draws` is the seed's two words, the index, and the number of the next spawn. A row of `moves` gets the
-    direction, the spawn's cell, 1 for a 4, and the gain.
+    Returns the number of moves. `draws` is the seed's two words, the index, and the number of the next spawn.
+    A row of `moves` gets the direction, the spawn's cell, 1 for a 4, and the gain.
     """
     for done in range(len(moves)):
-        search(board, rows, columns, depth, nodes, np.bool_(False), room, lines)  # type: ignore[arg-type]
-        direction = _largest(room.values)
-        gain = BLOCKED if room.state.halted else slide(board, board, rows, columns, direction)
+        for tile in board:
+            if tile >= target:
+                return done
+        search(board, rows, columns, depth, nodes, np.bool_(False), space, lines)  # type: ignore[arg-type]
+        direction = _largest(space.values)
+        gain = BLOCKED if space.state.halted else slide(board, board, rows, columns, direction)
         if gain == BLOCKED:
             return done
         value_word, cell_word = spawn_words(draws[0], draws[1], draws[2], draws[3] + done)

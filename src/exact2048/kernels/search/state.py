@@ -8,11 +8,12 @@ import numpy as np
 
 from exact2048.kernels.jit import helper
 from exact2048.kernels.scalar import Cells
+from exact2048.kernels.search import evaluation
+from exact2048.kernels.search.evaluation import MAX_DEPTH
 from exact2048.rules.spawn import FOUR_CHANCE
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-MAX_DEPTH = 16
 UNLIMITED = 2**62
 
 NO_MOVE = -np.inf
@@ -34,27 +35,29 @@ ENTRY = np.dtype([("low", "i8"), ("high", "i8"), ("stamp", "i8"), ("value", "f8"
 _MIX_LOW, _MIX_HIGH = 0x5851F42D4C957F2D, 0x2545F4914F6CDD1D
 _KEY_RADIX = 59
 
+line_value, stake = helper(evaluation.line_value), helper(evaluation.stake)
 
-class Room(NamedTuple):
+
+class Workspace(NamedTuple):
     """The memory of one search at a time."""
 
-    scales: Any
+    weights: Any
     state: Any
     table: Any
     boards: Any
     """For each level of the tree, the board after each of the four moves. One more level is spare."""
-    looks: Any
+    ratings: Any
     """How good each of those boards looks."""
     trial: Any
     values: Any
-    """The answer for each direction. `trial` is the same for the pass under way."""
+    """The answer for each direction. `trial` is the same for the pass under direction."""
 
 
-def new_room(cells: int, entries: int, scales: Any) -> Room:
-    """A room whose table has about as many slots as `entries`, within reason."""
+def new_workspace(cells: int, entries: int, weights: Any) -> Workspace:
+    """A workspace whose table has about as many slots as `entries`, within reason."""
     slots = 2 ** min(max(entries.bit_length(), 10), 20)
-    boards, looks = np.zeros((MAX_DEPTH + 1, 4, cells), np.uint8), np.zeros((MAX_DEPTH + 1, 4))
-    return Room(scales, np.zeros(1, STATE)[0], np.zeros(slots, ENTRY), boards, looks, np.zeros(4), np.zeros(4))
+    boards, ratings = np.zeros((MAX_DEPTH + 1, 4, cells), np.uint8), np.zeros((MAX_DEPTH + 1, 4))
+    return Workspace(weights, np.zeros(1, STATE)[0], np.zeros(slots, ENTRY), boards, ratings, np.zeros(4), np.zeros(4))
 
 
 def routine(function: Function) -> Function:

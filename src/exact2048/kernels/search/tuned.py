@@ -12,8 +12,17 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 
 from exact2048.kernels.jit import helper, kernel
 from exact2048.kernels.scalar import BLOCKED, Cells, slide
-from exact2048.kernels.search.evaluation import LINE_KINDS, line_value
-from exact2048.kernels.search.state import NO_MOVE, cut_short, entry_for, holds, routine, spawn_chance, store
+from exact2048.kernels.search.evaluation import LINE_KINDS
+from exact2048.kernels.search.state import (
+    NO_MOVE,
+    cut_short,
+    entry_for,
+    holds,
+    line_value,
+    routine,
+    spawn_chance,
+    store,
+)
 
 RADIX = 18
 """The caller sees to it that no merge within the horizon makes a tile of 2^RADIX."""
@@ -38,23 +47,23 @@ _Slid = tuple[int, int, float, int]
 """The two words of the crossing lines, the value of the slid lines, and _MOVED times the number of them that moved."""
 
 
-def lines_for(scales: Any) -> Any:
+def lines_for(weights: Any) -> Any:
     """The tables of this path, as an array of one record. Searches may share them."""
     lines = np.empty(1, _LINES)
     digits = np.indices((RADIX,) * 4, np.uint8).reshape(4, -1)[::-1].T.copy()
-    _fill(lines[0], scales, digits, np.empty(4, np.uint8))
+    _fill(lines[0], weights, digits, np.empty(4, np.uint8))
     return lines
 
 
 @kernel(_nrt=False)
-def _fill(lines: Any, scales: Any, digits: Cells, out: Cells) -> None:
+def _fill(lines: Any, weights: Any, digits: Cells, out: Cells) -> None:
     for line in range(_COUNT):
         cells = digits[line]
         for kind in range(LINE_KINDS):
-            lines.value[kind, line] = line_value(cells, 0, 1, 4, kind, scales)
-        for way in range(2):
-            moved = slide(cells, out, 1, 4, 3 - 2 * way) != BLOCKED
-            lines.form[line, way] = _word(out) + moved * _MOVED
+            lines.value[kind, line] = line_value(cells, 0, 1, 4, kind, weights)
+        for direction in range(2):
+            moved = slide(cells, out, 1, 4, 3 - 2 * direction) != BLOCKED
+            lines.form[line, direction] = _word(out) + moved * _MOVED
         lines.form[line, _AS_IS] = _word(cells)
         lines.form[line, _EMPTY] = (cells[0] == 0) + 2 * (cells[1] == 0) + 4 * (cells[2] == 0) + 8 * (cells[3] == 0)
 
@@ -85,33 +94,33 @@ def _line(low: int, high: int, number: int) -> int:
 
 
 @helper
-def _with_line(lines: Any, slid: _Slid, line: int, number: int, way: int, sign: int) -> _Slid:
+def _with_line(lines: Any, slid: _Slid, line: int, number: int, direction: int, sign: int) -> _Slid:
     """Add line `number`, slid, to a board, or with a sign of -1 take it away."""
-    word, place = lines.form[np.uint64(line), way], sign * _place(number)
+    word, place = lines.form[np.uint64(line), direction], sign * _place(number)
     value = lines.value[np.uint64(number), np.uint64(word) >> np.uint64(_LINE_AT)]
     low, high = slid[0] + (word & _DIGITS) * place, slid[1] + (word >> 5 & _DIGITS) * place
     return low, high, slid[2] + sign * value, slid[3] + sign * (word & _MOVED)
 
 
 @helper
-def _slide_all(lines: Any, low: int, high: int, way: int) -> _Slid:
+def _slide_all(lines: Any, low: int, high: int, direction: int) -> _Slid:
     slid = 0, 0, 0.0, 0
     for number in range(4):
-        slid = _with_line(lines, slid, _line(low, high, number), number, way, 1)
+        slid = _with_line(lines, slid, _line(low, high, number), number, direction, 1)
     return slid
 
 
 @helper
-def _move(lines: Any, others: _Slid, line: int, number: int, way: int) -> tuple[int, int, float]:
+def _move(lines: Any, others: _Slid, line: int, number: int, direction: int) -> tuple[int, int, float]:
     """The board after a slide, and how good it looks. Only the line that the spawn changed is slid anew."""
-    low, high, value, moved = _with_line(lines, others, line, number, way, 1)
+    low, high, value, moved = _with_line(lines, others, line, number, direction, 1)
     for kind in range(4):
         value += lines.value[kind, _line(low, high, kind)]
     return low, high, value if moved else NO_MOVE
 
 
 @helper
-def look(board: Cells, lines: Any) -> float:
+def rating(board: Cells, lines: Any) -> float:
     low, high = pack(board)
     cross_low, cross_high, value, _ = _slide_all(lines, low, high, _AS_IS)
     return value + _slide_all(lines, cross_low, cross_high, _AS_IS)[2]

@@ -1,60 +1,25 @@
 """One layer of the solver at a time: all the boards of one mass.
 
-A board is a *key* with four bits for each cell, and of its mirror images and turns only the least key is kept. A layer
-is a sorted array of keys. A *position* waits for a move, and an *afterstate* for a spawn.
+A layer is a sorted array of keys. A *position* waits for a move, and an *afterstate* for a spawn.
 
 Each board has a row of values, and each value has a best play of its own. Column 0 is the points still to come, and
 column e is the chance of ever holding a tile of 2^e or more.
 """
 
-from typing import Any, NamedTuple
-
 import numpy as np
-from numpy.typing import NDArray
 
 from exact2048.kernels.jit import helper, kernel
 from exact2048.kernels.scalar import BLOCKED, Cells, slide
-from exact2048.rules.limits import Size
+from exact2048.kernels.solver.keys import BYTES, SYMMETRIES, Keys, Shape, Values
 from exact2048.rules.spawn import FOUR_CHANCE
-
-Keys = NDArray[np.int64]
-Values = NDArray[np.float64]
-
-MAX_CELLS = 10
-_BYTES = MAX_CELLS // 2
-_SYMMETRIES = 8
-
-
-class Shape(NamedTuple):
-    rows: int
-    columns: int
-    images: Keys
-    """What each value of each byte of a key becomes under each symmetry."""
-
-
-def shape_of(size: Size) -> Shape:
-    rows, columns = size
-    grid = np.arange(rows * columns).reshape(size)
-    turned = grid.T if rows == columns else grid
-    targets = [g[::down, ::across].ravel() for g in (grid, turned) for down in (1, -1) for across in (1, -1)]
-    images = np.zeros((_BYTES, 256, _SYMMETRIES), np.int64)
-    for cell, places in enumerate(np.transpose(targets)):
-        images[cell // 2] |= (np.arange(256)[:, None] >> 4 * (cell % 2) & 15) << 4 * places
-    return Shape(rows, columns, images)
-
-
-def key_of(exponents: Any, shape: Shape) -> int:
-    """The key of one board, without compiled code."""
-    raw = sum(int(tile) << 4 * cell for cell, tile in enumerate(np.ravel(exponents)))
-    return int(shape.images[np.arange(_BYTES), list(raw.to_bytes(_BYTES, "little"))].sum(axis=0).min())
 
 
 @helper
 def _least(raw: int, shape: Shape) -> int:
     least = raw
-    for symmetry in range(1, _SYMMETRIES):
+    for symmetry in range(1, SYMMETRIES):
         image = 0
-        for byte in range(_BYTES):
+        for byte in range(BYTES):
             image |= shape.images[byte, raw >> 8 * byte & 255, symmetry]
         least = min(least, image)
     return least
@@ -105,8 +70,8 @@ def after_moves(positions: Keys, shape: Shape) -> Keys:
     found, count = np.empty(4 * len(positions), np.int64), 0
     for key in positions:
         _unpack(key, board)
-        for way in range(4):
-            if slide(board, out, shape.rows, shape.columns, way) != BLOCKED:
+        for direction in range(4):
+            if slide(board, out, shape.rows, shape.columns, direction) != BLOCKED:
                 found[count] = _least(_pack(out), shape)
                 count += 1
     return found[:count]
@@ -137,8 +102,8 @@ def best_moves(positions: Keys, values: Values, shape: Shape, afterstates: Keys,
         for tile in board:
             for column in range(1, tile + 1):
                 values[row, column] = 1
-        for way in range(4):
-            gain = slide(board, out, shape.rows, shape.columns, way)
+        for direction in range(4):
+            gain = slide(board, out, shape.rows, shape.columns, direction)
             if gain != BLOCKED:
                 child = _find(afterstates, _least(_pack(out), shape))
                 values[row, 0] = max(values[row, 0], gain + known[child, 0])

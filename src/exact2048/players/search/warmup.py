@@ -1,0 +1,59 @@
+"""Compiling the search in a process of its own, which goes on after the command that started it has ended.
+
+Two empty files beside the compiled code say that the work has begun, and that it is done.
+"""
+
+import importlib.metadata
+import os
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from exact2048.kernels import search
+from exact2048.kernels.choice import can_compile
+
+_GIVE_UP_SECONDS = 300
+"""After this long, a process that has not finished is taken to have died."""
+
+_started: list["subprocess.Popen[bytes]"] = []
+"""Python warns of a running process that nothing refers to."""
+
+
+def is_ready() -> bool:
+    """Whether a hint can load the compiled search without compiling it."""
+    return can_compile() and os.path.lexists(_marker("ready"))
+
+
+def note_ready() -> None:
+    with suppress(OSError):
+        _marker("ready").touch()
+
+
+def start() -> None:
+    """Begin compiling, unless another process is at it or the result could not be kept."""
+    if not can_compile():
+        return
+    begun = _marker("begun")
+    with suppress(OSError):
+        if begun.exists() and time.time() - begun.stat().st_mtime > _GIVE_UP_SECONDS:
+            begun.unlink()
+        begun.parent.mkdir(parents=True, exist_ok=True)
+        begun.touch(exist_ok=False)
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-c", "from exact2048.players.hints import warm_up; warm_up()"],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        _started.append(process)
+
+
+def _marker(state: str) -> Path:
+    from exact2048.kernels.jit import _cache_for as folder_for
+
+    versions = f"{sys.implementation.cache_tag}-numba-{importlib.metadata.version('numba')}"
+    return folder_for(Path(search.__file__).parent) / f"{versions}.{state}"

@@ -69,6 +69,20 @@ def test_an_import_keeps_the_win_and_whether_it_was_answered(cli, library, saved
     assert library.resume().paused == paused
 
 
+@pytest.mark.parametrize("in_file", [False, True])
+def test_a_board_with_slashes_is_imported_with_its_score(cli, library, tmp_path, in_file):
+    board = "0,4,2,4/0,2,8,4/4,8,32,4/16,64,128,16"
+    (path := tmp_path / "board.txt").write_text(board)
+    result = cli("games", "import", path if in_file else board, "--score", "1,320")
+    assert (str(library.resume().board), library.resume().score) == (board, 1320)
+    assert "import is consistent" in " ".join(result.stdout.split())
+
+
+@pytest.mark.parametrize(("word", "cause"), [("2,4/6,8", "'6' is not a tile"), ("saves/2.json", "no such file")])
+def test_a_mistyped_board_and_a_missing_file_each_get_their_own_message(cli, word, cause):
+    assert cause in cli("games", "import", word).stderr
+
+
 def test_a_replay_is_played_on_from_its_end(library):
     view = library.import_game(b"4x4-1_O00O0gO0O", "replay")
     assert (view.board.rows[0], view.score, view.unranked) == ((4, 0, 0, 2), 4, ["imported"])

@@ -1,12 +1,13 @@
 """What happens to the library's file: versions, damage and lack of room."""
 
+import random
 import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
 
-from exact2048 import Game
+from exact2048 import Game, InputError
 from exact2048.library import Library, LibraryError, database, schema
 from exact2048.library.games import FILE_NAME
 from tests.library.helpers import play, played
@@ -72,6 +73,26 @@ def test_a_library_that_cannot_be_used_is_left_untouched_with_a_message(path, cl
         assert (result.exit_code, result.stdout) == (2, "")
         assert message in result.stderr and "left untouched" in result.stderr and str(path) in result.stderr
     assert contents(path.parent) == before
+
+
+def test_changed_bytes_give_a_game_or_a_message_and_never_another_error(path):
+    sound, chance, refused = path.read_bytes(), random.Random(1), 0
+    tables = sound.index(b"CREATE TABLE", 100)
+    for trial in range(60):
+        data = bytearray(sound)
+        data[chance.randrange(tables, 4096) if trial % 2 else chance.randrange(len(data))] = chance.randrange(128, 256)
+        path.write_bytes(data)
+        try:
+            with Library() as library:
+                library.best_scores(), library.record(library.resume().id)
+        except InputError as error:
+            refused += str(error).isprintable()
+    assert refused > 10
+
+
+def test_a_write_is_flushed_past_the_disks_cache_on_macos(path):
+    with Library() as library:
+        assert library._database._connection.execute("PRAGMA fullfsync").fetchone()[0] == 1
 
 
 def test_the_log_that_a_newer_program_left_behind_is_not_folded_in(path, tmp_path):

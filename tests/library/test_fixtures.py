@@ -1,6 +1,8 @@
 """Files written by earlier versions. They are never written again."""
 
 import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -25,7 +27,25 @@ def test_a_library_of_version_0_1_0_has_its_games_and_best_scores(old):
     game = Game(board=Board.parse("1024,1024,0/0,0,0/0,0,0"), score=18000, seed=7)
     game.move("left"), game.keep_playing(), game.move("down")
     assert (imported.state, imported.unranked) == (game.state, ["imported", "hints", "autoplay"])
-    assert old.best_scores() == {"2x2": finished.score, "3x3": played(Game(3, seed=1), 20).score}
+    assert (imported.panel.start_score, imported.finding, imported.practice) == (18000, None, False)
+    assert old.record(imported.id).start == Board.parse("1024,1024,0/0,0,0/0,0,0")
+    first_undo = records.read_record(FIXTURES / "record-0.1.0.json").undos[0].after
+    assert old.best_scores() == {
+        "2x2": finished.score,
+        "3x3": played(Game(3, seed=1), 20).score,
+        "4x4": played(Game(seed=2048), first_undo).score,  # which that version had lost to the undo
+    }
+
+
+@pytest.mark.parametrize(("hints", "kept"), [(0, True), (1, False)])
+def test_the_migration_restores_a_score_only_where_it_is_known_to_come_before_all_help(tmp_path, hints, kept):
+    path = shutil.copy(FIXTURES / "library-0.1.0.sqlite3", tmp_path)
+    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        connection.execute("UPDATE games SET hints = ? WHERE undos", (hints,))
+        before = connection.execute("SELECT * FROM events").fetchall()
+    with Library(path) as library, closing(sqlite3.connect(path)) as connection:
+        assert ("4x4" in library.best_scores()) == kept
+        assert connection.execute("SELECT * FROM events").fetchall() == before
 
 
 def test_a_game_of_version_0_1_0_can_be_undone_and_played_on(old):

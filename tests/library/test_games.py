@@ -6,11 +6,13 @@ from math import comb
 
 import pytest
 
-from exact2048 import Direction, Game, InputError
+from exact2048 import Board, Direction, Game, InputError, records
 from exact2048.library import Library, NoSuchGame, StaleGame, events
-from exact2048.library.panel import expected_fours
+from exact2048.rules.identity import expected_fours
 from exact2048.records.record import Record, Undo
+from exact2048.rules import State
 from tests.library.helpers import play, played, save_of
+from tests.records.helpers import replayed
 
 
 @pytest.mark.parametrize("size", [2, (2, 8), (3, 4), 4, 8])
@@ -92,15 +94,58 @@ HELP = {
 
 
 @pytest.mark.parametrize("kind", HELP)
-def test_a_game_with_help_does_not_count_for_best_score(library, kind):
-    play(library, library.new_game(seed=1), 10)
-    honest = played(Game(seed=1), 10).score
+def test_the_score_before_the_first_help_stands_and_what_follows_does_not_count(library, kind):
     view = play(library, library.new_game(seed=1), 30)
-    assert view.best == played(Game(seed=1), 30).score > honest
-    view = HELP[kind](library, view)
-    assert (view.best, view.unranked) == (honest, [kind])
-    assert play(library, view, 10).best == honest
+    honest = played(Game(seed=1), 30).score
+    view = play(library, HELP[kind](library, view), 20)
+    assert (view.best, view.earned, view.unranked) == (honest, honest, [kind])
+    assert view.score > honest and f"The {honest} points before the first help count" in view.best_note
     assert library.record(view.id).assisted == (kind != "undo")
+    library.delete(view.id)
+    assert library.best_scores() == {"4x4": honest}
+
+
+def test_practice_never_counts_and_does_not_pause_at_a_win(library):
+    view = library.practise(State(Board.parse("1024,1024,0/0,0,0/0,0,0"), 18000), seed=1)
+    view = library.move(view.id, 0, "left")
+    assert (view.score, view.best, view.unranked, view.paused) == (20048, 0, ["practice"], False)
+    record = library.record(view.id)
+    assert (record.start_score, record.assisted, list(record.directions)) == (18000, True, [Direction.LEFT])
+
+
+def test_a_game_that_is_left_is_dropped_only_if_it_holds_nothing(library):
+    kept = [play(library, library.new_game(), 1).id, library.import_game(save_of("2,2/0,0"), "save").id]
+    for game in (*kept, library.new_game().id, library.practise(State(Board.parse("2,2/0,0"))).id, 99):
+        library.leave(game)
+    assert sorted(view.id for view in library.games()) == kept
+
+
+@pytest.mark.parametrize("moves", [20, 1000], ids=["unfinished", "finished"])
+def test_an_export_comes_back_whole(library, moves):
+    view = play(library, library.new_game(3, seed=1), 5)
+    view = play(library, library.undo(view.id, view.revision), moves)
+    back = library.import_game(records.encode(library.record(view.id)).data, "export")
+    assert (back.state, back.seed, back.panel, back.over) == (view.state, 1, view.panel, moves > 20)
+    assert library.record(back.id) == library.record(view.id)
+    assert play(library, back, 5).state == played(Game(3, seed=1), moves + 9).state
+
+
+@pytest.mark.parametrize(("kind", "seed"), [("verse", None), ("exact2048", 2)])
+def test_an_imported_replay_that_goes_on_under_another_seed_exports_all_its_moves(library, kind, seed):
+    first = Record.from_game(played(Game(seed=1), 20))
+    view = play(library, library.import_game(records.encode(first, kind).data, "replay", seed), 10)
+    record = library.record(view.id)
+    assert (record.directions[:20], record.opening, record.seed) == (first.directions, first.opening, None)
+    assert replayed(record) == {"board": str(view.board), "score": view.score, "moves": 30, "fours": view.state.fours}
+
+
+@pytest.mark.parametrize(("score", "verdict"), [(1320, "consistent"), (999_999, "impossible")])
+def test_an_imported_score_is_judged_and_never_passes_as_added_up(library, score, verdict):
+    view = play(library, library.import_game(save_of("0,4,2,4/0,2,8,4/4,8,32,4/16,64,128,16", score), "save"), 3)
+    again = library.import_game(records.encode(library.record(view.id)).data, "export")
+    for shown in (view, again):
+        assert (shown.finding.verdict, shown.panel.from_position, shown.panel.start_score) == (verdict, True, score)
+        assert "was not added up" in shown.import_note
 
 
 def test_an_imported_game_does_not_count_for_best_score(library):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from exact2048.errors import InputError
 from exact2048.library import schema
+from exact2048.text import printable
 
 BUSY_SECONDS = 5.0
 CHECKED_BYTES = 32 * 2**20
@@ -39,6 +40,7 @@ class Database:
             try:
                 self._use_write_ahead_log()
                 self._connection.execute("PRAGMA synchronous = FULL")
+                self._connection.execute("PRAGMA fullfsync = ON")  # without it, macOS leaves writes in the disk's cache
                 if version < len(schema.MIGRATIONS):
                     self._migrate()
             except BaseException:
@@ -58,8 +60,8 @@ class Database:
             yield connection
 
     def _connect(self, mode: str) -> sqlite3.Connection:
-        uri = f"{self.path.absolute().as_uri()}?mode={mode}"
-        connection = sqlite3.connect(uri, BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
+        uri = f"{without_host(self.path.absolute().as_uri())}?mode={mode}"
+        connection = sqlite3.connect(uri, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False, uri=True)
         connection.row_factory = sqlite3.Row
         return connection
 
@@ -114,8 +116,17 @@ class Database:
             yield
         except sqlite3.ProgrammingError:
             raise
-        except (sqlite3.DatabaseError, OSError, Damage) as error:
+        except (sqlite3.DatabaseError, OSError, UnicodeDecodeError, Damage) as error:
             raise LibraryError(str(self.path), *_explain(error)) from error
+
+
+def without_host(uri: str) -> str:
+    """SQLite refuses a host in a file's address, but takes a Windows share as part of the path.
+
+    >>> without_host("file://server/share/games"), without_host("file:///C:/games")
+    ('file:////server/share/games', 'file:///C:/games')
+    """
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
 
 
 def _code(error: Exception) -> int:
@@ -136,4 +147,6 @@ def _explain(error: Exception) -> tuple[str, str]:
     if isinstance(error, OSError) or code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_PERM):
         cause = f"it cannot be opened for writing ({getattr(error, 'strerror', error)})"
         return cause, "Check that its folder may be written to and has room, or set EXACT2048_HOME to another"
-    return f"the library is damaged ({error})", _MOVE_AWAY
+    if isinstance(error, UnicodeDecodeError):  # SQLite's own message quotes the damaged bytes
+        return "the library is damaged (its list of tables cannot be read)", _MOVE_AWAY
+    return f"the library is damaged ({printable(str(error))})", _MOVE_AWAY

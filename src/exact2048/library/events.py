@@ -5,12 +5,13 @@ import time
 from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from enum import StrEnum
 from typing import NamedTuple
 
 from exact2048.library.database import Damage
-from exact2048.records import Record, Undo
-from exact2048.rules import Board, Direction, Game, Spawn, State
+from exact2048.records import UNKNOWN_TIME, Record, Undo
+from exact2048.rules import Board, Direction, Spawn, State
 
 
 class Kind(StrEnum):
@@ -21,7 +22,7 @@ class Kind(StrEnum):
     KEEP_PLAYING = "keep playing"
 
 
-class Event(NamedTuple):
+class StoredEvent(NamedTuple):
     revision: int
     kind: Kind
     at: int
@@ -47,7 +48,7 @@ def decoding(game: int) -> Iterator[None]:
         raise Damage(f"game {game} cannot be read") from error
 
 
-def append(connection: sqlite3.Connection, game: int, event: Event) -> None:
+def append(connection: sqlite3.Connection, game: int, event: StoredEvent) -> None:
     board, *numbers = event.state
     cell = tile = None
     if event.spawn:
@@ -57,34 +58,38 @@ def append(connection: sqlite3.Connection, game: int, event: Event) -> None:
     connection.execute("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (*values, *numbers))
 
 
-def read(connection: sqlite3.Connection, game: int, revision: int) -> Event:
+def read(connection: sqlite3.Connection, game: int, revision: int) -> StoredEvent:
     row = connection.execute("SELECT * FROM events WHERE game = ? AND revision = ?", (game, revision)).fetchone()
     return _decode(game, row)
 
 
-def latest(connection: sqlite3.Connection, game: int) -> Event:
+def latest(connection: sqlite3.Connection, game: int) -> StoredEvent:
     row = connection.execute("SELECT * FROM events WHERE game = ? ORDER BY revision DESC LIMIT 1", (game,)).fetchone()
     return _decode(game, row)
 
 
-def _decode(game: int, row: sqlite3.Row) -> Event:
+def stored_board(text: str) -> Board:
+    return Board(map(int, line.split(",")) for line in text.split("/"))
+
+
+def _decode(game: int, row: sqlite3.Row) -> StoredEvent:
     with decoding(game):
-        board = Board(map(int, line.split(",")) for line in row["board"].split("/"))
+        board = stored_board(row["board"])
         counts = int(row["score"]), int(row["moves"]), int(row["fours"])
         state = State(board, *counts, bool(row["won"]), bool(row["playing_on"]))
-        event = Event(int(row["revision"]), Kind(row["kind"]), int(row["at"]), state, row["undo_to"])
+        event = StoredEvent(int(row["revision"]), Kind(row["kind"]), int(row["at"]), state, row["undo_to"])
         if event.kind not in (Kind.MOVE, Kind.AUTOPLAY):
             return event
         spawn = Spawn(divmod(row["spawn_cell"], board.size[1]), row["spawn_tile"])
         return event._replace(direction=Direction(row["direction"]), spawn=spawn)
 
 
-def as_record(connection: sqlite3.Connection, game: int, *, seed: int, imported: bool, assisted: bool) -> Record:
-    """Every move and undo of a game, each with the time since the one before."""
+def as_record(connection: sqlite3.Connection, game: int, earlier: Record) -> Record:
+    """`earlier`, which leads to the game's first event, and then every move and undo, each with its time."""
     first, last = read(connection, game, 0), latest(connection, game)
-    size = first.state.board.size
-    directions, cells, fours, times = bytearray(), bytearray(), bytearray(), array("q")
-    undos, before = [], first.at
+    directions, cells, fours = bytearray(earlier.directions), bytearray(earlier.cells), bytearray(earlier.fours)
+    times = array("q", earlier.times or [UNKNOWN_TIME] * len(directions))
+    undos, before = list(earlier.undos), first.at
     query = """SELECT kind, at, direction, spawn_cell, spawn_tile FROM events
         WHERE game = ? AND revision > 0 ORDER BY revision"""
     with decoding(game):
@@ -99,19 +104,14 @@ def as_record(connection: sqlite3.Connection, game: int, *, seed: int, imported:
                 cells.append(cell)
                 fours.append(tile == 4)
                 times.append(took)
-    if len(directions) - len(undos) != last.state.moves:
+    if len(directions) - sum(undo.steps for undo in undos) != last.state.moves:
         raise Damage(f"moves of game {game} are missing")
-    return Record(
-        size=size,
-        opening=() if imported else Game(size, seed).opening,
-        start=first.state.board if imported else None,
-        start_score=first.state.score,
+    return replace(
+        earlier,
         directions=bytes(directions),
         cells=bytes(cells),
         fours=bytes(fours),
         times=times,
         undos=tuple(undos),
-        seed=seed,
-        assisted=assisted,
         stated_score=last.state.score,
     )

@@ -8,12 +8,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
 
+from exact2048 import records
 from exact2048.errors import InputError
 from exact2048.files import data_folder
 from exact2048.library import events
-from exact2048.library.database import Database
-from exact2048.library.events import Event, Kind
-from exact2048.library.imports import starting_state
+from exact2048.library.database import Damage, Database
+from exact2048.library.events import Kind, StoredEvent
+from exact2048.library.imports import Finding, Imported, imported
 from exact2048.library.panel import Panel
 from exact2048.library.view import View
 from exact2048.records import Record
@@ -61,13 +62,31 @@ class Library:
             return _open(connection, size, seed)
 
     def import_game(self, data: bytes, name: str, seed: int | None = None) -> View:
-        """Play on from the position in a file, such as the original's save. `name` is for messages."""
-        return self.play_from(starting_state(data, name), seed)
+        """Play on from a file: a position, such as the original's save, or a replay. `name` is for messages."""
+        return self.add(imported(records.parse(data, name), name), seed)
 
     def play_from(self, state: State, seed: int | None = None) -> View:
-        """Add an imported game. `state` comes from `starting_state`, which can run in another process."""
+        """Add an imported game whose score is not judged."""
+        return self.add(Imported(state, state), seed)
+
+    def add(self, game: Imported, seed: int | None = None) -> View:
+        """Store an import. Without a `seed`, a replay that has one goes on as it would have."""
         with self._database.transaction(write=True) as connection:
-            return _start(connection, state, chosen_seed(seed), imported=True)
+            return _start(connection, game.state, chosen_seed(game.seed if seed is None else seed), game)
+
+    def practise(self, state: State, seed: int | None = None) -> View:
+        """Start a practice game, which never counts for a best score and does not pause at a win."""
+        state = state._replace(playing_on=True)
+        with self._database.transaction(write=True) as connection:
+            return _start(connection, state, chosen_seed(seed), Imported(state, state), practice=True)
+
+    def leave(self, game: int) -> None:
+        """Drop a game that the player has left for another, if it holds no move and nothing imported."""
+        query = "SELECT 1 FROM games WHERE id = ? AND NOT imported"
+        with self._database.transaction(write=True) as connection:
+            found = connection.execute(query, (whole_number(game, "game", 0, _MAX_ID),)).fetchone()
+            if found and not events.latest(connection, game).revision:
+                _remove(connection, game)
 
     def resume(self, game: int | None = None) -> View:
         """The game played last, or a new one in an empty library. Given a game, make it the one played last."""
@@ -98,8 +117,10 @@ class Library:
         """The whole game, with its times and undos, ready to be written or audited."""
         with self._database.transaction() as connection:
             view = _view(connection, game)
-            assisted = bool(view.hints or view.autoplayed)
-            return events.as_record(connection, game, seed=view.seed, imported=view.imported, assisted=assisted)
+            with events.decoding(game):
+                earlier = _before_first_event(connection, view)
+            assisted = earlier.assisted or bool(view.hints or view.autoplayed or view.practice)
+            return events.as_record(connection, game, replace(earlier, assisted=assisted))
 
     def delete(self, *games: int) -> None:
         """Delete all of these games or, if one is missing, none. A best score outlives its game."""
@@ -110,8 +131,7 @@ class Library:
                     "ON CONFLICT (size) DO UPDATE SET earned = max(earned, excluded.earned)",
                     (view.size, view.earned),
                 )
-                connection.execute("DELETE FROM events WHERE game = ?", (view.id,))
-                connection.execute("DELETE FROM games WHERE id = ?", (view.id,))
+                _remove(connection, view.id)
 
     def move(self, game: int, revision: int, direction: Direction | int | str, *, autoplay: bool = False) -> View:
         """Swipe. `autoplay` says that the program chose the direction."""
@@ -121,7 +141,7 @@ class Library:
             if not turn:
                 return replace(view, turn=turn)
             kind = Kind.AUTOPLAY if autoplay else Kind.MOVE
-            event = Event(revision + 1, kind, events.now(), playing.state, revision, turn.slide.direction, turn.spawn)
+            event = StoredEvent(revision + 1, kind, events.now(), playing.state, revision, turn.slide.direction, turn.spawn)
             return _store(connection, game, event)
 
     def undo(self, game: int, revision: int) -> View:
@@ -130,7 +150,7 @@ class Library:
             if undo_to is None:
                 return replace(view, turn=None)
             then = events.read(connection, game, undo_to)
-            return _store(connection, game, Event(revision + 1, Kind.UNDO, events.now(), then.state, then.undo_to))
+            return _store(connection, game, StoredEvent(revision + 1, Kind.UNDO, events.now(), then.state, then.undo_to))
 
     def keep_playing(self, game: int, revision: int) -> View:
         with self._acting(game, revision) as (connection, view):
@@ -139,14 +159,14 @@ class Library:
             playing = _playing(view.state, view.seed)
             playing.keep_playing()
             undo_to = events.latest(connection, game).undo_to
-            event = Event(revision + 1, Kind.KEEP_PLAYING, events.now(), playing.state, undo_to)
+            event = StoredEvent(revision + 1, Kind.KEEP_PLAYING, events.now(), playing.state, undo_to)
             return _store(connection, game, event)
 
     def note_hint(self, game: int, revision: int) -> View:
         """Record a hint before showing it. The revision stays, so a swipe already under way is not made stale."""
         with self._acting(game, revision) as (connection, _):
             connection.execute("UPDATE games SET hints = hints + 1 WHERE id = ?", (game,))
-            return replace(_settle(connection, game), turn=None)
+            return replace(_view(connection, game), turn=None)
 
     @contextmanager
     def _acting(self, game: int, revision: int) -> Iterator[tuple[sqlite3.Connection, View]]:
@@ -168,22 +188,53 @@ def _playing(state: State, seed: int) -> Game:
 
 def _open(connection: sqlite3.Connection, size: int | Size = 4, seed: int | None = None) -> View:
     seed = chosen_seed(seed)
-    return _start(connection, Game(playable_size(size), seed).state, seed, imported=False)
+    return _start(connection, Game(playable_size(size), seed).state, seed)
 
 
-def _start(connection: sqlite3.Connection, state: State, seed: int, *, imported: bool) -> View:
-    values = "{}x{}".format(*state.board.size), str(seed), imported
-    game = connection.execute("INSERT INTO games (size, seed, imported) VALUES (?, ?, ?)", values).lastrowid
+def _start(
+    connection: sqlite3.Connection, state: State, seed: int, origin: Imported | None = None, *, practice: bool = False
+) -> View:
+    values = "{}x{}".format(*state.board.size), str(seed), bool(origin) and not practice, practice
+    game = connection.execute("INSERT INTO games (size, seed, imported, practice) VALUES (?, ?, ?, ?)", values).lastrowid
     assert game is not None
-    return _store(connection, game, Event(0, Kind.START, events.now(), state))
+    if origin:
+        start = (str(origin.start.board), origin.start.score) if origin.start else (None, 0)
+        finding = origin.finding or (None, None)
+        connection.execute("INSERT INTO imports VALUES (?, ?, ?, ?, ?, ?)", (game, *start, *finding, origin.moves))
+    return _store(connection, game, StoredEvent(0, Kind.START, events.now(), state))
 
 
-def _store(connection: sqlite3.Connection, game: int, event: Event) -> View:
+def _store(connection: sqlite3.Connection, game: int, event: StoredEvent) -> View:
     events.append(connection, game, event)
     counts = event.kind is Kind.UNDO, event.kind is Kind.AUTOPLAY
     connection.execute("UPDATE games SET undos = undos + ?, autoplayed = autoplayed + ? WHERE id = ?", (*counts, game))
     _mark_played(connection, game)
-    return _settle(connection, game)
+    view = _view(connection, game)
+    if view.unranked:  # what it earned before the first help stands
+        return view
+    connection.execute("UPDATE games SET earned = ? WHERE id = ?", (view.score, game))
+    return replace(view, earned=view.score, best=max(view.best, view.score))
+
+
+def _remove(connection: sqlite3.Connection, game: int) -> None:
+    for table, key in (("events", "game"), ("imports", "game"), ("games", "id")):
+        connection.execute(f"DELETE FROM {table} WHERE {key} = ?", (game,))
+
+
+def _before_first_event(connection: sqlite3.Connection, view: View) -> Record:
+    """The moves that were imported, or else just the game's start."""
+    size = view.board.size
+    row = connection.execute("SELECT start, start_score, moves FROM imports WHERE game = ?", (view.id,)).fetchone()
+    if row is None:
+        return Record(size, Game(size, view.seed).opening, seed=view.seed)
+    if row["moves"] is None:
+        return Record(size, start=events.stored_board(row["start"]), start_score=row["start_score"], seed=view.seed)
+    from exact2048.records.formats import native
+
+    earlier = native.parse(row["moves"].decode())
+    # A seed must give every spawn, so it is dropped once the game has gone on under another.
+    same_seed = not view.revision or (earlier.seed, earlier.index) == (view.seed, 0)
+    return earlier if same_seed else replace(earlier, seed=None, index=0)
 
 
 def _mark_played(connection: sqlite3.Connection, game: int) -> None:
@@ -191,18 +242,14 @@ def _mark_played(connection: sqlite3.Connection, game: int) -> None:
     connection.execute("UPDATE games SET played = (SELECT max(played) FROM games) + 1 WHERE id = ?", (game,))
 
 
-def _settle(connection: sqlite3.Connection, game: int) -> View:
-    """Bring the game's claim to the best score up to date."""
-    view = _view(connection, game)
-    connection.execute("UPDATE games SET earned = ? WHERE id = ?", (view.earned, game))
-    return replace(view, best=_best(connection, view.size))
-
-
 def _best(connection: sqlite3.Connection, size: str) -> int:
     query = """SELECT max(
         coalesce((SELECT max(earned) FROM games WHERE size = :size), 0),
         coalesce((SELECT earned FROM deleted_best WHERE size = :size), 0))"""
-    return int(connection.execute(query, {"size": size}).fetchone()[0])
+    best = connection.execute(query, {"size": size}).fetchone()[0]
+    if not isinstance(best, int) or not isinstance(size, str):
+        raise Damage("a best score cannot be read")
+    return best
 
 
 def _row(connection: sqlite3.Connection, game: int) -> sqlite3.Row:
@@ -217,6 +264,8 @@ def _view(connection: sqlite3.Connection, game: int) -> View:
     row = _row(connection, game)
     first, last = events.read(connection, game, 0), events.latest(connection, game)
     with events.decoding(game):
+        query = "SELECT start, start_score, verdict, reason FROM imports WHERE game = ?"
+        start, points, verdict, reason = connection.execute(query, (game,)).fetchone() or (None, 0, None, None)
         seed, turn = int(row["seed"]), None
         if last.direction is not None:
             before = events.read(connection, game, last.revision - 1).state.board
@@ -229,7 +278,7 @@ def _view(connection: sqlite3.Connection, game: int) -> View:
             paused=_playing(last.state, seed).paused,
             turn=turn,
             can_undo=last.undo_to is not None,
-            panel=Panel.of(last.state, first.state if row["imported"] else None),
+            panel=Panel.of(last.state, State(events.stored_board(start), int(points)) if start else None),
             best=_best(connection, row["size"]),
             imported=bool(row["imported"]),
             undos=int(row["undos"]),
@@ -237,4 +286,7 @@ def _view(connection: sqlite3.Connection, game: int) -> View:
             autoplayed=int(row["autoplayed"]),
             started=datetime.fromtimestamp(first.at // 1000, UTC),
             played=datetime.fromtimestamp(last.at // 1000, UTC),
+            earned=int(row["earned"]),
+            practice=bool(row["practice"]),
+            finding=Finding(str(verdict), str(reason)) if verdict else None,
         )

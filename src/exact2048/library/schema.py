@@ -43,4 +43,24 @@ _VERSION_1 = (
     "CREATE TABLE deleted_best (size TEXT PRIMARY KEY, earned INTEGER NOT NULL) WITHOUT ROWID",
 )
 
-MIGRATIONS: tuple[tuple[str, ...], ...] = (_VERSION_1,)
+_VERSION_2 = (
+    "ALTER TABLE games ADD COLUMN practice INTEGER NOT NULL DEFAULT 0",
+    # `start` is the board before which no moves are known. `moves` comes last, so that a move never reads it.
+    """CREATE TABLE imports (
+        game INTEGER PRIMARY KEY,
+        start TEXT,
+        start_score INTEGER NOT NULL,
+        verdict TEXT,
+        reason TEXT,
+        moves BLOB
+    )""",
+    """INSERT INTO imports (game, start, start_score)
+        SELECT id, board, score FROM games JOIN events ON game = id AND revision = 0 WHERE imported""",
+    # Version 1 gave a game with help no score at all. It did not store when a hint came, so those games stay at 0.
+    """UPDATE games SET earned = (
+        SELECT coalesce(max(score), 0) FROM events WHERE game = games.id AND revision < (
+            SELECT min(revision) FROM events WHERE game = games.id AND kind IN ('undo', 'autoplay')))
+        WHERE NOT imported AND NOT hints AND (undos OR autoplayed)""",
+)
+
+MIGRATIONS: tuple[tuple[str, ...], ...] = (_VERSION_1, _VERSION_2)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from exact2048.library.imports import Finding
 from exact2048.library.panel import Panel
 from exact2048.rules import Board, Direction, State, Turn
 from exact2048.text import counted
@@ -32,6 +33,11 @@ class View:
     autoplayed: int
     started: datetime
     played: datetime
+    earned: int = 0
+    """What counts for the best score: the score before the first undo, hint or autoplay."""
+    practice: bool = False
+    finding: Finding | None = None
+    """The verdict on what was imported, if there was something to judge."""
 
     @property
     def board(self) -> Board:
@@ -56,14 +62,27 @@ class View:
 
     @property
     def unranked(self) -> list[str]:
-        """Why the game does not count for best score; empty if it does."""
-        used = {"imported": self.imported, "undo": self.undos, "hints": self.hints, "autoplay": self.autoplayed}
+        """Why the game's further moves do not count for best score; empty if they do."""
+        starts = {"imported": self.imported, "practice": self.practice}
+        used = starts | {"undo": self.undos, "hints": self.hints, "autoplay": self.autoplayed}
         return [reason for reason, count in used.items() if count]
 
     @property
-    def earned(self) -> int:
-        """The game's claim to the best score."""
-        return 0 if self.unranked else self.score
+    def best_note(self) -> str:
+        """`unranked` and `earned` in words."""
+        reasons = ", ".join(self.unranked)
+        if reasons and self.earned:
+            return f"The {self.earned:,} points before the first help count for best score. Later ones do not: {reasons}."
+        return reasons and f"Does not count for best score: {reasons}."
+
+    @property
+    def import_note(self) -> str:
+        """What is known about the score with which the game came in."""
+        given = self.imported and self.panel.start_score
+        said = [f"The imported score of {given:,} was not added up from moves."] if given else []
+        if self.finding:
+            said.append(f"The verdict on the import is {self.finding.verdict}. {self.finding.reason}")
+        return " ".join(said)
 
     @property
     def status(self) -> str:
@@ -98,6 +117,9 @@ class View:
             "autoplayed": self.autoplayed,
             "unranked": self.unranked,
             "best": self.best,
+            "earned": self.earned,
+            "practice": self.practice,
+            "finding": self.finding and self.finding._asdict(),
             "started": self.started.isoformat(timespec="seconds"),
             "played": self.played.isoformat(timespec="seconds"),
         }
@@ -111,6 +133,8 @@ class View:
             "can_undo": self.can_undo,
             "turn": None if self.turn is None else _turn_json(self.turn),
             "panel": self.panel.as_json(),
+            "best_note": self.best_note,
+            "import_note": self.import_note,
         }
 
 

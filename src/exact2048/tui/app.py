@@ -33,11 +33,11 @@ class GameApp(App[None]):
     ENABLE_COMMAND_PALETTE = False
     BINDINGS: ClassVar[list[BindingType]] = keys.in_order(("ctrl+c", "quit"))
 
-    def __init__(self, library: Library, view: View) -> None:
+    def __init__(self, library: Library, view: View, greeting: str = "") -> None:
         # Under NO_COLOR, Textual leaves the terminal's own colours only in its ANSI mode; otherwise it paints greys.
         plain = "NO_COLOR" in os.environ
         super().__init__(ansi_color=plain or None)
-        self.playing = Playing(library, view)
+        self.playing = Playing(library, view, greeting)
         self.register_theme(_THEME)
         self.theme = "ansi-dark" if plain else _THEME.name
 

@@ -40,10 +40,11 @@ class Playing(Screen[None]):
         (letters("q"), "app.quit"),
     )
 
-    def __init__(self, library: Library, view: View) -> None:
+    def __init__(self, library: Library, view: View, greeting: str = "") -> None:
         super().__init__()
         self.view = view
         self._library = library
+        self._greeting = greeting or wording.greeting(view)
         self._display = Display(view)
         self._asked: Advice | None = None
         self._waiting = "Thinking... The first search may take a while."
@@ -52,7 +53,7 @@ class Playing(Screen[None]):
         yield self._display
 
     def on_mount(self) -> None:
-        self._show(self.view, wording.greeting(self.view))
+        self._show(self.view, self._greeting)
         self.set_interval(CATCH_UP_SECONDS, self._catch_up)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

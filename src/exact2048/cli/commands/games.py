@@ -1,19 +1,20 @@
 """`exact2048 games`: list, export, import and delete saved games."""
 
 import os
+import re
 import sys
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from exact2048.cli.options import Json, Overwrite
-from exact2048.cli.output import say, say_json, table
+from exact2048.cli.output import paragraph, say, say_json, table, warn
 from exact2048.cli.replays import Format, Target, write_replay
 from exact2048.errors import InputError
-from exact2048.text import counted
 
 if TYPE_CHECKING:
     from exact2048.library import Library, View
+    from exact2048.records import Document
 
 games = typer.Typer()
 
@@ -62,23 +63,40 @@ def export(
 
 @games.command("import")
 def import_game(
-    file: Annotated[str, typer.Argument(metavar="FILE", help="A save, a board code or a replay; - is standard input.")],
+    file: Annotated[
+        str,
+        typer.Argument(
+            metavar="FILE",
+            help="A save, a replay or a screenshot, or - for standard input. Or a board, as in 2,4,0/0,8,0/0,0,2.",
+        ),
+    ],
     seed: Annotated[int | None, typer.Option(help="The seed of the spawns to come, 0 to 2^64-1.")] = None,
     json: Json = False,
+    score: Annotated[str | None, typer.Option(metavar="N", help="The score of a board or a screenshot.")] = None,
 ) -> None:
-    """Play on from the original's save, or from any other position."""
-    from exact2048 import records
-    from exact2048.library.imports import state_of
+    """Play on from the original's save, a replay, a screenshot or any other position."""
+    from exact2048.pictures import UnreadablePicture
+    from exact2048.service.games import read_import
 
-    state = state_of(records.read(file), file)
+    try:
+        found = read_import(_document(file), file, score)
+    except UnreadablePicture as error:
+        warn("\n".join(error.reading.lines()))
+        if error.reading.board_doubts:
+            raise
+        raise InputError(error.place, error.cause, "Give the score with --score") from None
     with _library() as library:
-        view = library.play_from(state, seed)
+        added = found.store(library, seed)
+    view = added.view
     if json:
-        say_json(view.summary())
+        say_json(added.as_json())
         return
-    say(f"Imported as game {view.id}, with {counted(view.score, 'point')}:\n")
-    say("\n".join(f"  {line}" for line in view.board.grid().splitlines()))
-    say("\nPlay on with `exact2048 play` or `exact2048 serve`. It does not count for best score.")
+    grid = [f"  {line}" for line in view.board.grid().splitlines()]
+    say("\n".join([f"{added.headline}:\n", *(added.picture.lines() if added.picture else grid), ""]))
+    for sentence in filter(None, (*added.remarks, view.import_note)):
+        paragraph(sentence)
+    next_step = "The game is over." if view.over else "Play on with `exact2048 play` or `exact2048 serve`."
+    paragraph(f"{next_step} It does not count for best score.")
 
 
 @games.command()
@@ -107,6 +125,20 @@ def _library() -> "Library":
     return Library()
 
 
+def _document(file: str) -> "Document":
+    """A word that names no file may be a typed board."""
+    from exact2048 import records
+    from exact2048.service.games import read_board
+
+    if file != "-" and not os.path.lexists(file):
+        try:
+            return records.Document("grid", records.Position(read_board(file), text=file))
+        except InputError:
+            if re.fullmatch(r"[-0-9.,/\s]*[,\s][-0-9.,/\s]*", file):  # surely meant as one
+                raise
+    return records.read(file)
+
+
 def _can_ask() -> bool:
     return bool(sys.stdin and sys.stdin.isatty())
 
@@ -118,7 +150,8 @@ def _is_part_of(library: "Library", target: str) -> bool:
 
 def _row(view: "View") -> list[str]:
     numbers = f"{view.score:,}", str(view.board.tiles[0]), f"{view.state.moves:,}"
-    return [str(view.id), view.size, *numbers, view.status, view.when, ", ".join(view.unranked)]
+    since = f" after {view.earned:,} points" if view.unranked and view.earned else ""
+    return [str(view.id), view.size, *numbers, view.status, view.when, ", ".join(view.unranked) + since]
 
 
 def register(app: typer.Typer) -> None:

@@ -9,7 +9,7 @@ import typer
 from exact2048.cli.output import say
 from exact2048.errors import InputError
 from exact2048.rules.limits import playable_size
-from exact2048.rules.notation import parse_size
+from exact2048.rules.notation import code_remarks, parse_size
 from exact2048.rules.seeds import chosen_seed
 
 
@@ -18,12 +18,22 @@ def play(
     seed: Annotated[int | None, typer.Option(help="Start a new game from this seed, 0 to 2^64-1.")] = None,
     new: Annotated[bool, typer.Option("--new", help="Start a new game. The last one stays saved.")] = False,
     game: Annotated[int | None, typer.Option(metavar="ID", help="Resume this game from `exact2048 games`.")] = None,
+    board: Annotated[
+        str | None,
+        typer.Option("--board", metavar="BOARD", help="Practise from this board. Each move is judged at once."),
+    ] = None,
+    score: Annotated[str | None, typer.Option(metavar="N", help="The score that --board starts with.")] = None,
 ) -> None:
     """Play in the terminal. Without options, resume the game played last."""
     sides = playable_size(parse_size("4x4" if size is None else size))
-    new = new or size is not None or seed is not None
+    new = new or size is not None or seed is not None or board is not None
     if new and game is not None:
-        raise InputError("--game", "a saved game has its own size and seed", "Leave out --size, --seed and --new")
+        raise InputError("--game", "a saved game has its own size and seed", "Leave out the other options")
+    if score is not None and board is None:
+        raise InputError("--score", "only practice starts with a score", "Give --board too")
+    from exact2048.service.games import practice_start
+
+    start = None if board is None else practice_start(board, score, None if size is None else sides)
     seed = chosen_seed(seed)
     _require_terminal()
     if not os.environ.get("NO_COLOR"):
@@ -32,11 +42,17 @@ def play(
     from exact2048.library import Library
 
     with Library() as library:
-        view = library.new_game(sides, seed) if new else library.resume(game)
+        last = library.games(limit=1)
+        if start:
+            view = library.practise(start, seed)
+        else:
+            view = library.new_game(sides, seed) if new else library.resume(game)
+        if last and last[0].id != view.id:
+            library.leave(last[0].id)
 
         from exact2048.tui import GameApp
 
-        app = GameApp(library, view)
+        app = GameApp(library, view, " ".join(code_remarks(board or "", sides)))
         app.run()
     if app.return_code:
         raise typer.Exit(app.return_code)

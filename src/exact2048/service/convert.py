@@ -1,0 +1,42 @@
+"""What is this replay in another format, and what does that lose?"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from exact2048 import records
+from exact2048.records import Record
+from exact2048.records.writing import format_named
+
+_SIZES_OF_2048_NEXT = ((2, 4), (3, 3), (3, 4), (4, 4))
+
+
+@dataclass(frozen=True, slots=True)
+class Conversion:
+    data: bytes
+    format: str
+    moves: int
+    losses: tuple[str, ...]
+    """What the format cannot hold, each as a noun phrase."""
+    warnings: tuple[str, ...]
+    """Sentences on what other programs will make of the file."""
+
+    def as_json(self) -> dict[str, Any]:
+        return {"format": self.format, "moves": self.moves, "losses": self.losses, "warnings": self.warnings}
+
+
+def convert(record: Record, format: str = "exact2048", name: str = "") -> Conversion:
+    """`name` is what the file will be called. Raises InputError where the moves themselves do not fit."""
+    format = format_named(format)
+    data, losses = records.encode(record, format)
+    warnings = []
+    if name.lower().endswith(".rpl"):
+        warnings.append(
+            "2048-next and 2048EndgameTablebase use the ending .rpl for another format, and may misread this file. "
+            "For them, write the format rpl1 to a .txt file."
+        )
+    if format.startswith("rpl1") and record.start:
+        warnings.append("2048-next ignores a custom start, so it will not replay this game correctly.")
+    if format.startswith("rpl1") and record.size not in _SIZES_OF_2048_NEXT:
+        size = "{}x{}".format(*record.size)
+        warnings.append(f"2048-next knows only the sizes 2x4, 3x3, 3x4 and 4x4, and this game is {size}.")
+    return Conversion(data, format, len(record.standing().directions), losses, tuple(warnings))

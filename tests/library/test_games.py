@@ -8,9 +8,9 @@ import pytest
 
 from exact2048 import Board, Direction, Game, InputError, records
 from exact2048.library import Library, NoSuchGame, StaleGame, events
-from exact2048.rules.identity import expected_fours
 from exact2048.records.record import Record, Undo
 from exact2048.rules import State
+from exact2048.rules.identity import expected_fours
 from tests.library.helpers import play, played, save_of
 from tests.records.helpers import replayed
 

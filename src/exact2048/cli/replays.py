@@ -30,26 +30,27 @@ def write_replay(fetch: Callable[[], "Record"], target: str, to: str | None, *, 
     """Write the record that `fetch` gives, once the options are known to be good, and say what was left out."""
     from exact2048 import records
     from exact2048.files import atomic_write
+    from exact2048.service.convert import convert
 
     if target == "-" and json:
         raise InputError("--json", "standard output is taken by the replay", "Name a file to write")
     kind = records.format_for(Path(target), to)
-    record = fetch()
-    data, losses = records.encode(record, kind)
+    made = convert(fetch(), kind, target)
     if target == "-":
-        _write_out(data)
+        _write_out(made.data)
     else:
         with atomic_write(Path(target), overwrite=overwrite) as stream:
-            stream.write(data)
+            stream.write(made.data)
 
-    moves = len(record.standing().directions)
     if json:
-        say_json({"file": target, "format": kind, "moves": moves, "losses": losses})
+        say_json({"file": target, **made.as_json()})
         return
     if target != "-":
-        say(f"Wrote {counted(moves, 'move')} to {printable(target)} as {kind}.")
-    if losses:
-        warn(f"Left out, since {kind} cannot hold it:\n" + "\n".join(f"  - {loss}" for loss in losses))
+        say(f"Wrote {counted(made.moves, 'move')} to {printable(target)} as {kind}.")
+    if made.losses:
+        warn(f"Left out, since {kind} cannot hold it:\n" + "\n".join(f"  - {loss}" for loss in made.losses))
+    for warning in made.warnings:
+        warn(warning)
 
 
 def _write_out(data: bytes) -> None:

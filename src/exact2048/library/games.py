@@ -141,7 +141,9 @@ class Library:
             if not turn:
                 return replace(view, turn=turn)
             kind = Kind.AUTOPLAY if autoplay else Kind.MOVE
-            event = StoredEvent(revision + 1, kind, events.now(), playing.state, revision, turn.slide.direction, turn.spawn)
+            event = StoredEvent(
+                revision + 1, kind, events.now(), playing.state, revision, turn.slide.direction, turn.spawn
+            )
             return _store(connection, game, event)
 
     def undo(self, game: int, revision: int) -> View:
@@ -150,7 +152,9 @@ class Library:
             if undo_to is None:
                 return replace(view, turn=None)
             then = events.read(connection, game, undo_to)
-            return _store(connection, game, StoredEvent(revision + 1, Kind.UNDO, events.now(), then.state, then.undo_to))
+            return _store(
+                connection, game, StoredEvent(revision + 1, Kind.UNDO, events.now(), then.state, then.undo_to)
+            )
 
     def keep_playing(self, game: int, revision: int) -> View:
         with self._acting(game, revision) as (connection, view):
@@ -195,7 +199,9 @@ def _start(
     connection: sqlite3.Connection, state: State, seed: int, origin: Imported | None = None, *, practice: bool = False
 ) -> View:
     values = "{}x{}".format(*state.board.size), str(seed), bool(origin) and not practice, practice
-    game = connection.execute("INSERT INTO games (size, seed, imported, practice) VALUES (?, ?, ?, ?)", values).lastrowid
+    game = connection.execute(
+        "INSERT INTO games (size, seed, imported, practice) VALUES (?, ?, ?, ?)", values
+    ).lastrowid
     assert game is not None
     if origin:
         start = (str(origin.start.board), origin.start.score) if origin.start else (None, 0)

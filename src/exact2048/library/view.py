@@ -72,7 +72,9 @@ class View:
         """`unranked` and `earned` in words."""
         reasons = ", ".join(self.unranked)
         if reasons and self.earned:
-            return f"The {self.earned:,} points before the first help count for best score. Later ones do not: {reasons}."
+            return (
+                f"The {self.earned:,} points before the first help count for best score. Later ones do not: {reasons}."
+            )
         return reasons and f"Does not count for best score: {reasons}."
 
     @property

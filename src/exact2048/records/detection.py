@@ -78,12 +78,17 @@ def _recognise_text(source: Source, options: ReadOptions) -> list[Document]:
         if source.size > _MAX_SHORT_JSON_BYTES and not _LONG_JSON.match(head.lstrip()):
             raise past_limit(_MAX_SHORT_JSON_BYTES, "bytes of JSON that does not start as a replay does")
         return [_from_json(decode(source.data(), options.encoding), source.name, options)]
-    if table := tables.read_delimited(source, head, options):  # before replays: a table may start with "replay_id"
+    has_replay, trimmed = pasted.has_replay(glimpse), glimpse.rstrip()
+    # A table may start with "replay_id", but then it has more than one line.
+    if (not has_replay or "\n" in trimmed or "\r" in trimmed) and (
+        table := tables.read_delimited(source, head, options)
+    ):
         return [table]
-    if pasted.has_replay(glimpse):
+    if has_replay:
         _check_compact(source)
         # 2048verse's own files are never in the encoding that was chosen for the tables beside them.
-        text = decode(source.data(), None if re.match(rb"[0-9]x[0-9]-", source.head) else options.encoding)
+        encoding = None if re.match(rb"[0-9]x[0-9]-", source.head) else options.encoding
+        text = head if source.size <= HEAD_BYTES and encoding == options.encoding else decode(source.data(), encoding)
         return _replays(list(pasted.pieces(text)))
     if "\0" in glimpse:
         raise InputError("", "it is binary data of no known format", _GIVE_A_RECORD)

@@ -100,6 +100,8 @@ def _decoded(data: bytes, encoding: str | None) -> "UnicodeDammit":
 
 def lines_of(text: str) -> Iterator[str]:
     """One at a time, with their ends. Only CR and LF end a line."""
+    if "\n" not in text and "\r" not in text:  # as most replays are, and found many times faster
+        return iter([text] if text else [])
     return (line[0] for line in _LINE.finditer(text))
 
 

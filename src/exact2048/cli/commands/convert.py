@@ -14,11 +14,14 @@ def convert(
     to: Format = None,
     overwrite: Overwrite = False,
     json: Json = False,
+    encoding: Annotated[
+        str | None, typer.Option(metavar="NAME", help="The encoding of IN, if it is not UTF-8, UTF-16 or Windows-1252.")
+    ] = None,
 ) -> None:
     """Write a replay in another format, and say what that format cannot hold."""
-    from exact2048.records import read_record
+    from exact2048.records import ReadOptions, read_record
 
-    write_replay(lambda: read_record(source), target, to, overwrite=overwrite, json=json)
+    write_replay(lambda: read_record(source, ReadOptions(encoding)), target, to, overwrite=overwrite, json=json)
 
 
 def register(app: typer.Typer) -> None:

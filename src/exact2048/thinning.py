@@ -1,7 +1,5 @@
 """Choosing few enough points of a long series for a chart, without hiding how far it went."""
 
-from itertools import pairwise
-
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -24,9 +22,9 @@ def chart_rows(*series: ArrayLike) -> NDArray[np.int64]:
     length = columns.shape[1]
     if length <= CHART_POINTS:
         return np.arange(length, dtype=np.int64)
-    stretches = CHART_POINTS // 2 - 1
-    kept = {0, length - 1}
-    for first, stop in pairwise(length * number // stretches for number in range(stretches + 1)):
-        stretch = columns[:, first:stop]
-        kept.update(first + row for row in stretch.argmin(axis=1).tolist() + stretch.argmax(axis=1).tolist())
-    return np.array(sorted(kept), np.int64)
+    width = -(-length // (CHART_POINTS // 2 - 1))
+    starts = np.arange(0, length, width)
+    stretches = columns[:, np.minimum(starts[:, None] + np.arange(width), length - 1)]  # the last is padded
+    kept = np.zeros(length, bool)
+    kept[[0, -1]] = kept[starts + stretches.argmin(axis=2)] = kept[starts + stretches.argmax(axis=2)] = True
+    return np.flatnonzero(kept).astype(np.int64)

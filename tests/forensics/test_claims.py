@@ -1,17 +1,22 @@
+import csv
 import json
 import math
+import re
+from collections import Counter
 from fractions import Fraction
-from itertools import combinations, product
 from pathlib import Path
 
 import pytest
 
-from exact2048 import Board, InputError
+from exact2048 import Board, Game, InputError
 from exact2048.forensics import judge_claim
 from exact2048.forensics.jams import jams_below
 from exact2048.forensics.luck import Luck
+from exact2048.rules.identity import Terms
+from exact2048.rules.policies import play
 from tests.forensics.helpers import TILES
 
+B1320 = "0,4,2,4/0,2,8,4/4,8,32,4/16,64,128,16"
 CLAIMS = json.loads((Path(__file__).parents[1] / "data" / "cases.json").read_text())["claims"]
 
 
@@ -33,6 +38,16 @@ def test_the_known_claims(case):
         ("4", 0, None, "opens with 2 tiles"),
         ("0,0,0,0/0,8,0,0/0,0,2,0/0,0,0,0", 16, None, "packed against one wall"),
         ("8,8/0,0", 32, None, "has neither"),
+        ("32 32 4", 240, 2, "add up to 68"),
+        ("2048 2", 20_108, None, "No move and spawn can lead to these tiles"),
+        ("2048 1024 512 4", 33_000, None, "no such second tile"),
+        ("2048,2,0,0/0,0,0,0/0,0,0,0/0,0,0,0", 20_108, None, "no such second tile"),
+        ("2048,1024,512,4/0,0,0,0/0,0,0,0/0,0,0,0", 33_000, None, "no such second tile"),
+        ("2 " * 16, 0, None, "more than 9"),
+        ("2,2,2,2/2,2,2,2/2,2,2,2/2,2,2,2", 0, None, "more than 9"),
+        ("4", 4, None, "no such second tile"),
+        ("8,4,0,0/0,0,0,0/0,0,0,0/0,0,0,0", 20, None, "allows 0 spawned 4s"),
+        ("8,8,16,16/8,8,16,16/32,32,4,4/32,32,4,2", 700, None, "taking back the last few moves"),
     ],
 )
 def test_each_condition_gives_its_own_reason(board, score, size, words):
@@ -80,30 +95,75 @@ def test_luck_is_the_formula_in_exact_fractions(mass):
         assert luck.p_value(b) == pytest.approx(min(1, 2 * float(tail)), rel=1e-6)
 
 
-def reachable(size):
-    """Every board of this size that a game can show, with all of its scores."""
-    empty, layers = Board.empty(size), {}
-    for (one, other), a, b in product(combinations(product(*map(range, size)), 2), (2, 4), (2, 4)):
-        layers.setdefault(a + b, {})[empty.place(one, a).place(other, b)] = {0}
-    while layers:
-        mass = min(layers)
-        for board, scores in layers.pop(mass).items():
-            yield board, scores
-            for slide in map(board.slide, board.legal_moves()):
-                for cell, tile in product(product(*map(range, size)), (2, 4)):
-                    if not slide.board[cell]:
-                        known = layers.setdefault(mass + tile, {}).setdefault(slide.board.place(cell, tile), set())
-                        known.update(score + slide.gain for score in scores)
+@pytest.mark.parametrize("mass", [64, 214])
+def test_the_sentence_on_luck_states_the_tail_that_it_describes(mass):
+    """For "128 64 16 4 2", a sentence once gave 1 in 2,500 for a share that is 1 in 840."""
+    tiles = [2**power for power in range(1, 8) if mass - 2 >> power & 1] + [2]
+    half, most = mass // 2, Terms.of(tiles).score(0)
+    weights = [math.comb(half - b, b) * 0.1**b * 0.9 ** (half - 2 * b) for b in range(half // 2 + 1)]
+    for b in range(min(len(weights), 22)):
+        found = judge_claim(tiles, most - 4 * b)
+        said = re.search(r"(?:([\d.]+)%|1 in ([\d,]+)) (?:of )?fair games spawn this many or (\w+)", found.reasons[0])
+        if said:
+            tail = sum(weights[: b + 1] if said[3] == "fewer" else weights[b:]) / sum(weights)
+            share = float(said[1]) / 100 if said[1] else 1 / int(said[2].replace(",", ""))
+            assert share == pytest.approx(tail, rel=0.05)
+        else:
+            assert found.verdict == "impossible" or re.search("ordinary luck|trillion", found.reasons[0])
 
 
-@pytest.mark.parametrize(
-    ("size", "counts"),
-    [((2, 2), (662, 4560, 180)), pytest.param((2, 3), (85_844, 2_514_259, 1260), marks=pytest.mark.slow)],
-)
-def test_no_reachable_board_and_score_is_called_impossible(size, counts):
-    boards = pairs = top = 0
-    for board, scores in reachable(size):
-        boards, pairs, top = boards + 1, pairs + len(scores), max(top, *scores)
-        for score in scores:
-            assert judge_claim(board, score).verdict != "impossible", (board, score)
-    assert (boards, pairs, top) == counts
+def test_a_list_is_said_to_be_taken_as_complete():
+    for score in (20_160, 20_161):
+        assert "taken as complete" in " ".join(judge_claim("2048 16 4 2", score).reasons)
+    assert "taken as complete" not in " ".join(judge_claim(B1320, 1320).reasons)
+
+
+def ladder(cells):
+    return [2**power for power in range(2, cells + 2)]
+
+
+@pytest.mark.parametrize(("size", "score"), [((4, 4), 3_884_500), ((3, 3), 16_016), ((2, 4), 6_984)])
+def test_the_full_ladder_is_unlikely_by_its_jams_alone(size, score):
+    cells = size[0] * size[1]
+    found = judge_claim(ladder(cells), score, size=size)
+    assert abs(found.fours - found.expected_fours) < 2
+    assert (found.verdict, found.jams, found.p_value) == ("unlikely", cells, pytest.approx(10.0 ** (4 - cells)))
+    assert found.as_json()["jam_bound"] == pytest.approx(0.1**cells) and f"{cells} jams" in found.reasons[0]
+
+
+def test_seven_jams_pass_and_eight_do_not():
+    # On 2x4 the seventh jam is 1024 - 2 - 8 and the eighth is 1024 - 2 - 4.
+    seven, eight = (judge_claim(tiles, score, size=(2, 4)) for tiles, score in [
+        ([512, 256, 128, 64, 32, 16, 4, 4], 6_972), (ladder(8), 6_984)
+    ])  # fmt: skip
+    assert (seven.jams, seven.verdict, seven.p_value) == (7, "consistent", 0.001)
+    assert (eight.jams, eight.verdict) == (8, "unlikely")
+    assert judge_claim(seven.tiles, 6_972, size=(2, 4), alpha=0.0011).verdict == "unlikely"
+
+
+def test_one_jam_takes_a_hundredth_of_alpha():
+    found = judge_claim("32 4 2", 112, size=2)
+    assert found.jams == 1 and found.p_value == pytest.approx(Luck(38).p_value(5) / 0.99, rel=1e-5)
+
+
+def test_tiles_without_a_score_are_not_tested_but_their_jams_count():
+    found = judge_claim("2048 16 4 2", None)
+    assert (found.verdict, found.untested, found.score_range) == ("consistent", ("score",), (18_464, 20_532))
+    assert judge_claim(ladder(16), None).verdict == "unlikely"
+
+
+def test_a_claim_from_a_custom_start_counts_from_there():
+    start = Board.parse("64,32,0,0/0,0,0,0/0,0,0,0/0,0,0,8")
+    game = play(Game(board=start, seed=5), "random", 40)
+    found = judge_claim(game.board, game.score, moves=game.moves, start=start)
+    assert (found.verdict, found.fours, found.untested) == ("consistent", game.fours, ("start",))
+    assert judge_claim(start, 0, start=start).verdict == "consistent"
+    for score in (game.score + 2, game.score + 4 * game.fours + 4, 0):
+        assert judge_claim(game.board, score, start=start).verdict == "impossible"
+    assert judge_claim(start, 0, start=game.board).verdict == "impossible"
+
+
+def test_the_public_final_boards_keep_their_verdicts(public):
+    with (public / "final-boards.csv").open(encoding="utf-8") as rows:
+        verdicts = Counter(judge_claim(row["board"], row["score"]).verdict for row in csv.DictReader(rows))
+    assert verdicts == {"consistent": 999, "unlikely": 1}

@@ -1,13 +1,14 @@
 """What `score`, `compare` and `audit` share: their options, and verdicts as text that can be pasted anywhere."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from exact2048.cli.output import paragraph, say, table
+from exact2048.cli.output import paragraph, say, say_json, table
 from exact2048.errors import InputError
 from exact2048.files import atomic_write, refuse_existing
 from exact2048.rules import Board
@@ -21,6 +22,7 @@ Alpha = Annotated[float, typer.Option(help="At most this share of fair games are
 TileSetSize = Annotated[
     str | None, typer.Option("--size", metavar="RxC", help="The board that a tile set or code is on; 4x4 if not given.")
 ]
+Exponents = Annotated[bool, typer.Option("--exponents", help="Tiles are written as exponents: 11 for 2048.")]
 Strict = Annotated[bool, typer.Option("--strict", help="Exit with status 1 if anything could not be tested.")]
 Report = Annotated[Path | None, typer.Option(metavar="OUT.html", help="Write one self-contained page with charts.")]
 
@@ -67,14 +69,38 @@ def show_reasons(reasons: Iterable[str]) -> None:
         paragraph(reason, "  - ")
 
 
-def show_claim(heading: str, claim: "Judgement") -> None:
+def show_verdict(line: str, verdict: str, untested: Sequence[str] = ()) -> None:
+    """A pass that leaves something untested does not get the colour of a pass."""
+    colour = "yellow" if untested and verdict == "consistent" else _COLOURS.get(verdict, "red")
+    say(line, bold=True, colour=colour)
+
+
+@contextmanager
+def showing_unreadable_pictures(json: bool) -> Iterator[None]:
+    """Show what could be read of a picture that gets no verdict, before the error says why."""
+    from exact2048.pictures.reading import UnreadablePicture
+
+    try:
+        yield
+    except UnreadablePicture as error:
+        from exact2048.service.picture import unreadable_json
+
+        if json:
+            say_json(unreadable_json(error) | {"file": error.place})
+        else:
+            say("".join(f"{line}\n" for line in error.reading.lines()))
+            show_verdict(f"{printable(error.place)}: unreadable", "unreadable")
+        raise
+
+
+def show_claim(heading: str, claim: "Judgement", *, with_tiles: bool = True) -> None:
     from exact2048.forensics.verdict import labelled
 
-    colour = "yellow" if claim.untested and not claim.verdict.exit_status else _COLOURS.get(claim.verdict, "red")
-    say(f"{printable(heading)}: {labelled(claim.verdict, claim.untested)}\n", bold=True, colour=colour)
+    show_verdict(f"{printable(heading)}: {labelled(claim.verdict, claim.untested)}\n", claim.verdict, claim.untested)
     if claim.tiles:
-        show_tiles(claim.board, claim.tiles)
-        say()
+        if with_tiles:
+            show_tiles(claim.board, claim.tiles)
+            say()
         rows = _identity(claim.terms, claim.fours, claim.score, "implied")
         if claim.start:
             for row in rows[:2]:

@@ -14,7 +14,7 @@ from exact2048.rules.limits import Size
 HALVED = "Some programs score half of each merge, as 2048 Open Fun Game did before version 1.16.2."
 
 
-def judge_bare_score(score: int | None, top_tile: int | None, size: Size, alpha: float) -> Judgement:
+def judge_bare_score(score: int, top_tile: int | None, size: Size, alpha: float) -> Judgement:
     """Such a claim is unlikely only if every board that fits it is."""
     faults = list(conditions.tile_faults([top_tile], size)) if top_tile else []
     if faults:
@@ -23,16 +23,14 @@ def judge_bare_score(score: int | None, top_tile: int | None, size: Size, alpha:
     games = f"A game whose top tile is {top_tile}" if top_tile else f"A game on a {size[0]}x{size[1]} board"
     reasons = [f"{games} scores from {low:,} to {high:,}, always in steps of {FOUR_COST}."]
     jams, p_value = Jams(0), None
-    untested = (Untested.SPAWNS,) if score is not None else (Untested.SCORE,)
-    if score is None:
-        verdict = Verdict.CONSISTENT
-    elif faults := list(_faults(score, low, high)):
+    untested: tuple[Untested, ...] = (Untested.SPAWNS,)
+    if faults := list(_faults(score, low, high)):
         verdict, reasons, untested = Verdict.IMPOSSIBLE, faults + reasons, ()
     else:
         jams, luck = _forced_jams(score, top_tile, size), _best_luck(score, top_tile, size)
         too_low = luck < jams.alpha_left(alpha)
         verdict = Verdict.UNLIKELY if too_low or jams.unlikely(alpha) else Verdict.CONSISTENT
-        reasons.insert(0 if jams.unlikely(alpha) else 1, jams.sentence(alpha))
+        reasons.insert(0 if jams.unlikely(alpha) else 1, jams.sentence(alpha, at_least=True))
         if too_low:
             reasons.insert(0, _too_low(luck))
         if verdict is Verdict.UNLIKELY:

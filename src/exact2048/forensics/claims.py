@@ -1,7 +1,8 @@
 """What a score proves without the moves."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from exact2048.errors import InputError
 from exact2048.forensics import backward, conditions
@@ -9,20 +10,23 @@ from exact2048.forensics.bare_scores import HALVED, judge_bare_score
 from exact2048.forensics.jams import Jams
 from exact2048.forensics.judgement import Judgement
 from exact2048.forensics.luck import USUAL_SHARE, Luck, luck_at
-from exact2048.forensics.stated import USUAL_SIZE, Stated, StatedTiles, read_number, read_size, read_tile, read_tiles
 from exact2048.forensics.verdict import DEFAULT_ALPHA, Untested, Verdict, check_alpha, fair_games, significant
+from exact2048.records.claims import StatedClaim, read_claim
+from exact2048.records.doubts import Reading
 from exact2048.rules import Board
-from exact2048.rules.identity import FOUR_COST, Terms
+from exact2048.rules.identity import FOUR_COST
 from exact2048.rules.limits import Size
 from exact2048.text import counted
 
-__all__ = ["Judgement", "judge_claim"]
+__all__ = ["Judgement", "Stated", "judge_claim", "judge_reading"]
+
+Stated = Board | str | Iterable[int]
+"""A board, its text, or a list of tiles."""
 
 _ONLY_TWOS = (
     "This is the score if no 4 ever spawned. Programs that spawn only 2s give it, and so do those that work out the "
     "score from the tiles, as GNOME 2048 does in its saves."
 )
-_SIZE_ASSUMED = "No size was given, so a 4x4 board was assumed. A larger board could give more."
 
 
 def judge_claim(
@@ -30,7 +34,7 @@ def judge_claim(
     score: int | str | None,
     *,
     moves: int | str | None = None,
-    size: int | Size | str | None = None,
+    size: int | Size | None = None,
     alpha: float = DEFAULT_ALPHA,
     top_tile: int | str | None = None,
     start: Board | None = None,
@@ -47,36 +51,28 @@ def judge_claim(
     impossible
     """
     check_alpha(alpha)
-    sides, top = read_size(size), read_tile(top_tile)
-    if board is None or (isinstance(board, str) and not board.strip()):
-        return _judge_without_board(score, top, moves, sides, alpha)
-    stated = read_tiles(board, sides)
-    if top not in (None, stated.tiles[0]):
-        cause = f"it is {top}, but the largest tile of the board is {stated.tiles[0]}"
-        raise InputError("top tile", cause, "Check both, or leave the top tile out")
-    if start and start.size != stated.size:
+    return judge_reading(read_claim(board, score, size=size, top_tile=top_tile, moves=moves), alpha, start)
+
+
+def judge_reading(reading: Reading[StatedClaim], alpha: float = DEFAULT_ALPHA, start: Board | None = None) -> Judgement:
+    """As `judge_claim`, for a claim that has been read. Where an accusation would rest on a guess, this asks."""
+    check_alpha(alpha)
+    judge = partial(_judge_stated, alpha=alpha, start=start)
+    claim, remarks = reading.settle(judge, accuses=lambda claim: claim.verdict is not Verdict.CONSISTENT)
+    return replace(claim, reasons=(*claim.reasons, *remarks)) if remarks else claim
+
+
+def _judge_stated(stated: StatedClaim, alpha: float, start: Board | None) -> Judgement:
+    if not stated.tiles:
+        assert stated.score is not None
+        claim = judge_bare_score(stated.score, stated.top_tile, stated.size, alpha)
+    elif start and start.size != stated.size:
         raise InputError("start", "it is not of the board's size", "Give the board that this game started from")
-    points = None if score is None else read_number(score, "score")
-    stated_moves = None if moves is None else read_number(moves, "moves")
-    claim = Judgement(Verdict.CONSISTENT, (), *stated, points, top_tile=stated.tiles[0], start=start)
-    claim = _judged(_with_usual_scores(claim), stated_moves, alpha)
-    remarks = [*_assumptions(claim, size_given=sides is not None)]
-    if points is not None and claim.verdict is not Verdict.CONSISTENT and not start:
-        remarks += _other_programs(stated, points)
-    return replace(claim, reasons=(*claim.reasons, *remarks))
-
-
-def _judge_without_board(
-    score: int | str | None, top_tile: int | None, moves: int | str | None, size: Size | None, alpha: float
-) -> Judgement:
-    if score is None and top_tile is None:
-        raise InputError("board", "it is empty, and there is no score", "Give a score, a board, or both")
-    points = None if score is None else read_number(score, "score", signed=True)
-    claim = judge_bare_score(points, top_tile, size or USUAL_SIZE, alpha)
-    remarks = [] if size else [_SIZE_ASSUMED]
-    if moves is not None:
-        remarks.append("A count of moves cannot be checked without the board.")
-    return replace(claim, reasons=(*claim.reasons, *remarks))
+    else:
+        facts = stated.tiles, stated.size, stated.board, stated.score
+        claim = Judgement(Verdict.CONSISTENT, (), *facts, top_tile=stated.tiles[0], start=start)
+        claim = _judged(_with_usual_scores(claim), stated.moves, alpha)
+    return replace(claim, reasons=(*claim.reasons, *_assumptions(stated, claim.start), *_other_programs(claim)))
 
 
 def _with_usual_scores(claim: Judgement) -> Judgement:
@@ -189,19 +185,24 @@ def _luck_sentence(fours: int, luck: Luck, unlikely: bool) -> str:
     return f"{found}: {worth}. {how}: on the way to these tiles, {share}."
 
 
-def _assumptions(claim: Judgement, size_given: bool) -> Iterator[str]:
-    if claim.start:
-        yield f"The game has a custom start, {claim.start}. Only the play from there is judged."
-    if not claim.board:
-        board = "a {}x{} board".format(*claim.size) + ("" if size_given else ", since no size was given")
+def _assumptions(stated: StatedClaim, start: Board | None) -> Iterator[str]:
+    if start:
+        yield f"The game has a custom start, {start}. Only the play from there is judged."
+    if stated.tiles and not stated.board:
+        board = "a {}x{} board".format(*stated.size) + (", since no size was given" if stated.size_assumed else "")
         yield f"The list was taken as complete: it must name every tile, the small ones too. It was judged on {board}."
+    if not stated.tiles and stated.size_assumed:
+        yield "No size was given, so a 4x4 board was assumed. A larger board could give more."
+    if not stated.tiles and stated.moves is not None:
+        yield "A count of moves cannot be checked without the board."
 
 
-def _other_programs(stated: StatedTiles, score: int) -> Iterator[str]:
+def _other_programs(claim: Judgement) -> Iterator[str]:
     """Innocent causes of a score that is not the original's."""
-    terms = Terms.of(stated.tiles)
-    luck = luck_at(terms.mass)
-    doubled_passes = score > 0 and not any(conditions.score_faults(stated.tiles, stated.size, 2 * score))
+    if not claim.tiles or claim.score is None or claim.start or claim.verdict is Verdict.CONSISTENT:
+        return
+    terms, score, luck = claim.terms, claim.score, luck_at(claim.terms.mass)
+    doubled_passes = score > 0 and not any(conditions.score_faults(claim.tiles, claim.size, 2 * score))
     if score == terms.score(0) and luck.p_value(0) < 1 - USUAL_SHARE:
         yield _ONLY_TWOS
     elif doubled_passes and luck.p_value(int(terms.fours(2 * score))) >= DEFAULT_ALPHA:

@@ -49,14 +49,14 @@ class Jams(NamedTuple):
         """The level at which the other tests of luck flag a game."""
         return alpha * float(1 - _JAMS_SHARE) if self.count else alpha
 
-    def sentence(self, alpha: float) -> str:
+    def sentence(self, alpha: float, *, at_least: bool = False) -> str:
         """Empty for no jams."""
         if not self.count:
             return ""
         games = f"{10**self.count:,}" if self.count < 10 else ten_to(self.count)
         fact = (
-            f"The game got past {counted(self.count, 'jam')}. A jam is a sum of tiles that would fill the board with "
-            "unequal tiles, and only a 4 at one given spawn gets a game past it. "
+            f"The game got past {'at least ' * at_least}{counted(self.count, 'jam')}. A jam is a sum of tiles that "
+            "would fill the board with unequal tiles, and only a 4 at one given spawn gets a game past it. "
             f"So no player gets this far in more than 1 game of {games}."
         )
         if self.unlikely(alpha):

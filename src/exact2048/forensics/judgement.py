@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from exact2048.display import Plotted
 from exact2048.forensics import conditions
 from exact2048.forensics.jams import Jams
 from exact2048.forensics.luck import USUAL_SHARE, luck_at
@@ -22,7 +23,7 @@ BARE_SCORE_CAVEAT = (
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Judgement:
+class Judgement(Plotted):
     """The verdict on a score and whatever was shown with it. What the claim cannot tell is None."""
 
     verdict: Verdict
@@ -56,7 +57,7 @@ class Judgement:
         """What was judged, as a heading."""
         what = "These tiles" if self.score is None else f"Score {self.score:,}"
         if self.top_tile and not self.tiles:
-            what = f"Top tile {self.top_tile}" if self.score is None else f"{what} with top tile {self.top_tile}"
+            what += f" with top tile {self.top_tile}"
         return f"{what} on a {self.size[0]}x{self.size[1]} board"
 
     @property
@@ -75,17 +76,22 @@ class Judgement:
     def usual(self) -> str:
         """`usual_scores` as a sentence; empty where the tiles leave no choice of score."""
         low, high = self.usual_scores or (0, 0)
-        if low >= high or any(conditions.tile_faults(self.tiles, self.size)):
+        if low >= high or not self._tiles_occur():
             return ""
         return f"With these tiles, the middle {USUAL_SHARE:.0%} of fair games score from {low:,} to {high:,}."
 
     def distribution(self) -> list[tuple[int, float]]:
         """(score, probability) points of fair games with these tiles, for a chart. `terms.fours` gives the 4s."""
-        if self.usual_scores is None:
+        if self.usual_scores is None or not self._tiles_occur():
             return []
         terms = self.terms
         points = [(terms.score(fours), share) for fours, share in reversed(luck_at(terms.mass).series())]
         return [(score, share) for score, share in points if score >= 0]
+
+    def _tiles_occur(self) -> bool:
+        """Of tiles that no game has, nothing can be said about fair games."""
+        too_large = any(conditions.tile_faults(self.tiles, self.size))
+        return bool(self.start or (conditions.last_spawns(self.tiles, self.size, None) and not too_large))
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -1,5 +1,6 @@
 """The look that all plots share, and how one is saved."""
 
+import io
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -47,11 +48,25 @@ def plot_format(path: Path) -> str:
     return kind
 
 
+class Plot(Figure):
+    """A figure that keeps this look wherever it is saved, and that a notebook shows without pyplot."""
+
+    def savefig(self, *args: Any, **options: Any) -> None:
+        with matplotlib.rc_context(_STYLE):  # ticks and their labels are made only now
+            super().savefig(*args, **options)
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(stream := io.BytesIO(), format="png", dpi=100)
+        return stream.getvalue()
+
+
 @contextmanager
-def figure(path: Path, *, overwrite: bool = False, size: tuple[float, float] = (8, 4.5)) -> Iterator[Figure]:
-    """Yield a figure to draw on, then save it whole."""
-    kind = plot_format(path)
-    with matplotlib.rc_context(_STYLE), atomic_write(path, overwrite=overwrite) as stream:
-        drawing = Figure(figsize=size, layout="constrained")
+def figure(path: Path | None, *, overwrite: bool = False, size: tuple[float, float] = (8, 4.5)) -> Iterator[Plot]:
+    """Yield a figure to draw on. With a `path`, it is then saved whole."""
+    kind = path and plot_format(path)
+    with matplotlib.rc_context(_STYLE):
+        drawing = Plot(figsize=size, layout="constrained")
         yield drawing
-        drawing.savefig(stream, format=kind, dpi=150, metadata={"Date": None} if kind == "svg" else None)
+    if path:
+        with atomic_write(path, overwrite=overwrite) as stream:
+            drawing.savefig(stream, format=kind, dpi=150, metadata={"Date": None} if kind == "svg" else None)

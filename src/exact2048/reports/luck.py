@@ -1,15 +1,21 @@
-"""The plot for `score --plot`: where a score stands among fair games with the same tiles."""
+"""The plots for `score` and `compare`: where a score, or a gap, stands among fair games with the same tiles."""
 
+import textwrap
+from collections.abc import Iterable
 from pathlib import Path
 
 from matplotlib.axes import Axes
+from matplotlib.figure import SubFigure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from exact2048.forensics import Judgement
+from exact2048.forensics import Comparison, Judgement
 from exact2048.forensics.luck import USUAL_SHARE
-from exact2048.reports.figure import ACCENT, BAND, MAIN, figure, thousands
+from exact2048.forensics.verdict import labelled
+from exact2048.reports.figure import ACCENT, BAND, MAIN, MUTED, Plot, figure, thousands
 from exact2048.rules.identity import FOUR_COST
+from exact2048.text import printable
 
+_LINE_LETTERS, _LINE_INCHES = 108, 0.18
 _MOST_BARS = 60
 _MOST_LABELLED = 8
 _STEPS = (1, 2, 4, 5, 10)
@@ -17,43 +23,119 @@ _FARTHEST = 3
 """In widths of the curve. A score farther out would squeeze the curve flat, so an arrow points to it."""
 
 
-def plot_luck(judgement: Judgement, path: Path, *, overwrite: bool = False) -> None:
-    with figure(path, overwrite=overwrite, size=(8, 4.8)) as drawing:
-        axes = drawing.subplots()
-        scores = _draw_fair_games(axes, judgement)
+def plot_luck(judgement: Judgement, path: Path | None = None, *, overwrite: bool = False) -> Plot:
+    verdict = labelled(judgement.verdict, judgement.untested)
+    title = f"These tiles are {verdict}" if judgement.score is None else f"A score of {judgement.score:,} is {verdict}"
+    shown = str(judgement.board or " ".join(map(str, judgement.tiles))).replace("/", " / ")
+    lines = _wrapped([f"Tiles: {shown}" if shown else judgement.subject, judgement.reasons[0]])
+    points = judgement.distribution()
+    height = 4.6 if points else 1.4 if judgement.score_range and not judgement.tiles else 0
+    with figure(path, overwrite=overwrite, size=(8, height + _text_inches(lines))) as drawing:
+        below = _under_text(drawing, title, lines, height)
+        if not height:
+            return drawing
+        axes = below.subplots()
+        if points:
+            low, high = judgement.usual_scores or (0, 0)
+            _draw_fair_games(axes, points, (low, high), f"{USUAL_SHARE:.0%} of fair games: {low:,} to {high:,}")
+            axes.set_ylabel("Share of fair games with these tiles")
+            _count_fours(axes, judgement)
+            scale = points[0][0], points[-1][0]
+        else:
+            scale = judgement.score_range or (0, 0)
+            axes.axvspan(*map(float, scale), color=BAND, label="No other score fits: {:,} to {:,}".format(*scale))
+            axes.set_yticks([])
+            axes.spines["left"].set_visible(False)
+            _whole_ticks(axes)
+        axes.set_xlabel("Score")
         if judgement.score is not None:
-            _mark(axes, judgement.score, scores[0], scores[-1])
-            axes.set_title(f"A score of {judgement.score:,} is {judgement.verdict}", pad=10)
-        axes.set(xlabel="Score", ylabel="Share of fair games with these tiles")
-        axes.set_ylim(0, 1.12 * axes.get_ylim()[1])
-        axes.xaxis.set(major_locator=MaxNLocator(7, steps=_STEPS, integer=True), major_formatter=thousands())
-        if len(scores) <= _MOST_LABELLED:
-            axes.set_xticks(scores)
-        axes.yaxis.set_major_formatter(PercentFormatter(1))
-        _count_fours(axes, judgement)
+            _mark(axes, judgement.score, *scale, f"This score: {judgement.score:,}")
         drawing.legend(loc="outside lower center", ncols=2)
+    return drawing
 
 
-def _draw_fair_games(axes: Axes, judgement: Judgement) -> tuple[int, ...]:
-    scores, shares = zip(*judgement.distribution(), strict=True)
-    low, high = judgement.usual_scores or (0, 0)
-    usual = [low <= score <= high for score in scores]
-    label = f"{USUAL_SHARE:.0%} of fair games: {low:,} to {high:,}"
+def plot_comparison(comparison: Comparison, path: Path | None = None, *, overwrite: bool = False) -> Plot:
+    verdicts = (
+        f"{label}, {side.score:,} points, is {labelled(side.verdict, side.untested)}."
+        for label, side in comparison.sides
+    )
+    lines = _wrapped([" ".join(verdicts), *comparison.reasons])
+    series = comparison.gap_series()
+    panels = [["whole", "fours"]] * (len(series) > 1) + [["usual", "usual"]]
+    height = 3.0 * len(panels) * comparison.possible
+    with figure(path, overwrite=overwrite, size=(8, height + _text_inches(lines))) as drawing:
+        title = comparison.headline + (" at the same tiles" if comparison.final else "")
+        below = _under_text(drawing, title, lines, height)
+        if not comparison.possible:
+            return drawing
+        axes = below.subplot_mosaic(panels)
+        if len(series) > 1:
+            masses, gaps, fours_gaps = zip(*series, strict=True)
+            _draw_gap(axes["whole"], "The whole gap, A minus B", masses, gaps)
+            _draw_gap(axes["fours"], "The part due to 4s", masses, fours_gaps)
+        points = comparison.distribution()
+        ends = points[0][0], points[-1][0]
+        _draw_fair_games(axes["usual"], points, ends, "Pairs of fair games with these tiles")
+        _mark(axes["usual"], comparison.gap, *ends, f"This gap: {comparison.gap:+,}")
+        axes["usual"].set(title="The gaps that luck alone gives", xlabel="A's score minus B's", ylabel="Share of pairs")
+        drawing.legend(loc="outside lower center", ncols=2)
+    return drawing
+
+
+def _wrapped(paragraphs: Iterable[str]) -> list[str]:
+    return [line for text in paragraphs for line in textwrap.wrap(printable(text), _LINE_LETTERS)]
+
+
+def _text_inches(lines: list[str]) -> float:
+    return _LINE_INCHES * len(lines) + 0.5
+
+
+def _under_text(drawing: Plot, title: str, lines: list[str], inches: float) -> SubFigure:
+    """Put a title and some lines at the top, and give the room below them."""
+    top: SubFigure
+    rest: SubFigure
+    top, rest = drawing.subfigures(2, height_ratios=[_text_inches(lines), inches or 0.01], hspace=0)
+    if not inches:
+        drawing.set_layout_engine("none")
+    top.text(0.01, 1 - 0.1 / _text_inches(lines), title, weight="bold", size=12, va="top")
+    top.text(0.01, 1 - 0.4 / _text_inches(lines), "\n".join(lines), size=9.5, va="top", linespacing=1.3)
+    return rest
+
+
+def _draw_gap(axes: Axes, title: str, masses: tuple[int, ...], gaps: tuple[int, ...]) -> None:
+    axes.axhline(0, color=MUTED, linewidth=0.8)
+    axes.plot(masses, gaps, color=MAIN, linewidth=1.2)
+    axes.set(title=title, xlabel="Sum of the tiles")
+    axes.yaxis.set(major_locator=MaxNLocator(5, integer=True), major_formatter=thousands())
+    _whole_ticks(axes, 4)
+
+
+def _draw_fair_games(axes: Axes, points: list[tuple[int, float]], shaded: tuple[int, int], label: str) -> None:
+    scores, shares = zip(*points, strict=True)
+    inside = [shaded[0] <= score <= shaded[1] for score in scores]
     if len(scores) <= _MOST_BARS:
-        colours = [BAND if inside else "white" for inside in usual]
+        colours = [BAND if usual else "white" for usual in inside]
         bars = axes.bar(scores, shares, 0.8 * FOUR_COST, color=colours, edgecolor=MAIN)
         axes.plot([scores[0] - FOUR_COST, scores[-1] + FOUR_COST], [0, 0], linewidth=0)  # room beside a lone bar
-        bars[usual.index(True) if any(usual) else 0].set_label(label)
+        bars[inside.index(True) if any(inside) else 0].set_label(label)
     else:
-        axes.fill_between(scores, shares, where=usual, color=BAND, linewidth=0, label=label)
+        axes.fill_between(scores, shares, where=inside, color=BAND, linewidth=0, label=label)
         axes.plot(scores, shares, color=MAIN)
-    return scores
+    axes.set_ylim(0, 1.15 * max(shares))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    _whole_ticks(axes)
+    if len(scores) <= _MOST_LABELLED:
+        axes.set_xticks(scores)
 
 
-def _mark(axes: Axes, score: int, first: int, last: int) -> None:
+def _whole_ticks(axes: Axes, most: int = 7) -> None:
+    axes.xaxis.set(major_locator=MaxNLocator(most, steps=_STEPS, integer=True), major_formatter=thousands())
+
+
+def _mark(axes: Axes, score: int, first: int, last: int, label: str) -> None:
     reach = _FARTHEST * (last - first + FOUR_COST)
     if first - reach <= score <= last + reach:
-        axes.axvline(score, color=ACCENT, linewidth=2, label=f"This score: {score:,}")
+        axes.axvline(float(score), color=ACCENT, linewidth=2, label=label)
         return
     text, x, side = (
         ("← far below this scale", 0.01, "left") if score < first else ("far above this scale →", 1, "right")

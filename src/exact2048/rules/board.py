@@ -7,6 +7,7 @@ from enum import IntEnum
 from functools import cache, lru_cache
 from typing import NamedTuple, NoReturn, Self
 
+from exact2048.display import Displayed
 from exact2048.errors import InputError
 from exact2048.rules import notation
 from exact2048.rules.limits import TILES, Size, board_size
@@ -85,7 +86,7 @@ def lines(size: Size, direction: Direction) -> tuple[tuple[Cell, ...], ...]:
 
 
 @dataclass(frozen=True, slots=True, init=False, repr=False)
-class Board:
+class Board(Displayed):
     """Tile values by row, top first; 0 is an empty cell.
 
     >>> board = Board.parse("2,0/4,4")

@@ -4,6 +4,7 @@ import copy
 from collections.abc import Callable
 from typing import NamedTuple, Self
 
+from exact2048.display import Displayed
 from exact2048.errors import InputError
 from exact2048.rules.board import Board, Direction, Slide
 from exact2048.rules.limits import MAX_INDEX, Size, board_size, whole_number
@@ -42,7 +43,7 @@ class Turn(NamedTuple):
         return self.moved
 
 
-class Game:
+class Game(Displayed):
     """One game under the original's rule.
 
     Spawns come from `seed` and `index` (without a seed, from a fresh one kept in `game.seed`), or from `random`,

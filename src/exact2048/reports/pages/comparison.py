@@ -7,5 +7,5 @@ from exact2048.reports.pages.rendering import render
 
 
 def comparison_page(comparison: Comparison, audits: Sequence[Audit] = ()) -> str:
-    """With the `audits` of A and B, the page also shows each game's verdict, 4s and evidence."""
-    return str(render("comparison.html", comparison=comparison, audits=audits))
+    """The page also shows the `audits` of A and B, by default those that a comparison of files carries."""
+    return str(render("comparison.html", comparison=comparison, audits=audits or comparison.audits))

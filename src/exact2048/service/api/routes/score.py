@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from exact2048.rules.notation import parse_size
+from exact2048.errors import InputError
 from exact2048.service.api import Json, Request, Route
 
 if TYPE_CHECKING:
@@ -10,21 +10,32 @@ if TYPE_CHECKING:
 
 
 def score(request: Request) -> Json:
-    from exact2048.forensics import compare_scores, judge_claim
+    """Takes `board`, `score`, `top_tile`, `size`, `score_b` and `board_b`; gives `a`, `b` and their `comparison`."""
+    from exact2048.service.score import compare_typed, judge_typed
 
-    board = request.text("board")
-    score, score_b, board_b, size_text = (request.text(name, "") for name in ("score", "score_b", "board_b", "size"))
-    size = parse_size(size_text) if size_text.strip() else None
-    if not board_b.strip() and not score_b.strip():
-        return {"a": claim_json(judge_claim(board, score.strip() or None, size=size)), "b": None, "comparison": None}
-    other = board_b if board_b.strip() else None
-    comparison = compare_scores(board, score, score_b, board_b=other, size=size)
-    a, b = judge_claim(board, score, size=size), judge_claim(other or board, score_b, size=size)
-    return {"a": claim_json(a), "b": claim_json(b), "comparison": comparison.as_json()}
+    def field(name: str) -> str | None:
+        text = request.text(name, "")
+        return text if text.strip() else None
+
+    board, points, size = field("board"), field("score"), field("size")
+    if not field("board_b") and not field("score_b"):
+        claim = judge_typed(board, points, top_tile=field("top_tile"), size=size).claim
+        return {"a": claim_json(claim), "b": None, "comparison": None}
+    if not board:
+        raise InputError("board", "it is empty, and two scores alone do not explain a gap", "Give A's board or tiles")
+    scores = points or "", field("score_b") or ""
+    comparison = compare_typed((board, field("board_b") or board), scores, size=size).comparison
+    a, b = (side.claim and claim_json(side.claim) for _, side in comparison.sides)
+    shown = {"headline": comparison.headline, "gap_reasons": list(comparison.gap_reasons)}
+    return {"a": a, "b": b, "comparison": comparison.as_json() | shown}
 
 
 def claim_json(claim: "Judgement") -> Json:
-    return claim.as_json() | {"distribution": claim.distribution()}
+    """With all that a page shows."""
+    from exact2048.service.score import ScoreAnswer
+
+    shown = {"subject": claim.subject, "usual": claim.usual, "distribution": claim.distribution()}
+    return ScoreAnswer(claim).as_json(explain=True) | shown
 
 
 ROUTES = [Route("POST", "score", analysis=score)]

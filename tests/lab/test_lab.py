@@ -2,10 +2,12 @@ import json
 import math
 from dataclasses import replace
 
+import numpy as np
 import pytest
+from scipy import stats
 
 from exact2048 import Board, Game, lab
-from exact2048.lab import spawns
+from exact2048.lab import shares, spawns
 from exact2048.rules import game, spawn
 
 
@@ -28,6 +30,36 @@ def test_without_the_guard_merges_repeat(cli, row, with_guard, without_guard):
     assert tuple(found["without_guard"].values()) == without_guard
 
 
+@pytest.mark.parametrize(
+    ("row", "direction", "with_guard", "guard_deleted"),
+    [
+        ("2 2 2 2", "left", [4, 4, 0, 0], ([4, 4, 0, 0], 8)),
+        ("2 2 4 8", "left", [4, 4, 8, 0], ([16, 0, 0, 0], 28)),
+        ("2/2/4/8", "up", [4, 4, 8, 0], ([16, 0, 0, 0], 28)),
+        ("2 2 4 8", "right", [0, 4, 4, 8], ([0, 4, 4, 8], 4)),
+        ("4 2 2 2", "down", [0, 4, 2, 4], ([0, 4, 2, 4], 4)),
+        ("- 4 2 2", "R", [0, 0, 4, 4], ([0, 0, 0, 8], 12)),
+    ],
+)
+def test_a_swipe_in_any_direction_also_shows_the_original_less_its_guard(
+    cli, row, direction, with_guard, guard_deleted
+):
+    found = answer(cli, "merge", row, "--direction", direction)
+    assert (found["with_guard"]["row"], tuple(found["guard_deleted"].values())) == (with_guard, guard_deleted)
+
+
+@pytest.mark.parametrize("chance", [0.1, 0.19])
+def test_the_band_is_that_of_scipy(chance):
+    counts = [*shares.checkpoints(10**6), 10**9]
+    wanted = np.array(stats.binom.interval(0.999, counts, chance), np.int64).T.tolist()
+    assert [list(shares.binomial_band(count, chance)) for count in counts] == wanted
+
+
+def test_the_test_of_the_cells_is_that_of_scipy():
+    result = lab.spawn_experiment(700, seed=3)
+    assert result.uniform_p_value == pytest.approx(stats.chisquare(list(result.landed.values())).pvalue)
+
+
 @pytest.mark.parametrize(("experiment", "chance"), [("spawn", 0.1), ("opening", 0.19)])
 @pytest.mark.parametrize("count", [10_000, 3_000_000])
 def test_the_share_closes_in_on_the_exact_one(cli, experiment, chance, count):
@@ -44,11 +76,14 @@ def test_the_kernels_count_what_the_rules_count(monkeypatch, experiment):
     by_rules = experiment(3001, seed=2**64 - 1)
     monkeypatch.setattr(spawns, "RULES_UP_TO", 0)
     assert experiment(3001, seed=2**64 - 1) == replace(by_rules, engine="kernels")
+    monkeypatch.setattr(spawns, "can_compile", lambda: False)
+    assert experiment(3001, seed=2**64 - 1) == replace(by_rules, engine="arrays")
 
 
 def test_spawn_numbers_carry_over_into_the_next_game():
     first = 2**32 - 70
-    assert spawns._spawns_by_kernels(9, first, first + 200) == spawns._spawns_by_rules(9, first, first + 200)
+    for count in (spawns._spawns_by_kernels, spawns._spawns_by_arrays):
+        assert count(9, first, first + 200) == spawns._spawns_by_rules(9, first, first + 200)
 
 
 def test_the_openings_are_those_of_real_games():
@@ -95,7 +130,7 @@ def test_the_identity_fails_when_a_spawn_is_not_counted(monkeypatch):
     [
         (["spawn", "--count", 1], "Share of 4s"),
         (["opening", "--count", 300], "Games that open with a 4"),
-        (["merge", "2,2,2,2"], "Without it: 16 points"),
+        (["merge", "2,2,2,2"], "Full cascade: 16 points"),
         (["identity", "--games", 3], "What 4s cost in 3 games"),
     ],
 )
@@ -124,6 +159,10 @@ def test_the_counts_on_a_plot_are_plain_text(cli, tmp_path, count, label):
         (["spawn", "--plot", "plot.gif"], ".png or .svg"),
         (["merge", "2,3"], "cell 2: '3' is not a tile"),
         (["merge", "2,2/2,2"], "2 rows were given"),
+        (["merge", "2,2", "--direction", "in"], "'in' is not one"),
+        (["identity", "--steps", 5000], "from 0 to 1,000"),
+        (["identity", "--out", "snapshots.csv"], "it is for files"),
+        (["identity", "game.vrs", "--seed", 1], "files were given"),
         (["identity", "--policy", "best"], "Use random, greedy, corner"),
     ],
 )

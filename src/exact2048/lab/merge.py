@@ -1,51 +1,116 @@
-"""One row swiped left, with the merge guard and without it."""
+"""One line of tiles swiped with the merge guard, and in the two ways that programs without it merge."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from exact2048.display import Plotted
 from exact2048.errors import InputError
 from exact2048.rules import Board, Direction
+from exact2048.rules.board import slide_line
+from exact2048.text import counted
+
+Line = tuple[int, ...]
 
 
 class Swipe(NamedTuple):
-    row: tuple[int, ...]
+    row: Line
     gain: int
 
 
-@dataclass(frozen=True, slots=True)
-class MergeResult:
-    row: tuple[int, ...]
+@dataclass(frozen=True, slots=True, repr=False)
+class MergeResult(Plotted):
+    """Lines are listed from left to right, or from top to bottom for a swipe up or down."""
+
+    row: Line
     with_guard: Swipe
     without_guard: Swipe
+    """A cascade: the swipe is repeated until nothing more merges."""
+    guard_deleted: Swipe | None = None
+    """The original's code with only its guard deleted: each tile moves once, and may merge into any equal tile."""
+    direction: Direction = Direction.LEFT
+
+    def __repr__(self) -> str:
+        return f"<MergeResult {self.row} {self.direction.word}: {self.with_guard.row}, +{self.with_guard.gain}>"
+
+    @property
+    def is_column(self) -> bool:
+        return self.direction in (Direction.UP, Direction.DOWN)
+
+    @property
+    def outcomes(self) -> dict[str, Swipe]:
+        """By their headings."""
+        deleted = {"Guard deleted": self.guard_deleted} if self.guard_deleted else {}
+        return {"With the guard": self.with_guard, **deleted, "Full cascade": self.without_guard}
 
     @property
     def conclusion(self) -> str:
-        if extra := self.without_guard.gain - self.with_guard.gain:
-            return f"Without the guard, tiles made by this swipe merge again, for {extra:,} points too many."
+        line = "column" if self.is_column else "row"
         if self.with_guard.row == self.row:
-            return "Nothing moves in this row. If no other row moved either, no tile would spawn."
-        return "The guard makes no difference here: no tile made by this swipe meets its equal."
+            return f"Nothing moves in this {line}. If no other {line} moved either, no tile would spawn."
+        cascade = self.without_guard.gain - self.with_guard.gain
+        if not cascade:
+            return "The guard makes no difference here: no tile made by this swipe meets its equal."
+        deleted = (self.guard_deleted or self.with_guard).gain - self.with_guard.gain
+        effect = f"scores {counted(deleted, 'point')} too many"
+        if not deleted:
+            effect = "scores the same here, because a tile that has merged does not move on"
+        return (
+            f"In a full cascade, tiles made by this swipe merge again, for {counted(cascade, 'point')} too many. "
+            f"The original with only its guard deleted {effect}."
+        )
+
+    def sentences(self) -> list[str]:
+        return [self.conclusion]
 
     def as_json(self) -> dict[str, Any]:
-        swipes = {"with_guard": self.with_guard, "without_guard": self.without_guard}
-        outcomes = {name: {"row": list(swipe.row), "gain": swipe.gain} for name, swipe in swipes.items()}
-        return {"row": list(self.row), **outcomes, "conclusion": self.conclusion}
+        swipes = {name: getattr(self, name) for name in ("with_guard", "without_guard", "guard_deleted")}
+        outcomes = {name: swipe and {"row": list(swipe.row), "gain": swipe.gain} for name, swipe in swipes.items()}
+        return {"row": list(self.row), "direction": self.direction.word, **outcomes, "conclusion": self.conclusion}
 
 
-def merge_experiment(row: str | Sequence[int]) -> MergeResult:
-    """Without the guard, merges repeat until none is left.
+def merge_experiment(row: str | Sequence[int], direction: Direction | int | str = Direction.LEFT) -> MergeResult:
+    """Swipe one row, or for up and down one column, with the merge guard and without it.
 
     >>> result = merge_experiment("2 2 2 2")
     >>> result.with_guard, result.without_guard
     (Swipe(row=(4, 4, 0, 0), gain=8), Swipe(row=(8, 0, 0, 0), gain=16))
+    >>> merge_experiment("8 4 2 2", "right").guard_deleted
+    Swipe(row=(0, 0, 0, 16), gain=28)
     """
+    direction = Direction(direction)  # type: ignore[arg-type]
     board = Board.parse(row) if isinstance(row, str) else Board([row])
-    if len(board.rows) > 1:
-        raise InputError("row", f"{len(board.rows)} rows were given", "Give one, as in 2,2,4,0")
-    guarded = slide = board.slide(Direction.LEFT)
+    if min(board.size) > 1:
+        raise InputError("row", f"{len(board.rows)} rows were given", "Give one row or one column, as in 2,2,4,0")
+    line = tuple(tile for tiles in board.rows for tile in tiles)
+    step = 1 if direction in (Direction.LEFT, Direction.UP) else -1
+
+    def swiped(slide: Callable[[Line], Swipe]) -> Swipe:
+        tiles, gain = slide(line[::step])
+        return Swipe(tiles[::step], gain)
+
+    return MergeResult(line, swiped(_guarded), swiped(_cascade), swiped(_guard_deleted), direction)
+
+
+def _guarded(line: Line) -> Swipe:
+    slid = slide_line(line)
+    return Swipe(slid.tiles, slid.gain)
+
+
+def _cascade(line: Line) -> Swipe:
     gain = 0
-    while slide.moved:
-        gain += slide.gain
-        slide = slide.board.slide(Direction.LEFT)
-    return MergeResult(board.rows[0], Swipe(guarded.board.rows[0], guarded.gain), Swipe(slide.board.rows[0], gain))
+    while (slid := slide_line(line)).tiles != line:
+        line, gain = slid.tiles, gain + slid.gain
+    return Swipe(line, gain)
+
+
+def _guard_deleted(line: Line) -> Swipe:
+    rested: list[int] = []
+    gain = 0
+    for tile in filter(None, line):
+        if rested[-1:] == [tile]:
+            rested[-1] = 2 * tile
+            gain += 2 * tile
+        else:
+            rested.append(tile)
+    return Swipe((*rested, *[0] * (len(line) - len(rested))), gain)

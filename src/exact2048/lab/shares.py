@@ -1,14 +1,19 @@
 """A measured share, and the band in which chance keeps it."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
+
+from exact2048.display import Plotted
 
 CONFIDENCE = 0.999
 """Of the band at any one count. A whole path gets many chances to leave it, and now and then takes one."""
 
 _POINTS_A_DECADE = 40
 _FIRST_POINT = 10
+_DEVIATIONS = 8
+"""What lies farther from the mean is too rare to move the band."""
 
 
 class Point(NamedTuple):
@@ -20,14 +25,17 @@ class Point(NamedTuple):
     high: float
 
 
-@dataclass(frozen=True)
-class Share:
+@dataclass(frozen=True, repr=False)
+class Share(Plotted):
     seed: int
     expected: float
     hits: int
     path: tuple[Point, ...]
     engine: str
-    """The code that drew: "rules" or "kernels"."""
+    """The code that drew: "rules", "kernels", or where those cannot be compiled, "arrays"."""
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.hits:,} of {self.count:,} ({self.share:.3%}), seed {self.seed}>"
 
     @property
     def count(self) -> int:
@@ -41,6 +49,17 @@ class Share:
     def inside_band(self) -> bool:
         return self.path[-1].low <= self.share <= self.path[-1].high
 
+    @property
+    def decimals(self) -> int:
+        """Enough digits for a percentage to tell the share from the ends of its band."""
+        return max(2, len(str(self.count)) // 2)
+
+    def sentences(self) -> list[str]:
+        found = f"The share is {self.share:.{self.decimals}%}"
+        if self.inside_band:
+            return [f"{found}, inside the band that chance allows around {self.expected:.0%}."]
+        return [f"{found}, outside the band around {self.expected:.0%}, as in at most one fair run of 1,000."]
+
     def as_json(self) -> dict[str, Any]:
         return {
             "count": self.count,
@@ -51,6 +70,7 @@ class Share:
             "inside_band": self.inside_band,
             "seed": str(self.seed),
             "engine": self.engine,
+            "reasons": self.sentences(),
             "path": [point._asdict() for point in self.path],
         }
 
@@ -72,11 +92,28 @@ def stretches(count: int, longest: int) -> Iterator[tuple[int, int]]:
 
 def banded(hits_by_count: dict[int, int], chance: float) -> tuple[Point, ...]:
     """The path through the checkpoints, each with its exact binomial band."""
-    from scipy.stats import binom
-
     counts = checkpoints(max(hits_by_count))
-    lows, highs = binom.interval(CONFIDENCE, counts, chance)
+    bands = (binomial_band(count, chance) for count in counts)
     return tuple(
-        Point(count, hits_by_count[count] / count, float(low) / count, float(high) / count)
-        for count, low, high in zip(counts, lows, highs, strict=True)
+        Point(count, hits_by_count[count] / count, low / count, high / count)
+        for count, (low, high) in zip(counts, bands, strict=True)
     )
+
+
+def binomial_band(trials: int, chance: float) -> tuple[int, int]:
+    """The fewest and the most hits of the middle 99.9% of runs.
+
+    >>> binomial_band(1000, 0.1)
+    (70, 132)
+    """
+    import numpy as np
+
+    reach = _DEVIATIONS * math.sqrt(trials * chance * (1 - chance)) + 20
+    first, last = max(0, int(trials * chance - reach)), min(trials, int(trials * chance + reach))
+    hits = np.arange(first, last, dtype=np.float64)
+    # Each weight comes from its ratio to the one before, which stays accurate where factorials would not.
+    logs = np.concatenate([[0], np.cumsum(np.log((trials - hits) / (hits + 1) * chance / (1 - chance)))])
+    at_most = np.cumsum(np.exp(logs - logs.max()))
+    tail = (1 - CONFIDENCE) / 2
+    low, high = np.searchsorted(at_most / at_most[-1], [tail, 1 - tail]).tolist()
+    return first + low, first + high

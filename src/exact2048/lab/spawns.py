@@ -1,19 +1,22 @@
 """How often a 4 spawns, where spawns land, and how often a game opens with a 4.
 
-Small experiments run on `rules` and large ones on the kernels. A seed gives the same counts on either.
+Small experiments run on `rules`. Large ones run on the kernels, or in a browser on NumPy's arrays. A seed gives the
+same counts on each.
 """
 
+import math
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from exact2048.kernels.choice import can_compile
 from exact2048.lab.shares import Share, banded, stretches
 from exact2048.rules import Board, Game
 from exact2048.rules.board import Cell
 from exact2048.rules.limits import MAX_INDEX, whole_number
 from exact2048.rules.seeds import WORD, chosen_seed, spawn_draws
-from exact2048.rules.spawn import FOUR_CHANCE, OPENING_TILES, choose_spawn
+from exact2048.rules.spawn import FOUR_CHANCE, OPENING_TILES, TWO_BELOW, choose_spawn
 
 DEFAULT_COUNT = 10_000
 MAX_SPAWNS = 10**12
@@ -24,10 +27,11 @@ BOARD = Board.parse("0,0,2,0/0,4,0,0/8,0,16,2/64,32,8,4")
 OPENING_CHANCE = round(1 - (1 - FOUR_CHANCE) ** OPENING_TILES, 12)
 TWO_FOURS_CHANCE = round(FOUR_CHANCE**OPENING_TILES, 12)
 _LEAST_EXPECTED = 5  # spawns in a cell, for the chi-square approximation to hold
-_SPAWNS_A_CALL, _OPENINGS_A_CALL = 2**25, 2**17
+_SPAWNS_A_CALL = {"rules": 2**12, "arrays": 2**15, "kernels": 2**25}
+_OPENINGS_A_CALL = {"rules": 2**10, "arrays": 2**15, "kernels": 2**17}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class SpawnResult(Share):
     """The share of spawns that were 4s, and where all of them landed on `board`."""
 
@@ -36,20 +40,37 @@ class SpawnResult(Share):
     uniform_p_value: float | None
     """The chance of counts at least this uneven (chi-square); None with too few spawns."""
 
+    caveat = "This bounds a bias in our spawn code. It proves nothing about a browser's generator or a clone."
+
+    @property
+    def cells_sentence(self) -> str:
+        if self.uniform_p_value is None:
+            return "These are too few spawns to test whether the cells are equally likely."
+        return f"Equal chances for the cells give counts at least this uneven in {self.uniform_p_value:.1%} of runs."
+
     def as_json(self) -> dict[str, Any]:
         cells = [{"row": row, "column": column, "count": count} for (row, column), count in self.landed.items()]
         extra = {"fours": self.hits, "board": str(self.board), "cells": cells, "uniform_p_value": self.uniform_p_value}
-        return super().as_json() | extra
+        return super().as_json() | extra | {"cells_sentence": self.cells_sentence, "caveat": self.caveat}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class OpeningResult(Share):
     """The share of games that opened with at least one 4."""
 
     two_fours: int
 
+    caveat = "This bounds a bias in our openings. It proves nothing about a clone's."
+
+    def sentences(self) -> list[str]:
+        why = (
+            f"The exact share is 1 - 0.9 x 0.9 = {self.expected:.0%}, not 20%: adding 10% twice counts the games "
+            f"with two 4s twice. Those are exactly {TWO_FOURS_CHANCE:.0%}, and here {self.two_fours / self.count:.2%}."
+        )
+        return [*super().sentences(), why]
+
     def as_json(self) -> dict[str, Any]:
-        return super().as_json() | {"with_a_four": self.hits, "two_fours": self.two_fours}
+        return super().as_json() | {"with_a_four": self.hits, "two_fours": self.two_fours, "caveat": self.caveat}
 
 
 def spawn_experiment(
@@ -58,9 +79,9 @@ def spawn_experiment(
     """Spawn on the same board `count` times."""
     count, seed = whole_number(count, "count", 1, MAX_SPAWNS), chosen_seed(seed)
     engine = _engine(count)
-    count_spawns = _spawns_by_rules if engine == "rules" else _spawns_by_kernels
+    count_spawns = {"rules": _spawns_by_rules, "arrays": _spawns_by_arrays, "kernels": _spawns_by_kernels}[engine]
     fours, fours_by_count, landed = 0, {}, dict.fromkeys(BOARD.empty_cells(), 0)
-    for first, stop in stretches(count, _SPAWNS_A_CALL):
+    for first, stop in stretches(count, _SPAWNS_A_CALL[engine]):
         new_fours, new_landed = count_spawns(seed, first, stop)
         fours_by_count[stop] = fours = fours + new_fours
         landed = {cell: old + new for (cell, old), new in zip(landed.items(), new_landed, strict=True)}
@@ -75,10 +96,12 @@ def opening_experiment(
     """Open games 0 to `count - 1` of a seed."""
     count, seed = whole_number(count, "count", 1, MAX_INDEX + 1), chosen_seed(seed)
     engine = _engine(count)
-    count_openings = _openings_by_rules if engine == "rules" else _openings_by_kernels
+    count_openings = {"rules": _openings_by_rules, "arrays": _openings_by_arrays, "kernels": _openings_by_kernels}[
+        engine
+    ]
     by_fours: Counter[int] = Counter()
     hits_by_count = {}
-    for first, stop in stretches(count, _OPENINGS_A_CALL):
+    for first, stop in stretches(count, _OPENINGS_A_CALL[engine]):
         by_fours += count_openings(seed, first, stop)
         hits_by_count[stop] = stop - by_fours[0]
         progress(stop - first)
@@ -87,13 +110,22 @@ def opening_experiment(
 
 
 def _engine(count: int) -> str:
-    return "rules" if count <= RULES_UP_TO else "kernels"
+    return "rules" if count <= RULES_UP_TO else "kernels" if can_compile() else "arrays"
 
 
 def _spawns_by_rules(seed: int, first: int, stop: int) -> tuple[int, list[int]]:
     spawns = [choose_spawn(BOARD, *spawn_draws(seed, *divmod(number, WORD))) for number in range(first, stop)]
     landed = Counter(spawn.cell for spawn in spawns)
     return sum(spawn.tile == 4 for spawn in spawns), [landed[cell] for cell in BOARD.empty_cells()]
+
+
+def _spawns_by_arrays(seed: int, first: int, stop: int) -> tuple[int, list[int]]:
+    import numpy as np
+
+    numbers: Any = np.arange(first, stop, dtype=np.uint64)
+    draws: Any = spawn_draws(seed, numbers // WORD, numbers % WORD)  # its arithmetic suits arrays as it stands
+    empty = len(BOARD.empty_cells())
+    return int((draws[0] >= TWO_BELOW).sum()), np.bincount((draws[1] * empty).astype(np.intp), minlength=empty).tolist()
 
 
 def _spawns_by_kernels(seed: int, first: int, stop: int) -> tuple[int, list[int]]:
@@ -106,6 +138,14 @@ def _openings_by_rules(seed: int, first: int, stop: int) -> Counter[int]:
     return Counter(Game(seed=seed, index=index).fours for index in range(first, stop))
 
 
+def _openings_by_arrays(seed: int, first: int, stop: int) -> Counter[int]:
+    import numpy as np
+
+    indexes: Any = np.arange(first, stop, dtype=np.uint64)
+    fours = np.sum([spawn_draws(seed, indexes, number)[0] >= TWO_BELOW for number in range(OPENING_TILES)], axis=0)
+    return Counter(fours.tolist())
+
+
 def _openings_by_kernels(seed: int, first: int, stop: int) -> Counter[int]:
     from exact2048.kernels.vector.playouts import Playouts
 
@@ -115,6 +155,9 @@ def _openings_by_kernels(seed: int, first: int, stop: int) -> Counter[int]:
 
 
 def _uniformity(counts: list[int]) -> float | None:
-    from scipy.stats import chisquare
-
-    return float(chisquare(counts).pvalue) if sum(counts) >= _LEAST_EXPECTED * len(counts) else None
+    """The chi-square test. An odd number of cells gives its tail a closed form: the first terms of a Poisson sum."""
+    expected = sum(counts) / len(counts)
+    if expected < _LEAST_EXPECTED:
+        return None
+    half = sum((count - expected) ** 2 for count in counts) / expected / 2
+    return math.exp(-half) * sum(half**term / math.factorial(term) for term in range(len(counts) // 2))

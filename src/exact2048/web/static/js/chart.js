@@ -3,7 +3,7 @@
 import { element, replace, shape } from "./dom.js";
 import { number } from "./format.js";
 
-const MARGIN = { top: 10, topWithMarks: 24, right: 14, bottom: 40 };
+const MARGIN = { top: 10, eachMark: 15, right: 14, bottom: 40 };
 const LETTER_WIDTH = 7;
 
 /**
@@ -28,10 +28,13 @@ export function chart({ title, description, x, y = null, layers, height = 240, r
 function draw(svg, width, height, xAxis, yAxis, layers) {
   const points = layers.flatMap((layer) => layer.points);
   const marks = layers.filter((layer) => layer.kind === "mark");
-  const [top, bottom, right] = [marks.length ? MARGIN.topWithMarks : MARGIN.top, height - MARGIN.bottom, width - MARGIN.right];
+  const [top, bottom, right] = [MARGIN.top + MARGIN.eachMark * marks.length, height - MARGIN.bottom, width - MARGIN.right];
   const y = scale(yAxis ?? {}, [0, ...points.flatMap((point) => point.slice(1))], bottom, top, height < 200 ? 28 : 45);
   const left = yAxis ? 10 + LETTER_WIDTH * Math.max(...y.ticks.map((tick) => y.format(tick).length)) : MARGIN.right;
-  const x = scale(xAxis, points.map((point) => point[0]), left, right, width < 480 ? 85 : 110);
+  const across = points.map((point) => point[0]);
+  // A label at either end is pushed inwards by half its width, and must still clear its neighbour.
+  const longest = Math.max(...[Math.min(...across), Math.max(...across)].map((end) => (xAxis.format ?? number)(end).length));
+  const x = scale(xAxis, across, left, right, Math.max(width < 480 ? 70 : 110, 1.8 * LETTER_WIDTH * longest));
   const frame = { x, y, top, bottom, width, marks };
   const level = (tick) => [
     shape("line", { class: "grid", x1: left, x2: right, y1: y(tick), y2: y(tick) }),
@@ -62,10 +65,11 @@ const KINDS = {
     shape("rect", { x: x(from), y: top, width: Math.max(2, x(to) - x(from)), height: bottom - top }),
   mark(layer, { x, top, bottom, width, marks }) {
     const at = x(layer.points[0][0]);
-    // Two labels lean away from each other, so that they never overlap.
+    // Each label has a line of its own, and leans away from the other mark.
     const order = marks.toSorted((a, b) => a.points[0][0] - b.points[0][0]).indexOf(layer);
     const lean = marks.length > 1 ? (order ? 1 : -1) * (LETTER_WIDTH * layer.name.length) / 2 : 0;
-    const label = text(layer.name, within(at + lean, layer.name, width), top - 8, "middle");
+    const baseline = top - 8 - MARGIN.eachMark * order;
+    const label = text(layer.name, within(at + lean, layer.name, width), baseline, "middle");
     return [shape("path", { d: `M${at} ${top - 2}V${bottom}` }), label];
   },
 };

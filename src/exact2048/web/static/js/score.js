@@ -1,44 +1,87 @@
-// The Score view: the verdict on one score, or the gap between two.
+// The Score view: the verdict on one score, or the gap between two. The answer always belongs to what the form shows.
 
 import { post } from "./api.js";
-import { luckChart, preview } from "./claims.js";
-import { byId, element, figures, replace } from "./dom.js";
+import { derivation, luckChart, preview } from "./claims.js";
+import { byId, element, figures, note, replace } from "./dom.js";
 import { chance, counted, number } from "./format.js";
 import { caveat, onSubmit, present, sentences, verdict } from "./results.js";
 
+const FIELDS = ["board", "score", "score_b", "top_tile", "size", "board_b"];
 const form = byId("score-form");
 const result = byId("score-result");
+const more = byId("score-more");
 let asking = null;
+let showsExample = true;
 
-export function enter() {
-  if (!result.hasChildNodes()) explain(Object.fromEntries(new FormData(form)));
+/** A link such as #score?board=...&score=... fills the form. */
+export function enter(link) {
+  const linked = FIELDS.some((name) => link.has(name));
+  if (linked) fill(Object.fromEntries(FIELDS.map((name) => [name, link.get(name) ?? ""])));
+  if (linked) ask();
+  else if (showsExample && !result.hasChildNodes()) explain(fields());
 }
 
-function explain(fields) {
-  asking?.abort();
-  const { signal } = (asking = new AbortController());
+const fields = () => Object.fromEntries([...new FormData(form)].filter(([name]) => FIELDS.includes(name)));
+
+function fill(values) {
+  showsExample = false;
+  for (const [name, text] of Object.entries(values)) form.elements[name].value = text;
+  if ("size" in values || "board_b" in values) unfold(Boolean(form.elements.size.value || form.elements.board_b.value));
+}
+
+/** What is folded away is not sent. */
+function unfold(open) {
+  more.open = open;
+  more.querySelector("fieldset").disabled = !open;
+}
+
+const linkTo = (asked) => `#score?${new URLSearchParams(Object.entries(asked).filter(([, text]) => text.trim()))}`;
+
+async function ask() {
+  const asked = fields();
+  history.replaceState(null, "", linkTo(asked));
+  await explain(asked);
+  result.firstElementChild?.scrollIntoView({ block: "nearest" });
+}
+
+function explain(asked) {
+  const signal = forget();
   return present(result, async () => {
-    replace(byId("score-boards"));
-    const { a, b, comparison } = await post("score", fields, signal);
+    const { a, b, comparison } = await post("score", asked, signal);
     const oneBoard = !b || (comparison.same_tiles && a.board === b.board);
-    replace(byId("score-boards"), oneBoard ? preview(a) : [preview(a, "A. "), preview(b, "B. ")]);
-    return b ? twoScores(a, b, comparison) : oneScore(a);
+    if (!signal.aborted) replace(byId("score-boards"), oneBoard ? preview(a) : [preview(a, "A. "), preview(b, "B. ")]);
+    return [b ? twoScores(a, b, comparison) : oneScore(a), sharing(asked)];
   });
+}
+
+/** Drop the answer, and any that is on its way. Gives the signal for the next request. */
+function forget() {
+  asking?.abort();
+  replace(result);
+  replace(byId("score-boards"));
+  return (asking = new AbortController()).signal;
+}
+
+function outdate() {
+  forget();
+  present(result, async () => note("Press Explain to judge what the form now shows."));
+  if (location.hash.startsWith("#score?")) history.replaceState(null, "", "#score");
 }
 
 function oneScore(claim) {
   const title = claim.score === null ? "These tiles" : counted(claim.score, "point");
-  return card(heading(title, claim, "headline"), facts(claim), luckChart([["Score", claim]]), caveat(claim.caveat));
+  const chart = luckChart([["Score", claim]]);
+  return card(heading(title, claim, "headline"), facts(claim), chart, derivation(claim), caveat(claim.caveat));
 }
 
 function twoScores(a, b, comparison) {
-  const { gap, same_tiles: sameTiles } = comparison;
-  const title = gap ? `${gap > 0 ? "A" : "B"} is ${counted(Math.abs(gap), "point")} ahead` : "The scores are equal";
   const named = [["A", a], ["B", b]];
-  const charts = sameTiles ? luckChart(named) : named.map((one) => luckChart([one], `Fair games with ${one[0]}'s tiles`));
-  const side = ([name, claim]) => card(heading(`${name}: ${number(claim.score)}`, claim), facts(claim));
+  const charts = comparison.same_tiles
+    ? luckChart(named)
+    : named.map((one) => luckChart([one], `Fair games with ${one[0]}'s tiles`));
+  const side = ([name, claim]) => card(heading(`${name}: ${number(claim.score)}`, claim), facts(claim), derivation(claim));
   return [
-    card(element("h2", { class: "headline" }, title), sentences(comparison.reasons), charts, caveat(comparison.caveat)),
+    card(element("h2", { class: "headline" }, comparison.headline), sentences(comparison.reasons), charts, caveat(comparison.caveat)),
     element("div", { class: "halves" }, named.map(side)),
     caveat(a.caveat || b.caveat),
   ];
@@ -47,14 +90,52 @@ function twoScores(a, b, comparison) {
 const card = (...children) => element("section", { class: "card" }, children);
 
 const heading = (title, claim, style) =>
-  element("div", { class: "spread" }, element("h2", { class: style }, title), verdict(claim.verdict));
+  element("div", { class: "spread" }, element("h2", { class: style }, title), verdict(claim.verdict, claim.untested));
 
-const facts = (claim) => [
-  figures([["Spawned 4s", number(claim.fours)], ["Moves", number(claim.moves)], ["p-value", chance(claim.p_value)]]),
-  sentences(claim.reasons),
-];
+function facts(claim) {
+  const counts = [
+    ["Spawned 4s", number(claim.fours)],
+    ["Moves", number(claim.moves)],
+    ["Jams passed", number(claim.jams || null)],
+    ["p-value", chance(claim.p_value)],
+  ].filter(([, value]) => value !== null);
+  return [counts.length > 0 && figures(counts), sentences(claim.reasons, claim.usual || [])];
+}
 
-onSubmit(form, async (fields) => {
-  await explain(fields);
-  result.firstElementChild?.scrollIntoView({ block: "nearest" });
+function sharing(asked) {
+  const address = new URL(linkTo(asked), location.href).href;
+  const said = element("p", { class: "note", role: "status" });
+  const copy = async () => {
+    try {
+      await navigator.clipboard.writeText(address);
+      replace(said, "Copied. Whoever opens the link gets this verdict worked out afresh.");
+    } catch {
+      replace(said, `Copy this link: ${address}`);
+    }
+    said.scrollIntoView({ block: "nearest" });
+  };
+  return element("div", { class: "spread sharing" }, element("button", { type: "button", onclick: copy }, "Copy link"), said);
+}
+
+// The first edit of the example takes away the rest of it that would otherwise be judged with the user's own input.
+const GOES_WITH_EDIT = { board: ["score_b"], score: ["score_b"], top_tile: ["board", "score", "score_b"] };
+
+form.addEventListener("input", ({ target }) => {
+  if (!FIELDS.includes(target.name)) return;
+  if (showsExample) fill(Object.fromEntries((GOES_WITH_EDIT[target.name] ?? []).map((name) => [name, ""])));
+  outdate();
 });
+
+more.addEventListener("toggle", () => {
+  const changes = more.querySelector("fieldset").disabled === more.open;
+  unfold(more.open);
+  if (changes && (form.elements.size.value || form.elements.board_b.value)) outdate();
+});
+
+byId("score-clear").addEventListener("click", () => {
+  fill(Object.fromEntries(FIELDS.map((name) => [name, ""])));
+  outdate();
+  form.elements.board.focus();
+});
+
+onSubmit(form, ask);

@@ -36,8 +36,13 @@ class Setup(NamedTuple):
     placed_from: int = 0
     placed_until: int = 2**62
     rescues: int = 0
-    """How often a lost game is taken back, by up to six moves. The record keeps only the moves that stand."""
+    """How often a lost game is taken back. The record keeps only the moves that stand."""
     fewest_back: int = 1
+    most_back: int = 6
+    save_every: int = 0
+    """If not 0, a rescue goes back to the latest save instead, and one is made every this many moves."""
+    shared_seed: int = -1
+    """If not negative, the spawns come from this seed whatever the moves, and only the player's ties vary."""
 
 
 @njit(cache=True)
@@ -184,6 +189,8 @@ def _spawn_cell(board, spare, tile, setup, placed):
 @njit(cache=True)
 def _play(setup, seed):
     """Rows of (direction, cell, four). The first two are the opening."""
+    np.random.seed(max(0, setup.shared_seed))
+    shared = np.random.random((setup.most_moves + 2 if setup.shared_seed >= 0 else 0, 2))
     np.random.seed(seed)
     rows, columns, rescues = setup.rows, setup.columns, setup.rescues
     boards = np.zeros((setup.most_moves + 3, rows * columns), np.uint8)
@@ -197,7 +204,11 @@ def _play(setup, seed):
             if not legal_bits(board, rows, columns):
                 if not rescues:
                     break
-                done, rescues = max(2, done - np.random.randint(setup.fewest_back, 7)), rescues - 1
+                if setup.save_every:
+                    done -= 1 + (done - 3) % setup.save_every
+                else:
+                    done = max(2, done - np.random.randint(setup.fewest_back, setup.most_back + 1))
+                rescues -= 1
                 continue
             if setup.careful:
                 direction = _careful_move(board, after, spare, rows, columns, setup.player)
@@ -208,6 +219,9 @@ def _play(setup, seed):
         tile = 2 if np.random.random() < (setup.tight_four_chance if tight else setup.four_chance) else 1
         placed = setup.placed_from <= done - 2 < setup.placed_until and np.random.random() < setup.placed_share
         cell = _spawn_cell(board, spare, tile, setup, placed)
+        if len(shared):
+            empty = np.flatnonzero(board == 0)
+            tile, cell = 1 + (shared[done, 0] < setup.four_chance), empty[int(shared[done, 1] * len(empty))]
         board[cell] = tile
         plies[done] = direction, cell, tile - 1
         done += 1

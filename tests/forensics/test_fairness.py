@@ -1,17 +1,20 @@
 """Small seeded samples of what bench/fairness.py measures, and the property that the false-alarm rate rests on."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import opponents
 import pytest
 from opponents import Setup, play
 
+from exact2048 import Board
 from exact2048.forensics import audit, audit_record
 from exact2048.forensics.auditing import audit_records
-from exact2048.forensics.fairness.events import observe
+from exact2048.forensics.fairness.events import EXPECTED, HAPPENED, UNIT, block_sums
 from exact2048.forensics.fairness.evidence import TESTS
 from exact2048.kernels.choice import preferring
+from exact2048.kernels.measures.plain import BLOCK
 from exact2048.records.record import Undo
 from tests.forensics.helpers import played, recorded
 
@@ -24,37 +27,45 @@ def named(result, name):
     return next(test for test in result.tests if test.name == name)
 
 
-@pytest.mark.parametrize("size", [(2, 2), (3, 3), (4, 4), (3, 6), (6, 6)])
+def sums_of_each(size, boards, moves):
+    """With each spawn in a block of its own."""
+    return block_sums(size, boards, moves, BLOCK * np.arange(len(boards), dtype=np.int32), len(boards)) / UNIT
+
+
+@pytest.mark.parametrize("size", [(1, 5), (2, 2), (3, 3), (4, 4), (3, 6), (6, 6)])
 def test_every_bet_is_fair_over_all_the_spawns_that_could_come(size):
+    boards, moves, chances, cases = [], [], [], []
     for seed in range(8):
-        moves = played(size, seed, 300).moves
-        for move in {moves // 4, moves // 2, *range(max(0, moves - 3), moves)}:
-            board = played(size, seed, move).board
+        game = played((2, 5) if size == (1, 5) else size, seed, 300)
+        for move in {game.moves // 4, game.moves // 2, *range(max(0, game.moves - 3), game.moves)}:
+            board = Board(played(game.board.size, seed, move).board.rows[: size[0]])
             for direction in board.legal_moves():
                 swiped = np.array(board.slide(direction).board.exponents, np.uint8).ravel()
-                spawns = [(direction, cell, four) for cell in np.flatnonzero(swiped == 0) for four in (0, 1)]
-                columns = np.array(spawns, np.uint8).T.copy()
-                boards = np.tile(swiped, (len(spawns), 1))
-                boards[np.arange(len(spawns)), columns[1]] = 1 + columns[2]
-                surprises, happened, chances = observe(size, boards, columns)
-                weights = np.where(columns[2], 0.1, 0.9) / (len(spawns) / 2)
-                assert surprises.min() >= -1
-                assert np.abs(surprises @ weights).max() < 1e-5
-                assert np.allclose(happened @ weights, chances @ weights, atol=1e-5)
+                cases.append(len(boards))
+                for cell, four in product(np.flatnonzero(swiped == 0), (0, 1)):
+                    boards.append(np.where(np.arange(len(swiped)) == cell, 1 + four, swiped))
+                    moves.append((direction, cell, four))
+                    chances.append((0.1 if four else 0.9) / np.count_nonzero(swiped == 0))
+    sums = sums_of_each(size, np.array(boards, np.uint8), np.array(moves, np.uint8).T)
+    sums[:, :, :HAPPENED] = np.exp(sums[:, :, :HAPPENED])
+    means = np.add.reduceat(sums * np.array(chances)[:, None, None], cases)
+    assert np.allclose(means[:, :, :HAPPENED], 1, atol=1e-6, rtol=0)
+    assert np.allclose(means[:, :, HAPPENED], means[:, :, EXPECTED], atol=1e-6, rtol=0)
+    assert sums[:, :, HAPPENED].any(axis=0).mean() > 0.5
 
 
 @pytest.mark.parametrize("size", [(4, 4), (2, 5), pytest.param((8, 8), marks=pytest.mark.slow)])
 @pytest.mark.parametrize("largest", [3, 11, 40])
-def test_the_compiled_tastes_equal_numpys(monkeypatch, size, largest):
+def test_compiled_code_gives_the_sums_that_numpy_gives(size, largest):
     chance, spawns = np.random.default_rng(largest), 3001
-    filled = chance.random((size[0] * size[1], spawns)) < chance.random(spawns)
+    filled = chance.random((size[0] * size[1], spawns)) < chance.random(spawns) ** 0.5
     boards = (chance.integers(1, largest + 1, filled.shape) * filled).astype(np.uint8).T.copy()
     moves = np.array([chance.integers(top, size=spawns) for top in (4, len(filled), 2)], np.uint8)
     found = []
     for compiled in (False, True):
         with preferring(compiled):
-            found.append(observe(size, boards, moves))
-    assert all(np.array_equal(*pair) for pair in zip(*found, strict=True))
+            found.append(block_sums(size, boards, moves, np.arange(spawns, dtype=np.int32), spawns // BLOCK + 1))
+    assert np.array_equal(*found)
 
 
 def test_the_tests_share_one_alpha():

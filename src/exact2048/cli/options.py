@@ -1,6 +1,5 @@
 """Options that several commands share."""
 
-import re
 from collections.abc import Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
@@ -11,7 +10,7 @@ import typer
 
 from exact2048.errors import InputError
 from exact2048.files import refuse_existing
-from exact2048.rules.notation import parse_number
+from exact2048.rules.notation import parse_count as parse_count
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 Seed = Annotated[int | None, typer.Option(help="0 to 2^64-1. Without it, a fresh seed is chosen and shown.")]
@@ -19,17 +18,6 @@ Size = Annotated[str, typer.Option(metavar="RxC", help="Rows x columns.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", "--force", help="Replace output files that exist.")]
 Plot = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the result to a .png or .svg file.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")]
-
-
-def parse_count(text: str, place: str) -> int:
-    """A count that may be large.
-
-    >>> parse_count("1,000,000", "--games"), parse_count("25e5", "--games"), parse_count("10^9", "--games")
-    (1000000, 2500000, 1000000000)
-    """
-    if short := re.fullmatch(r"(?:(\d{1,20})[eE]|10\^)(\d{1,2})", text.strip()):
-        return int(short[1] or 1) * int(10 ** int(short[2]))
-    return parse_number(text, place)
 
 
 def check_plot(path: Path | None, overwrite: bool) -> None:

@@ -59,7 +59,7 @@ def _digest(package: Path) -> str:
     Numba notices edits only to a kernel's own file, and would keep stale code after an edit to a helper or a
     constant. Subpackages therefore take compiled code only from themselves and from this folder.
     """
-    folders = {package, _KERNELS, _KERNELS.parent / "rules"}
+    folders = {package, _KERNELS, _KERNELS / "measures", _KERNELS.parent / "rules"}
     sources = sorted(source for folder in folders for source in folder.glob("*.py"))
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:16]
 

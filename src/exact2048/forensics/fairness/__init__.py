@@ -2,12 +2,30 @@
 
 A bet multiplies its money by 1 + stake * surprise at each spawn. A fair surprise has mean 0, so the money is a
 martingale, and by Ville's inequality it ever reaches x times its start in at most 1 in x fair games, however the
-player plays or stops. A test splits a purse of 1 among its bets, and each bet splits its part among the moves at which
-it may start. The evidence is the sum over the bets, each counted from its best start only, which never exceeds
-the whole purse. The tests' shares of alpha add up to 1.
+player plays or stops. `events` says what is bet on, `bets` adds up what the bets won, and `evidence` judges it.
 """
 
+from exact2048.forensics.fairness.bets import GameBets, SpawnBatcher
 from exact2048.forensics.fairness.evidence import least_alpha, run_tests
-from exact2048.forensics.fairness.ledger import Bookkeeper, Ledger
 
-__all__ = ["Bookkeeper", "Ledger", "least_alpha", "run_tests"]
+__all__ = ["GameBets", "SpawnBatcher", "least_alpha", "run_tests"]
+
+
+# TEMPORARY
+def Ledger(most_moves):  # type: ignore
+    from exact2048.records import Record
+
+    return GameBets(Record((4, 4), directions=bytes(most_moves)), SpawnBatcher())
+
+
+class Bookkeeper(SpawnBatcher):
+    def enter(self, ledger, size, boards=None, moves=None):  # type: ignore
+        from exact2048.forensics.fairness.bets import _Part
+
+        if boards is None:
+            return super().enter(ledger, size)
+        for first in range(0, len(boards), 8192):
+            cut = slice(first, first + 8192)
+            super().enter(size, _Part(ledger, ledger.moves + first, boards[cut], moves[:, cut]))
+        ledger.moves += len(boards)
+        return None

@@ -1,4 +1,14 @@
-"""From a ledger to the evidence of each test."""
+"""From what the bets won to the evidence of each test.
+
+A test splits a purse of 1 equally among its bets, and each bet splits its part among the moves at which it may start.
+With G(t) the log of all that a bet won up to move t, and share(s) the part of it that starts at move s:
+
+    money(t) = the largest, over s <= t, of share(s) * exp(G(t) - G(s))
+    evidence = the largest, over t, of the mean of money(t) over the test's bets
+
+Counting each bet from its best start only never exceeds the whole purse, which is a martingale. So at most 1 fair game
+in x reaches evidence x. The tests' shares of alpha add up to 1.
+"""
 
 import math
 from collections.abc import Iterable
@@ -6,13 +16,16 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from exact2048.forensics.fairness.events import EVENTS
-from exact2048.forensics.fairness.ledger import BETS, BLOCK, Ledger
-from exact2048.forensics.luck import Floats
+from exact2048.forensics.fairness.bets import GameBets
+from exact2048.forensics.fairness.events import EVENTS, EXPECTED, HAPPENED, SURVIVAL, UNIT
 from exact2048.forensics.results import FairnessTest
 from exact2048.forensics.verdict import significant
+from exact2048.kernels.measures.plain import BLOCK, SUMS
 from exact2048.text import counted
+
+Floats = NDArray[np.float64]
 
 
 class _Test(NamedTuple):
@@ -29,33 +42,52 @@ TESTS = {
     "survival": _Test("Survivals", 0.5),
 }
 
+
+class Bet(NamedTuple):
+    test: str
+    event: int
+    """Its place in EVENTS."""
+    stake: int
+    """Its place among that event's stakes, which is also its place among the event's sums."""
+
+
+BETS = [
+    Bet(test, number, stake)
+    for test in TESTS
+    for number, event in enumerate(EVENTS)
+    if event.test == test
+    for stake in range(len(event.stakes))
+]
+"""A test's bets are next to each other."""
+
+_GAME_BETS = [bet for bet in BETS if EVENTS[bet.event] is not SURVIVAL or bet.stake == 0]
+_PLACES_IN_SUMS = np.array([bet.event * SUMS + bet.stake for bet in _GAME_BETS])
+_BETS_A_TEST = np.array([sum(bet.test == test for bet in _GAME_BETS) for test in TESTS])
+_FIRST_BETS = _BETS_A_TEST.cumsum() - _BETS_A_TEST
 _FROM_THE_START = 0.9
-_NAMES, _FIRSTS, _COUNTS = np.unique([EVENTS[row].test for row, _ in BETS], return_index=True, return_counts=True)
-_GROUPS = [_NAMES.tolist().index(name) for name in TESTS]
 
 
-def run_tests(ledger: Ledger, alpha: float) -> tuple[FairnessTest, ...]:
-    factors, happened, expected = ledger.sums()
-    gains = factors.cumsum(axis=1)
-    money = gains + np.maximum.accumulate(_start_shares(gains.shape[1], ledger.span) - gains, axis=1)
-    best = np.maximum.reduceat(money, _FIRSTS)
-    near_best = np.maximum(money - best.repeat(_COUNTS, axis=0), -40)  # exp is slow where it underflows
-    paths = np.empty((len(TESTS), gains.shape[1], 2))
-    paths[:, :, 0] = np.minimum(ledger.span * np.arange(gains.shape[1]), ledger.moves)
-    paths[:, :, 1] = (best + np.log(np.add.reduceat(np.exp(near_best), _FIRSTS) / _COUNTS[:, None])) / math.log(10)
+def run_tests(game: GameBets, alpha: float) -> tuple[FairnessTest, ...]:
+    stretches = game.stretches
+    gains = stretches.reshape(len(stretches), -1).take(_PLACES_IN_SUMS, axis=1).cumsum(axis=0) / UNIT
+    money = gains + np.maximum.accumulate(_start_shares(len(gains), game.span) - gains)
+    paths = np.empty((len(TESTS), len(gains), 2))
+    paths[:, :, 0] = np.minimum(game.span * np.arange(len(gains)), game.moves)
+    paths[:, :, 1] = _log_mean_of_each_test(money).T / math.log(10)
     paths[:, 0, 1] = 0
-    peaks = paths[:, :, 1].argmax(axis=1).tolist()
 
     found = []
-    for (name, test), group in zip(TESTS.items(), _GROUPS, strict=True):
-        path, peak, stretch, finding = paths[group], peaks[group], None, ""
+    peaks = paths[:, :, 1].argmax(axis=1).tolist()
+    for (name, test), path, peak, first, bets in zip(
+        TESTS.items(), paths, peaks, _FIRST_BETS.tolist(), _BETS_A_TEST.tolist(), strict=True
+    ):
+        stretch, finding = None, ""
         if peak:
-            leader = _FIRSTS[group] + money[_FIRSTS[group] :, peak][: _COUNTS[group]].argmax()
-            low = peak - 1 - gains[leader, peak - 1 :: -1].argmin()
-            stretch = int(path[low, 0]) + 1, int(path[peak, 0])
-            row, columns = BETS[leader][0], slice(low + 1, peak + 1)
-            tiles, chance = counted(int(happened[row, columns].sum()), "new tile"), expected[row, columns].sum()
-            finding = f"In that stretch, {tiles} {EVENTS[row].wording}, where chance gives {chance:,.1f}."
+            leader = first + money[peak, first : first + bets].argmax()
+            lowest = peak - 1 - gains[peak - 1 :: -1, leader].argmin()
+            stretch = int(path[lowest, 0]) + 1, int(path[peak, 0])
+            event = _GAME_BETS[leader].event
+            finding = f"In that stretch, {describe(event, stretches[lowest + 1 : peak + 1, event].sum(axis=0))}."
         evidence, threshold = math.floor(1e4 * path[peak, 1]) / 1e4, significant(1 / (test.share * alpha))
         found.append(FairnessTest(name, test.title, evidence, threshold, stretch, finding, path))
     return tuple(found)
@@ -66,9 +98,23 @@ def least_alpha(tests: Iterable[FairnessTest]) -> float:
     return significant(min(1.0, *(1 / (test.evidence * TESTS[test.name].share) for test in tests)))
 
 
+def describe(event: int, sums: NDArray[np.int64]) -> str:
+    """How often an event happened, beside how often it would by chance."""
+    happened, expected = int(sums[HAPPENED]) // UNIT, int(sums[EXPECTED]) / UNIT
+    return f"{counted(happened, 'new tile')} {EVENTS[event].wording}, where chance gives {expected:,.1f}"
+
+
+def _log_mean_of_each_test(money: Floats) -> Floats:
+    """`money` holds logs, which may be huge, so each test's are first measured from the largest of them."""
+    largest = np.maximum.reduceat(money, _FIRST_BETS, axis=1)
+    below = (money - largest.repeat(_BETS_A_TEST, axis=1)).astype(np.float32)
+    shares = np.exp(np.maximum(below, -40))  # exp is slow where it underflows
+    return np.asarray(largest + np.log(np.add.reduceat(shares, _FIRST_BETS, axis=1) / _BETS_A_TEST))
+
+
 @lru_cache(maxsize=256)
-def _start_shares(columns: int, span: int) -> Floats:
-    """The log of the share of a bet that starts at each column. Over all blocks, the shares add up to 1."""
-    blocks = span // BLOCK * np.arange(1, columns)
+def _start_shares(starts: int, span: int) -> Floats:
+    """As a column, the log of the share of a bet that starts after each stretch. Over all blocks they add up to 1."""
+    blocks = span // BLOCK * np.arange(1, starts)
     later = (1 - _FROM_THE_START) * (1 / np.log2(blocks + 1) - 1 / np.log2(blocks + 2))
-    return np.asarray(np.log(np.concatenate([[_FROM_THE_START], later])))
+    return np.asarray(np.log(np.concatenate([[_FROM_THE_START], later]))[:, None])

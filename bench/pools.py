@@ -1,0 +1,63 @@
+"""How often a pool of ten games is flagged at the default alpha. `fairness.py` prints these rows."""
+
+from itertools import count, cycle, islice
+from typing import NamedTuple
+
+import opponents as o
+from opponents import Setup
+
+from exact2048.forensics.duplicates import Duplicates
+from exact2048.forensics.fairness import GameBets, SpawnBatcher, least_alpha, run_tests
+from exact2048.forensics.fingerprint import Fingerprint
+from exact2048.forensics.pooling import Pool
+from exact2048.records.playback import play_back
+
+GAMES = 10
+ALPHA = 0.001
+
+
+class PoolRow(NamedTuple):
+    label: str
+    setups: list[Setup]
+    """They take turns, a pool each."""
+    pools: int
+    least: float | None = None
+    attempts: int = GAMES
+    """So many games are played for each pool, and the longest are kept."""
+    seeds: int = 0
+    """If not 0, a pool's games come from only this many seeds."""
+
+
+def followed(records):
+    batcher = SpawnBatcher()
+    games = [(record, GameBets(record, batcher)) for record in records]
+    for record, bets in games:
+        assert play_back(record, bets.watch).fault is None
+    batcher.flush()
+    return games
+
+
+def fingerprints(records):
+    return [Fingerprint.of(*game) for game in followed(records)]
+
+
+def pooled(games, attempts, alpha=ALPHA):
+    pool = Pool(alpha)
+    with Duplicates(alpha, len(games)) as index:
+        for number, game in enumerate(games, 1):
+            pool.add(f"game {number}", game, index.add(f"game {number}", game))
+    return pool.result(attempts)
+
+
+def measure(row, pools, first_seed, singly):
+    """The pools flagged, the moves in them, the games pooled, and if `singly`, those flagged by themselves."""
+    seeds, flagged, moves, kept, alone = count(first_seed), 0, 0, 0, 0
+    for setup in islice(cycle(row.setups), pools):
+        shared = cycle([next(seeds) for _ in range(row.seeds)] or [-1])
+        records = [o.play(setup._replace(shared_seed=next(shared)), next(seeds)) for _ in range(row.attempts)]
+        games = followed(sorted(records, key=lambda record: len(record.directions))[-GAMES:])
+        result = pooled([Fingerprint.of(*game) for game in games], row.attempts)
+        flagged, kept = flagged + (result.verdict == "unlikely"), kept + result.games
+        moves += sum(len(record.directions) for record, _ in games)
+        alone += singly and sum(least_alpha(run_tests(bets, ALPHA)) <= ALPHA for _, bets in games)
+    return flagged, moves, kept, alone

@@ -1,0 +1,111 @@
+"""What the bets on a game's spawns won and lost, block by block."""
+
+import math
+from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from exact2048.forensics.fairness.events import EVENTS, block_sums
+from exact2048.kernels.measures.plain import BLOCK, SUMS
+from exact2048.records import Record
+from exact2048.records.playback import Bytes, Integers, Segment, Timeline, board_of
+from exact2048.rules.limits import Size
+
+_MOST_STRETCHES = 2**13
+_BATCH_SPAWNS = 2**13
+
+
+class GameBets:
+    """The sums of every event over one game. Pass `watch` to `play_back`, and flush the batcher before reading them.
+
+    Bets start, and their money is counted, after each stretch of `span` moves. That is one block, but several in a
+    very long game, which bounds the memory and can only lower the evidence.
+    """
+
+    def __init__(self, record: Record, batcher: "SpawnBatcher") -> None:
+        self._size, self._has_undo, self._batcher = record.size, bool(record.undos), batcher
+        self.span = BLOCK * max(1, math.ceil(len(record.directions) / (BLOCK * _MOST_STRETCHES)))
+        self.moves = 0
+        """How many spawns were bet on, not counting one that ended the game."""
+        self._sums = np.zeros((2 + math.ceil(len(record.directions) / self.span), len(EVENTS), SUMS), np.int64)
+
+    @property
+    def stretches(self) -> Integers:
+        """A row of zeros for the start, and then the sums of each stretch.
+
+        The spawn that ended the game is left out, because it could only hide a peak just before it.
+        """
+        return self._sums[: 1 + math.ceil(self.moves / self.span)]
+
+    @property
+    def whole_game(self) -> Integers:
+        """The sums over every spawn, the last included. Without it, a fair game would end ahead on average."""
+        return np.asarray(self._sums.sum(axis=0))
+
+    def watch(self, tree: Timeline, segment: Segment) -> None:
+        """Only a move that takes the game farther than it has been is sure to get a fresh draw."""
+        boards, moves = segment.boards[1:], segment.moves
+        if self._has_undo:
+            fresh = tree.first_tries(segment.last)
+            boards, moves = boards[fresh], moves[:, fresh]
+        if len(boards) and boards[-1].all() and board_of(boards[-1], self._size).over:
+            self._batcher.enter(self._size, _Part(self, None, boards[-1:], moves[:, -1:]))
+            boards, moves = boards[:-1], moves[:, :-1]
+        for first in range(0, len(boards), _BATCH_SPAWNS):
+            cut = slice(first, first + _BATCH_SPAWNS)
+            self._batcher.enter(self._size, _Part(self, self.moves + first, boards[cut], moves[:, cut]))
+        self.moves += len(boards)
+
+    def add(self, first_move: int | None, blocks: NDArray[np.int32]) -> None:
+        """Take the sums of the blocks from `first_move` on, or with None, those of the spawn that ended the game."""
+        if first_move is None:
+            self._sums[-1] = blocks[0]
+        elif self.span == BLOCK:
+            self._sums[1 + first_move // BLOCK :][: len(blocks)] = blocks
+        else:
+            np.add.at(self._sums, 1 + (first_move + BLOCK * np.arange(len(blocks))) // self.span, blocks)
+
+
+class _Part(NamedTuple):
+    game: GameBets
+    first_move: int | None
+    boards: Bytes
+    moves: Bytes
+
+
+class SpawnBatcher:
+    """Measures the spawns of many games together, so that a short game does not pay for NumPy's calls alone.
+
+    A block's sums depend on its own spawns only, so results do not depend on which games share a batch.
+    """
+
+    def __init__(self) -> None:
+        self._parts: defaultdict[Size, list[_Part]] = defaultdict(list)
+        self._waiting = 0
+
+    def enter(self, size: Size, part: _Part) -> None:
+        self._parts[size].append(part)
+        self._waiting += len(part.boards)
+        if self._waiting >= _BATCH_SPAWNS:
+            self.flush()
+
+    def flush(self) -> None:
+        for size, parts in self._parts.items():
+            _settle(size, parts)
+        self._parts.clear()
+        self._waiting = 0
+
+
+def _settle(size: Size, parts: list[_Part]) -> None:
+    lengths = np.array([len(part.boards) for part in parts], np.int32)
+    blocks = -(-lengths // BLOCK)
+    first_blocks = blocks.cumsum(dtype=np.int32) - blocks
+    first_spawns = lengths.cumsum(dtype=np.int32) - lengths
+    slots = np.arange(lengths.sum(), dtype=np.int32) + (BLOCK * first_blocks - first_spawns).repeat(lengths)
+    boards = np.concatenate([part.boards for part in parts])
+    moves = np.concatenate([part.moves for part in parts], axis=1)
+    sums = block_sums(size, boards, moves, slots, int(blocks.sum()))
+    for part, first, number in zip(parts, first_blocks.tolist(), blocks.tolist(), strict=True):
+        part.game.add(part.first_move, sums[first : first + number])

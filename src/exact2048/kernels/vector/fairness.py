@@ -1,0 +1,124 @@
+"""The measures of the fairness tests as vector code. `kernels.measures.plain` has the same two functions in NumPy."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from exact2048.kernels.measures import spawns
+from exact2048.kernels.measures.grid import Grid, Line
+from exact2048.kernels.measures.heuristics import HEURISTICS, TIGHT, Features, most_rivals, safety, survival_chance
+from exact2048.kernels.measures.plain import BLOCK, SUMS, Bytes
+from exact2048.kernels.vector.boards import Boards, Heading
+from exact2048.kernels.vector.build import build, padded
+from exact2048.kernels.vector.lanes import Code, Memory, Value, Variable, where
+from exact2048.rules.limits import Size
+
+_SUM_SIGNATURE = "int64, int64, int32[:, ::1], int32[:, ::1], uint16[:, ::1], int32[::1], int32[:, :, ::1]"
+
+
+def measure(size: Size, planes: Bytes) -> Bytes:
+    """A vector takes as long as its spawn with the most rivals, so this is fastest on spawns sorted by their room."""
+    count = planes.shape[1]
+    given, found = np.ones((len(planes), padded(count)), np.uint8), np.empty((spawns.ROWS, padded(count)), np.uint8)
+    given[:, :count] = planes
+    build(_measure_spawns, "int64, uint8[:, ::1], uint8[:, ::1]", size)(padded(count), given, found)
+    return found[:, :count]
+
+
+def sum_blocks(
+    table: NDArray[np.int32], sources: NDArray[np.int32], codes: NDArray[Any], slots: NDArray[np.int32], blocks: int
+) -> NDArray[np.int32]:
+    sums = np.zeros((blocks, len(sources), SUMS), np.int32)
+    narrow = codes.astype(np.uint16, copy=False)
+    build(_sum_blocks, _SUM_SIGNATURE)(len(slots), len(sources), table, sources, narrow, slots, sums)
+    return sums
+
+
+def _measure_spawns(code: Code, size: Size, count: Value, given: Memory, found: Memory) -> None:
+    with code.count(count, code.lanes) as first:
+        *cells, direction, cell, four = (
+            given.load(count * plane + first, code.lanes) for plane in range(size[0] * size[1] + 3)
+        )
+        grid = Grid(_Arithmetic(), size, cells)
+        for row, value in enumerate(spawns.measure(_LookAhead(code), grid, direction, cell, four)):
+            found[count * row + first] = value
+
+
+def _sum_blocks(
+    code: Code, count: Value, events: Value, table: Memory, sources: Memory, codes: Memory, slots: Memory, sums: Memory
+) -> None:
+    with code.count(events) as event:
+        its_codes = codes.at(sources[event * 2].to(64) * count)
+        its_table, its_sums = table.at(sources[event * 2 + 1] * SUMS), sums.at(event * SUMS)
+        with code.count(count) as spawn:
+            at = (slots[spawn].to(64) >> BLOCK.bit_length() - 1) * (events * SUMS)
+            its_sums[at] = its_sums.load(at, SUMS) + its_table.load(its_codes[spawn].to(64) * SUMS, SUMS)
+
+
+class _Arithmetic:
+    def minimum(self, a: Value, b: Value) -> Value:
+        return a.call("umin", b)
+
+    def maximum(self, a: Value, b: Value) -> Value:
+        return a.call("umax", b)
+
+    def where(self, mask: Value, yes: Value, no: Value) -> Value:
+        return where(mask, yes, no)
+
+    def widen(self, value: Value, bits: int) -> Value:
+        return value.to(bits)
+
+    def power_of_two(self, exponent: Value) -> Value:
+        wide = exponent.to(32)
+        return where(wide < 32, wide.like(1) << wide, 0)
+
+
+class _LookAhead:
+    def __init__(self, code: Code) -> None:
+        self._code = code
+
+    def worths(self, grid: Grid, ranks: Line, rival_count: Value, tile: Value, snake: Line) -> list[Line]:
+        code, most = self._code, most_rivals(grid.size)
+        found = [self._zeros(heuristic.bits, most) for heuristic in HEURISTICS]
+        with code.count(rival_count.call("vector.reduce.umax", lanes=None).to(64)) as number:
+            best = [Variable(code.constant(heuristic.bits, 0)) for heuristic in HEURISTICS]
+            with self._each_swipe(grid, ranks, number + 1, tile) as (_, after, moved):
+                features = Features(after, snake)
+                for so_far, heuristic in zip(best, HEURISTICS, strict=True):
+                    so_far.value = so_far.value.call("umax", heuristic.worth(features, after, moved))
+            for worths, so_far in zip(found, best, strict=True):
+                worths[number * code.lanes] = so_far.value
+        return [self._vectors(worths, most) for worths in found]
+
+    def safeties(self, grid: Grid, ranks: Line, tight: Value) -> Line:
+        code = self._code
+        found, chances, moves = self._zeros(8, 2 * TIGHT), self._zeros(8, 4), self._zeros(8, 4)
+        with code.when(tight.any()), code.count(2 * TIGHT) as row:
+            tile = ((row & 1) + 1).to(8).spread(code.lanes)
+            with self._each_swipe(grid, ranks, (row >> 1) + 1, tile) as (swipe, after, moved):
+                chances[swipe * code.lanes], moves[swipe * code.lanes] = survival_chance(after, moved), moved
+            moved_each = [moved != 0 for moved in self._vectors(moves, 4)]
+            found[row * code.lanes] = safety(grid, self._vectors(chances, 4), moved_each)
+        return self._vectors(found, 2 * TIGHT)
+
+    @contextmanager
+    def _each_swipe(self, grid: Grid, ranks: Line, rank: Value, tile: Value) -> Iterator[tuple[Value, Grid, Value]]:
+        """With `tile` in the cell of `rank`, a loop over each swipe's number, its boards, and whether it moved."""
+        code = self._code
+        placed = [where(its == rank, tile, cell) - 1 for its, cell in zip(ranks, grid.cells, strict=True)]
+        boards = Boards(code, grid.size, placed)
+        with code.count(4) as swipe:
+            after, _ = boards.slid(Heading.of(swipe.to(8).spread(code.lanes)))
+            yield swipe, grid.holding(after.exponents), after.differ_from(boards)
+
+    def _zeros(self, bits: int, vectors: int) -> Memory:
+        memory = self._code.scratch(bits, vectors * self._code.lanes)
+        for number in range(vectors):
+            memory[number * self._code.lanes] = self._code.constant(bits, 0)
+        return memory
+
+    def _vectors(self, memory: Memory, vectors: int) -> Line:
+        return [memory.load(number * self._code.lanes, self._code.lanes) for number in range(vectors)]

@@ -1,10 +1,8 @@
 """When the score in a picture may be judged. The identity can raise a doubt here, but it never changes a reading."""
 
-from dataclasses import replace
-
 from exact2048.forensics.claims import judge_claim
 from exact2048.forensics.verdict import Verdict
-from exact2048.pictures import Reading, UnreadablePicture
+from exact2048.pictures import UnreadablePicture
 from exact2048.pictures.reading import clauses
 from exact2048.records import Position
 from exact2048.rules import Board
@@ -30,14 +28,10 @@ def check_picture(position: Position, name: str = "") -> None:
         raise UnreadablePicture(name, cause, remedy, reading)
     if not reading.labelled:
         cause = f"the number {position.score:,} does not fit the board, and no label says that it is the score"
-        raise UnreadablePicture(name, cause, _TYPE_THE_SCORE, _with_doubtful_score(reading))
+        raise UnreadablePicture(name, cause, _TYPE_THE_SCORE, reading)
 
 
 def _fits(board: Board, score: int) -> bool:
     """By the tiles alone, so that a fault in their layout raises no doubt about the score."""
     tiles = board.tiles if min(board.tiles) <= 4 else board
     return judge_claim(tiles, score, size=board.size).verdict is Verdict.CONSISTENT
-
-
-def _with_doubtful_score(reading: Reading) -> Reading:
-    return replace(reading, score=reading.score and replace(reading.score, doubtful=True))

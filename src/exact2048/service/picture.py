@@ -1,13 +1,18 @@
 """What does this picture show?"""
 
+from dataclasses import replace
+
 from exact2048.errors import InputError
 from exact2048.forensics.pictures import check_picture
 from exact2048.pictures import Reading, UnreadablePicture
+from exact2048.pictures.reading import TYPE_THE_BOARD
 from exact2048.records import Position
 from exact2048.records.formats import picture
 from exact2048.records.refusals import within
 from exact2048.rules import Board
 from exact2048.rules.notation import parse_number
+
+_PAGE_REMEDIES = {False: TYPE_THE_BOARD, True: "Correct what is marked, or confirm it"}
 
 
 def read_picture(data: bytes, name: str = "picture", *, board: str | None = None, score: str | None = None) -> Position:
@@ -29,14 +34,16 @@ def describe_picture(data: bytes, name: str = "picture") -> dict[str, object]:
         reading = read_picture(data, name).picture
     except UnreadablePicture as error:
         reading, problem = error.reading, error
+        if not reading.doubts:  # the score was read clearly, but must be confirmed
+            reading = replace(reading, score=reading.score and replace(reading.score, doubtful=True))
     assert reading
-    return {**reading.as_json(), "problem": problem and problem.cause}
+    return {**reading.as_json(), "problem": problem and _sentences(problem.cause, _PAGE_REMEDIES[bool(reading.cells)])}
 
 
 def unreadable_json(error: UnreadablePicture) -> dict[str, object]:
     """What `--json` prints in place of a verdict."""
     blank = dict.fromkeys(["board", "score", "fours", "moves", "p_value"])
-    reason = f"{error.cause[:1].upper()}{error.cause[1:]}. {error.remedy}."
+    reason = _sentences(error.cause, error.remedy)
     return {
         "verdict": "unreadable",
         "format": "picture",
@@ -49,3 +56,7 @@ def unreadable_json(error: UnreadablePicture) -> dict[str, object]:
 def _reading(data: bytes, name: str) -> Reading:
     with within(name):
         return picture.read(data)
+
+
+def _sentences(cause: str, remedy: str) -> str:
+    return f"{cause[:1].upper()}{cause[1:]}. {remedy}."

@@ -43,7 +43,10 @@ def decode(data: bytes) -> NDArray[np.uint8]:
 
 
 def _decoded_by_pillow(data: bytes) -> NDArray[np.uint8]:
-    from PIL import Image, ImageOps
+    try:
+        from PIL import Image, ImageOps
+    except ImportError:  # in a browser, whose own decoder has failed on it
+        raise damaged("the picture cannot be decoded") from None
 
     try:
         with warnings.catch_warnings(action="ignore"):  # of large pictures, and of damage to what is not a pixel

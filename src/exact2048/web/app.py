@@ -1,6 +1,5 @@
 """The routes, the page and the guards, put together as a server."""
 
-import mimetypes
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
@@ -18,9 +17,6 @@ from exact2048.service.api.requests import SEE_ROUTES
 from exact2048.web import page
 from exact2048.web.guards import Guards, Hosts, refuse, sendable
 from exact2048.web.workers import Job, Workers
-
-# Python takes these from Windows' registry, where another program may have set a type that browsers refuse.
-_TYPES = {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(library: Library, hosts: Hosts, quick: Workers, slow: Workers) -> FastAPI:
@@ -69,7 +65,6 @@ def create_app(library: Library, hosts: Hosts, quick: Workers, slow: Workers) ->
     async def no_route(_: Request, error: HTTPException) -> Response:
         return refuse(api.Refusal(error.status_code, "request", error.detail.lower(), SEE_ROUTES))
 
-    for suffix, media_type in _TYPES.items():
-        mimetypes.add_type(media_type, suffix)
+    page.correct_media_types()
     app.mount("/static", StaticFiles(directory=page.STATIC))
     return app

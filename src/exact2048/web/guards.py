@@ -18,7 +18,7 @@ from exact2048.text import quoted
 from exact2048.web.page import CONTENT_POLICY
 
 HEADERS = {
-    "Content-Security-Policy": f"{CONTENT_POLICY}; script-src 'self'; frame-ancestors 'none'",
+    "Content-Security-Policy": f"{CONTENT_POLICY}; frame-ancestors 'none'",
     "Cache-Control": "no-cache",
     "Cross-Origin-Resource-Policy": "same-origin",
     "Referrer-Policy": "same-origin",

@@ -1,36 +1,45 @@
-"""The one page. What never changes while the server runs, such as the table of rules, is written into it."""
+"""The one page, for the server and for the static site. What never changes, such as the rules, is written into it."""
 
-from functools import cache
+import mimetypes
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from exact2048.service.api import limits, table
+from exact2048.service.api import Json, limits, table
+from exact2048.version import __version__
 
 STATIC = Path(__file__).with_name("static")
 CONTENT_POLICY = (
-    "default-src 'none'; style-src 'self'; img-src 'self' blob: data:; connect-src 'self'; "
-    "base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob: data:; connect-src 'self'; "
+    "manifest-src 'self'; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'"
 )
-"""What the page may load, apart from scripts: nothing from another host."""
+"""What the page may load: nothing from another host."""
 
 _FIRST_SHEETS = ["base.css", "controls.css", "board.css", "play.css", "chart.css", "analysis.css"]
 
 
-@cache
-def render() -> str:
+def render(static: str = "static", site: Json | None = None) -> str:
+    """`static` is the address of the folder of scripts and styles. Only the static site has `site`: its settings."""
     templates = Environment(loader=PackageLoader("exact2048.web"), autoescape=True, undefined=StrictUndefined)
     templates.filters["code_spans"] = code_spans
     for topic in table.topics():
         templates.globals.update(getattr(topic, "PAGE", {}))
-    return templates.get_template("page.html").render(limits=limits, static="static", sheets=_stylesheets())
+    return templates.get_template("page.html").render(
+        limits=limits,
+        policy=CONTENT_POLICY,
+        routes=[_for_scripts(route) for route in table.all_routes()],
+        sheets=_stylesheets(),
+        site=site,
+        static=static,
+        version=__version__,
+    )
 
 
-def _stylesheets() -> list[str]:
-    """Every one there is. Those that others build on come first, and the rest by name."""
-    found = {sheet.name for sheet in (STATIC / "css").glob("*.css")}
-    return [name for name in _FIRST_SHEETS if name in found] + sorted(found.difference(_FIRST_SHEETS))
+def correct_media_types() -> None:
+    """Python takes these from Windows' registry, where another program may have set a type that browsers refuse."""
+    for suffix, media_type in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
+        mimetypes.add_type(media_type, suffix)
 
 
 def code_spans(text: str) -> Markup:
@@ -40,3 +49,14 @@ def code_spans(text: str) -> Markup:
     """
     parts = enumerate(text.split("`"))
     return Markup().join(Markup("<code>{}</code>").format(part) if number % 2 else part for number, part in parts)
+
+
+def _for_scripts(route: table.Route) -> Json:
+    steps = ["library" if step.uses_library else "analysis" for step in route.steps]
+    return {"method": route.method, "pattern": route.pattern, "steps": steps, "long": route.long}
+
+
+def _stylesheets() -> list[str]:
+    """Every one there is. Those that others build on come first, and the rest by name."""
+    found = {sheet.name for sheet in (STATIC / "css").glob("*.css")}
+    return [name for name in _FIRST_SHEETS if name in found] + sorted(found.difference(_FIRST_SHEETS))

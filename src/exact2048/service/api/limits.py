@@ -5,6 +5,13 @@ MAX_UPLOAD_BYTES = 64 * 2**20
 """The files of one request together."""
 MAX_FILES = 10_000
 
+# The static site only.
+MAX_PIXEL_BYTES = 256 * 2**20
+"""The files of one request, once the browser has decoded the pictures among them."""
+MAX_STORED_BYTES = 128 * 2**20
+"""The library, all of which is read into memory at every start."""
+
+# The server only.
 REQUESTS_PER_SECOND = 300
 REQUEST_BURST = 1500
 

@@ -2,6 +2,7 @@
 
 import * as audit from "./audit/view.js";
 import { byId } from "./dom.js";
+import { startFooter } from "./footer.js";
 import { capital } from "./format.js";
 import * as lab from "./lab.js";
 import * as play from "./play/view.js";
@@ -31,4 +32,5 @@ function route() {
 document.addEventListener("click", (event) => event.target.closest("[data-closes]")?.closest("dialog").close());
 addEventListener("hashchange", route);
 startTheme();
+startFooter();
 route();

@@ -1,0 +1,120 @@
+"""The Python that the site runs: Pyodide, and zip files of compiled packages."""
+
+import hashlib
+import io
+import re
+import sys
+import tarfile
+import tempfile
+import zipfile
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+import exact2048
+from exact2048.files import atomic_write
+from exact2048.web.site import downloads
+from exact2048.web.site.downloads import Pin
+
+Files = dict[str, bytes]
+"""Contents by relative path, with forward slashes."""
+
+
+class Package(NamedTuple):
+    title: str
+    """What the page says that it is loading."""
+    module: str | None
+    """It is installed when this is first imported; if None, at the start."""
+    pins: tuple[Pin, ...] = ()
+
+
+PACKAGES = {
+    "exact2048": Package("exact2048", None),
+    "platformdirs": Package("platformdirs", None, (downloads.PLATFORMDIRS,)),
+    "numpy": Package("NumPy", "numpy", (downloads.NUMPY,)),
+    "jinja2": Package("the writer of reports", "jinja2", (downloads.JINJA2,)),
+    "markupsafe": Package("the writer of reports", "markupsafe", (downloads.MARKUPSAFE,)),
+    "bs4": Package(
+        "the reader of text", "bs4", (downloads.BEAUTIFULSOUP4, downloads.SOUPSIEVE, downloads.TYPING_EXTENSIONS)
+    ),
+    "openpyxl": Package("the reader of workbooks", "openpyxl", (downloads.OPENPYXL, downloads.ET_XMLFILE)),
+    "pictures": Package("the reader of pictures", "exact2048.pictures"),
+}
+
+_RUNTIME = {
+    # Not every host knows that .mjs is JavaScript, and browsers will not run it otherwise.
+    "pyodide.mjs": "pyodide.js",
+    "pyodide.asm.mjs": "pyodide.asm.js",
+    "pyodide.asm.wasm": "pyodide.asm.wasm",
+    "pyodide-lock.json": "pyodide-lock.json",
+}
+_NEVER_RUN = re.compile(
+    r"(^|/)(tests|__pycache__)/|\.dist-info/|\.(pyi|pxd|pyx|h|c|a|typed)$|-linux-gnu\.so$"
+    r"|^numpy/(f2py|testing|_pyinstaller|random/_examples|_core/(include|lib))/|^numpy/_core/\w+_tests\."
+    r"|^exact2048/(cli|tui|web|conformance|env)/"
+)
+_COMPILER = Path(__file__).with_name("compile.mjs")
+
+
+def python_files(cache: Path) -> tuple[Files, Files]:
+    """Pyodide's folder, and a zip file for each of `PACKAGES`."""
+    with tarfile.open(downloads.fetch(downloads.PYODIDE, cache)) as tar:
+        pyodide = {Path(entry.name).name: stream.read() for entry in tar if (stream := tar.extractfile(entry))}
+    sources = {name: _sources(name, package, cache) for name, package in PACKAGES.items()}
+    compiled = _compiled({"stdlib": unzipped(pyodide["python_stdlib.zip"]), **sources}, pyodide, cache)
+    runtime = {new: pyodide[old] for old, new in _RUNTIME.items()} | {"python_stdlib.zip": compiled.pop("stdlib")}
+    return runtime, compiled
+
+
+def files_under(folder: Path) -> Files:
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def unzipped(data: bytes) -> Files:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        return {name: archive.read(name) for name in archive.namelist() if not name.endswith("/")}
+
+
+def fingerprint(files: Mapping[str, bytes]) -> str:
+    """A short name that changes whenever any of the files does."""
+    listing = [(name, hashlib.sha256(data).hexdigest()) for name, data in sorted(files.items())]
+    return hashlib.sha256(repr(listing).encode()).hexdigest()[:12]
+
+
+def _sources(name: str, package: Package, cache: Path) -> Files:
+    files: Files = {}
+    for pin in package.pins:
+        files |= unzipped(downloads.fetch(pin, cache).read_bytes())
+    if not package.pins:
+        own = {f"exact2048/{path}": data for path, data in files_under(Path(exact2048.__file__).parent).items()}
+        files = {path: own[path] for path in own if path.startswith("exact2048/pictures/") == (name == "pictures")}
+    return {path: data for path, data in files.items() if not _NEVER_RUN.search(path)}
+
+
+def _compiled(sources: dict[str, Files], pyodide: Files, cache: Path) -> Files:
+    """Each set of files as a zip file of bytecode. The latest of each is kept, so most builds compile only our own."""
+    tools = {"/compiler": _COMPILER.read_bytes(), "/pyodide": downloads.PYODIDE.sha256.encode()}
+    kept = {name: cache / f"{name}.{fingerprint(files | tools)}.zip" for name, files in sources.items()}
+    if missing := [name for name, path in kept.items() if not path.exists()]:
+        print(f"Compiling {', '.join(missing)}", file=sys.stderr)
+        with tempfile.TemporaryDirectory() as runtime, tempfile.TemporaryDirectory() as work:
+            for name, data in pyodide.items():
+                Path(runtime, name).write_bytes(data)
+            for name in missing:
+                Path(work, f"{name}.zip").write_bytes(_zipped(sources[name], zipfile.ZIP_STORED))
+            downloads.run(["node", str(_COMPILER), runtime], Path(work))
+            for name in missing:
+                for outdated in set(cache.glob(f"{name}.*.zip")) - {kept[name]}:
+                    outdated.unlink(missing_ok=True)
+                with atomic_write(kept[name], overwrite=True) as stream:
+                    stream.write(_zipped(unzipped(Path(work, f"{name}.zip").read_bytes()), zipfile.ZIP_DEFLATED))
+    return {name: path.read_bytes() for name, path in kept.items()}
+
+
+def _zipped(files: Files, compression: int) -> bytes:
+    """With no dates in it, so that the same files always give the same bytes."""
+    result = io.BytesIO()
+    with zipfile.ZipFile(result, "w") as archive:
+        for name, data in sorted(files.items()):
+            archive.writestr(zipfile.ZipInfo(name), data, compression, compresslevel=9)
+    return result.getvalue()

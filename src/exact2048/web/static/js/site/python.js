@@ -1,0 +1,112 @@
+// Python inside a worker: starting Pyodide, installing packages on demand, and calling service/api/browser.py.
+
+const PACKAGES = "/packages";
+
+export class Python {
+  libraryPath = "/library.sqlite3";
+  #pyodide;
+  #worker;
+
+  /** `tell(kind, value)` hears of "loading" and of "progress". */
+  static async start(site, base, tell) {
+    const runtime = new URL(`${site.runtime}/`, base).href;
+    const failure = countDownloads(site.startBytes, tell);
+    const archives = Promise.all(site.archives.map(async (path) => (await fetch(base + path)).arrayBuffer()));
+    const loading = Promise.all([import(`${runtime}pyodide.js`), import(`${runtime}pyodide.asm.js`)]).then(
+      ([{ loadPyodide }, { default: createPyodideModule }]) =>
+        loadPyodide({ createPyodideModule, indexURL: runtime, packageBaseUrl: runtime, env: { PYTHONPATH: PACKAGES } }),
+    );
+    const [pyodide, contents] = await Promise.race([Promise.all([loading, archives]), failure]);
+    return new Python(pyodide, contents, site, base, tell);
+  }
+
+  constructor(pyodide, archives, site, base, tell) {
+    this.#pyodide = pyodide;
+    const unpack = (archive) => pyodide.unpackArchive(archive, "zip", { extractDir: PACKAGES });
+    archives.forEach(unpack);
+    pyodide.runPython("import importlib; importlib.invalidate_caches()");
+
+    /** Python is in the middle of an import and cannot wait for a promise, so this request blocks. */
+    function install(path) {
+      tell("loading", { text: `Loading ${site.titles[path]}…` });
+      const request = new XMLHttpRequest();
+      request.open("GET", base + path, false);
+      request.responseType = "arraybuffer";
+      try {
+        request.send();
+        if (request.status !== 200) return `it could not be downloaded (status ${request.status})`;
+      } catch {
+        return "it could not be downloaded";
+      } finally {
+        tell("loading", null);
+      }
+      unpack(request.response);
+    }
+
+    const browser = pyodide.pyimport("exact2048.service.api.browser");
+    browser.OnDemand(pyodide.toPy(site.onDemand), install);
+    this.#worker = browser.Worker(this.libraryPath, (...work) => tell("progress", work));
+  }
+
+  get files() {
+    return this.#pyodide.FS;
+  }
+
+  get memory() {
+    return this.#pyodide._module.HEAP8.length;
+  }
+
+  /** Nearly all analysis needs this. If it cannot be loaded now, the first step that needs it says so. */
+  warmUp() {
+    try {
+      this.#pyodide.pyimport("exact2048.forensics").destroy();
+    } catch (error) {
+      console.warn(error);
+    }
+  }
+
+  /** {status, headers, body}, or {found} for the next step. */
+  step(call, body, found) {
+    const fields = this.#pyodide.toPy(call);
+    const answer = this.#worker.step(fields, body, found);
+    try {
+      return answer.toJs({ dict_converter: Object.fromEntries, create_pyproxies: false });
+    } finally {
+      fields.destroy();
+      answer.destroy();
+    }
+  }
+
+  closeLibrary() {
+    this.#worker.close_library();
+  }
+}
+
+/**
+ * Report how much of `total` bytes this worker has fetched. Gives a promise that rejects if WebAssembly cannot be
+ * started, because Pyodide would only log that, and then wait for ever.
+ */
+function countDownloads(total, tell) {
+  const [plainFetch, instantiate] = [fetch, WebAssembly.instantiateStreaming];
+  const failure = Promise.withResolvers();
+  let done = 0;
+  const count = (chunk, stream) => {
+    done += chunk.length;
+    tell("loading", done < total ? { text: "Loading Python…", done, total } : { text: "Starting Python…" });
+    stream.enqueue(chunk);
+  };
+  globalThis.fetch = async (url) => {
+    try {
+      const response = await plainFetch(url);
+      if (!response.ok) throw new Error(`${url}: status ${response.status}`);
+      // Not every host knows this type, and WebAssembly insists on it.
+      const headers = String(url).endsWith(".wasm") ? { "Content-Type": "application/wasm" } : {};
+      return new Response(response.body.pipeThrough(new TransformStream({ transform: count })), { headers });
+    } catch (error) {
+      failure.reject(error);
+      throw error;
+    }
+  };
+  WebAssembly.instantiateStreaming = (...parts) => instantiate(...parts).catch(failure.reject);
+  return failure.promise;
+}

@@ -1,0 +1,49 @@
+// The transport of the static site: a request goes through its route's steps, each in the worker that suits it.
+
+import { routeOf, site } from "../settings.js";
+import { Analysts } from "./analysts.js";
+import { PythonWorker } from "./python-worker.js";
+
+const analysts = new Analysts();
+let library = null;
+
+/** The Response to a request whose body is a Blob, or nothing. Analysis calls `progress(done, total)`. */
+export async function send(method, address, body, signal, progress) {
+  const [path, query = ""] = address.split("?");
+  const route = routeOf(method, path);
+  const prepared = route.steps.includes("analysis") && (await preparedAnswer(path, body));
+  if (prepared) return Response.json(prepared);
+  const call = { method, path, query, body, contents: body?.contents, type: body?.type ?? "", length: body?.size ?? 0 };
+  let found;
+  for (const [step, place] of route.steps.entries()) {
+    signal.throwIfAborted();
+    const task = { ...call, step, found };
+    const answer = await (place === "library" ? libraryWorker().run(task) : analysts.run(task, route.long, signal, progress));
+    if (answer.status) return new Response(answer.status === 204 ? null : answer.body, answer);
+    ({ found } = answer);
+  }
+}
+
+/** It is never cancelled. One that failed is replaced, and the new one reads the games from storage. */
+function libraryWorker() {
+  if (!library || library.ended) library = new PythonWorker("library");
+  return library;
+}
+
+/** The example that the Score view opens on was worked out when the site was built, so it shows before Python loads. */
+async function preparedAnswer(path, body) {
+  const { example } = site;
+  if (path !== example.path) return null;
+  const filled = (fields) => JSON.stringify(Object.entries(fields).filter(([, value]) => value).sort());
+  return filled(JSON.parse(await body.text())) === filled(example.fields) ? example.answer : null;
+}
+
+/** Every view but Play is there to ask for analysis, so Python starts while the user is still reading or typing. */
+function warmUp() {
+  if (/^#(?!play)./.test(location.hash)) analysts.warmUp();
+}
+
+if (site) {
+  addEventListener("hashchange", warmUp);
+  warmUp();
+}

@@ -1,0 +1,69 @@
+// A Web Worker of the static site. The first message gives its role; each later one is a step of a route, for Python.
+
+import { Bundle } from "../bundle.js";
+import { Refusal } from "../refusal.js";
+import { Python } from "./python.js";
+import { StoredLibrary } from "./stored-library.js";
+
+const tell = (kind, value, transfer) => postMessage({ kind, value }, transfer);
+let python, library, limits;
+let queue = null;
+
+onmessage = ({ data }) => {
+  queue = queue ? queue.then(() => python && answer(data)) : start(data);
+};
+
+async function start({ role, site, base }) {
+  try {
+    const started = await Python.start(site, base, tell);
+    if (role === "library") library = new StoredLibrary(started, site.limits.library);
+    else started.warmUp();
+    [python, limits] = [started, site.limits];
+    tell("loading", null);
+    tell("ready");
+  } catch (error) {
+    console.error(error);
+    tell("failed");
+  }
+}
+
+async function answer({ body, contents, found, ...call }) {
+  try {
+    const bytes = await read(call, body, contents);
+    const step = () => python.step(call, bytes, found);
+    const result = library ? await library.keep(step) : step();
+    tell("answer", { ...result, memory: python.memory }, [(result.body ?? result.found).buffer]);
+  } catch (error) {
+    if (error instanceof Refusal) return tell("answer", { status: error.status, body: JSON.stringify(error.details) });
+    console.error(error);
+    tell("failed", `exact2048 failed (${String(error.message).trim().split("\n").at(-1)}). Your saved games are safe. Try again.`);
+  }
+}
+
+/** A body past the limit is not read: Python refuses it by its length. Nor does the library need the files. */
+async function read(call, body, contents) {
+  if (!body || call.length > limits.upload) return new Uint8Array();
+  try {
+    if (!library && call.path.startsWith("files/")) body = await withPixels(body, contents);
+    return new Uint8Array(await body.arrayBuffer());
+  } catch (error) {
+    if (!(error instanceof DOMException)) throw error;
+    throw new Refusal(422, { message: "A file cannot be read. It may have been moved or changed: choose it again." });
+  }
+}
+
+/** Python has no decoder of pictures here, so the browser decodes them. One that it cannot decode goes on as it is. */
+async function withPixels(body, contents) {
+  const decoded = (file) => import("../picture-pixels.js").then(({ asPixels }) => asPixels(file)).catch(() => file);
+  if (!contents) return decoded(body);
+  const files = [];
+  let size = 0;
+  for (const file of contents.files) {
+    files.push(new File([await decoded(file)], file.name));
+    if ((size += files.at(-1).size) > limits.pixels) {
+      const cause = `their pixels take more than this page's limit of ${limits.pixels / 2 ** 20} MB`;
+      throw new Refusal(413, { message: `pictures: ${cause}. Give fewer at a time, or use the installed program.` });
+    }
+  }
+  return new Bundle(files, contents.options);
+}

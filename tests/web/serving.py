@@ -14,7 +14,9 @@ class Server:
         command = [sys.executable, *python_options, "-m", "exact2048", "serve", "--no-browser", "--port", str(port)]
         environment = os.environ | {"EXACT2048_HOME": str(home)}
         self.home = home
-        self.process = subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=stderr, text=True)
+        self.process = subprocess.Popen(
+            command, env=environment, stdout=subprocess.PIPE, stderr=stderr, text=True, start_new_session=True
+        )
         announcement = self.process.stdout.readline()
         address = re.search(r"http://127\.0\.0\.1:(\d+)", announcement)
         if not address:

@@ -112,7 +112,7 @@ class Workers:
         raise api.Refusal(503, "analysis", cause, "Try again, or use the command line, which has no time limit")
 
     def progress(self, name: str) -> tuple[int, int] | None:
-        return next((job.progress for job in self._jobs if job.name == name), None)
+        return next((job.progress for job in self._jobs if job.name == name and job.progress), None)
 
     def stop(self) -> None:
         for job in self._jobs:

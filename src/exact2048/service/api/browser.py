@@ -1,6 +1,7 @@
 """What a Web Worker of the static site runs: one step of a route at a time. `static/js/site/python.js` calls it."""
 
 import pickle
+import random
 import sqlite3
 import sys
 from collections.abc import Callable, Mapping
@@ -46,6 +47,7 @@ class NotDownloaded(BaseException):
 class Worker:
     def __init__(self, path: str, progress: Callable[[int, int], None]) -> None:
         """`path` is the library's file in memory. JavaScript copies its changes to the browser's storage."""
+        random.seed()  # Python may have started from a snapshot, which is the same every time
         self._path, self._progress = Path(path), throttled(progress)
         self._library: Library | None = None
 

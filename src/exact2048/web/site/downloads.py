@@ -28,11 +28,15 @@ PLATFORMDIRS = Pin("platformdirs", "4.16.0", "b1e850499b77dd0c1d949a34c72f54efa9
 JINJA2 = Pin("jinja2", "3.1.6", "85ece4451f492d0c13c5dd7c13a64681a86afae63a5f347908daf103ce6d2f67")
 BEAUTIFULSOUP4 = Pin("beautifulsoup4", "4.15.0", "d6f88de62e1d4e38ecb1077eb9724cd0eff29d2a08ca16a401e9b9e93f117cf9")
 SOUPSIEVE = Pin("soupsieve", "4.1.6", "85558f511c7d71e6695637939f3ff5997d54100abeca44df0d02903fe9368808")
-TYPING_EXTENSIONS = Pin("typing_extensions", "4.16.0", "481caa481374e813c1b176ada14e97f1f67a4539ce9cfeb3f350d78d6370c2e8")
+TYPING_EXTENSIONS = Pin(
+    "typing_extensions", "4.16.0", "481caa481374e813c1b176ada14e97f1f67a4539ce9cfeb3f350d78d6370c2e8"
+)
 OPENPYXL = Pin("openpyxl", "3.1.5", "5282c12b107bffeef825f4617dc029afaf41d0ea60823bbb665ef3079dc79de2")
 ET_XMLFILE = Pin("et_xmlfile", "2.0.0", "7a91720bc756843502c3b7504c77b8fe44217c85c537d85037f0f536151b2caa")
 # It has no pure wheel, but every wheel holds the pure version beside the compiled one, which we leave out.
-MARKUPSAFE = Pin("markupsafe", "3.0.4", "a8e9f292fcda89b324f2f5c91d13f1424a153e40fc2756f38ee23b15835ff300", "manylinux_2_17_x86_64")
+MARKUPSAFE = Pin(
+    "markupsafe", "3.0.4", "a8e9f292fcda89b324f2f5c91d13f1424a153e40fc2756f38ee23b15835ff300", "manylinux_2_17_x86_64"
+)
 # Pyodide's package lacks the text of its licence. This part of the same project has it, and gives nothing else.
 MICROPIP = Pin("micropip", "0.7.2", "d2b63ea316a2a9dcbfeadd4f855d8cec7d54f65b3849e638a7cc627e6d35e4d5")
 

@@ -33,7 +33,7 @@ async function fetchChecked(path) {
 }
 
 async function takeOver() {
-  for (const name of await caches.keys()) if (name.startsWith(PREFIX) && name !== CACHE) await caches.delete(name);
+  for (const name of await caches.keys()) if (name.startsWith(PREFIX) && !name.endsWith(VERSION)) await caches.delete(name);
   await clients.claim();
 }
 

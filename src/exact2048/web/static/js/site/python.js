@@ -1,5 +1,7 @@
 // Python inside a worker: starting Pyodide, installing packages on demand, and calling service/api/browser.py.
 
+import { Snapshot } from "./snapshot.js";
+
 const PACKAGES = "/packages";
 
 export class Python {
@@ -9,22 +11,20 @@ export class Python {
 
   /** `tell(kind, value)` hears of "loading" and of "progress". */
   static async start(site, base, tell) {
-    const runtime = new URL(`${site.runtime}/`, base).href;
+    const snapshot = new Snapshot(base, site.version);
     const failure = countDownloads(site.startBytes, tell);
-    const archives = Promise.all(site.archives.map(async (path) => (await fetch(base + path)).arrayBuffer()));
-    const loading = Promise.all([import(`${runtime}pyodide.js`), import(`${runtime}pyodide.asm.js`)]).then(
-      ([{ loadPyodide }, { default: createPyodideModule }]) =>
-        loadPyodide({ createPyodideModule, indexURL: runtime, packageBaseUrl: runtime, env: { PYTHONPATH: PACKAGES } }),
-    );
-    const [pyodide, contents] = await Promise.race([Promise.all([loading, archives]), failure]);
-    return new Python(pyodide, contents, site, base, tell);
+    const load = (memory) => Promise.race([loadPython(site, base, memory), failure]);
+    const memory = await snapshot.read();
+    let pyodide = memory && (await load(memory).catch(console.warn));
+    if (!pyodide) {
+      pyodide = await load(undefined);
+      snapshot.write(pyodide.makeMemorySnapshot());
+    }
+    return new Python(pyodide, site, base, tell);
   }
 
-  constructor(pyodide, archives, site, base, tell) {
+  constructor(pyodide, site, base, tell) {
     this.#pyodide = pyodide;
-    const unpack = (archive) => pyodide.unpackArchive(archive, "zip", { extractDir: PACKAGES });
-    archives.forEach(unpack);
-    pyodide.runPython("import importlib; importlib.invalidate_caches()");
 
     /** Python is in the middle of an import and cannot wait for a promise, so this request blocks. */
     function install(path) {
@@ -40,7 +40,7 @@ export class Python {
       } finally {
         tell("loading", null);
       }
-      unpack(request.response);
+      unpack(pyodide, request.response);
     }
 
     const browser = pyodide.pyimport("exact2048.service.api.browser");
@@ -80,6 +80,29 @@ export class Python {
   closeLibrary() {
     this.#worker.close_library();
   }
+}
+
+const unpack = (pyodide, archive) => pyodide.unpackArchive(archive, "zip", { extractDir: PACKAGES });
+
+/** Pyodide with the routes imported. A snapshot holds the modules that were imported, but not the files of the others. */
+async function loadPython(site, base, memory) {
+  const runtime = `${base}${site.runtime}/`;
+  const options = { indexURL: runtime, packageBaseUrl: runtime, env: { PYTHONPATH: PACKAGES }, _makeSnapshot: !memory, _loadSnapshot: memory };
+  const [pyodide, ...archives] = await Promise.all([
+    Promise.all([import(`${runtime}pyodide.js`), import(`${runtime}pyodide.asm.js`)]).then(([{ loadPyodide }, module]) =>
+      loadPyodide({ ...options, createPyodideModule: module.default }),
+    ),
+    ...site.archives.map(async (path) => (await fetch(base + path)).arrayBuffer()),
+  ]);
+  for (const archive of archives) unpack(pyodide, archive);
+  pyodide.runPython(`
+    import importlib
+    importlib.invalidate_caches()
+    import exact2048.service.api.browser
+    exact2048.service.api.table.all_routes()
+    None
+  `);
+  return pyodide;
 }
 
 /**

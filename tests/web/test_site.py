@@ -1,0 +1,128 @@
+"""The static site: how it is built, starts, goes offline and is replaced."""
+
+import gzip
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import expect
+
+from exact2048.errors import InputError
+from exact2048.service.api import limits
+from exact2048.web import page as the_page
+from exact2048.web.site import downloads
+from exact2048.web.site.archives import files_under
+from exact2048.web.site.build import build
+from tests.web.conftest import SITE_CACHE
+from tests.web.helpers import SMALL_GAME, expect_board, played
+from tests.web.pages import ask
+
+pytestmark = pytest.mark.site_only
+
+
+def test_all_of_it_is_at_most_15_mb_gzipped(site):
+    assert sum(len(gzip.compress(data, 6)) for data in files_under(site).values()) <= 15_000_000
+
+
+def test_it_holds_the_licences_of_what_it_hands_out(site):
+    text = (site / "licences.txt").read_text(encoding="utf-8-sig")
+    for owed in ["Mozilla Public License", "PYTHON SOFTWARE FOUNDATION", "NumPy Developers", "Pallets", "openpyxl"]:
+        assert owed in text
+
+
+def test_a_download_with_another_hash_is_thrown_away(tmp_path, monkeypatch):
+    monkeypatch.setattr(downloads, "run", lambda _, folder: (folder / "numpy.whl").write_bytes(b"something else"))
+    (tmp_path / f"numpy-{downloads.NUMPY.version}.whl").write_bytes(b"a kept copy is checked too")
+    with pytest.raises(InputError, match="not the pinned"):
+        downloads.fetch(downloads.NUMPY, tmp_path)
+    assert b"something else" not in files_under(tmp_path).values()
+
+
+def test_a_folder_with_other_files_is_not_built_over(tmp_path):
+    (tmp_path / "index.html").write_text("mine")
+    with pytest.raises(InputError, match="something other than this site"):
+        build(tmp_path, SITE_CACHE)
+    assert files_under(tmp_path) == {"index.html": b"mine"}
+
+
+def test_the_432_points_are_explained_before_python_loads_and_a_failed_load_is_told(visit, host):
+    host.broken.append(".wasm")
+    page = visit("score")
+    expect(page.locator("#score-result")).to_contain_text("432")
+    page.get_by_role("link", name="Play", exact=True).click()
+    expect(page.locator("#status")).to_contain_text("Python could not be loaded")
+
+
+def test_play_needs_no_numpy_and_a_package_that_is_missing_is_asked_for_again(visit, host):
+    host.broken.append("numpy")
+    page = visit(wait=False, service_workers="block")
+    expect(page.locator("#activity")).to_contain_text("Python")
+    page.wait_for_selector("#field .tile")
+    expect(page.locator("#activity")).to_be_hidden()
+    fetched = {name for path in host.requests for name in re.findall(r"packages/(\w+)-", path)}
+    assert fetched == {"exact2048", "platformdirs"}
+
+    status, refusal = ask(page, "POST", "files/audit", files={"game": SMALL_GAME})
+    assert (status, refusal["cause"]) == (503, "it could not be downloaded")
+    host.broken.clear()
+    assert ask(page, "POST", "files/audit", files={"game": SMALL_GAME})[1]["verdict"] == "consistent"
+
+
+def test_a_new_version_is_used_only_whole_and_keeps_the_games(visit, host, library, tmp_path, monkeypatch):
+    static = shutil.copytree(the_page.STATIC, tmp_path / "static")
+    (static / "css" / "new.css").write_text("body { --version: new; }")
+    monkeypatch.setattr(the_page, "STATIC", static)
+    build(tmp_path / "new", SITE_CACHE)
+    _, game = played(library, 9)
+    page = visit()
+    page.wait_for_selector("#offline.ready")
+    old_caches = page.evaluate("caches.keys()")
+
+    def version():
+        expect_board(page, game.board)
+        return page.evaluate("getComputedStyle(document.body).getPropertyValue('--version')") or "old"
+
+    def look_for_update():
+        return page.evaluate("""async () => {
+          const registration = await (await navigator.serviceWorker.ready).update();
+          const worker = registration.installing ?? registration.waiting;
+          while (worker.state === "installing") await new Promise((resume) => (worker.onstatechange = resume));
+          return worker.state;
+        }""")
+
+    [sheet] = (tmp_path / "new").glob("*/css/new.css")
+    whole = sheet.read_bytes()
+    sheet.write_bytes(whole[:-3])  # as in the middle of an upload to the host
+    host.folder = tmp_path / "new"
+    assert look_for_update() == "redundant"
+    page.reload()
+    assert version() == "old"
+
+    sheet.write_bytes(whole)
+    host.requests.clear()
+    assert look_for_update() == "installed"
+    assert not [path for path in host.requests if "/python-" in path]  # which has not changed
+    host.go_offline()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Reload to use it").click()
+    assert version() == "new"
+    assert not set(old_caches) & set(page.evaluate("caches.keys()"))
+
+
+def test_it_can_be_added_to_a_home_screen_and_refuses_past_its_limits(visit):
+    page = visit()
+    tools = page.context.new_cdp_session(page)
+    manifest = tools.send("Page.getAppManifest")
+    assert (manifest["errors"], manifest["manifest"]["startUrl"]) == ([], page.url.partition("#")[0])
+    errors = {error["errorId"] for error in tools.send("Page.getInstallabilityErrors")["installabilityErrors"]}
+    assert errors <= {"in-incognito"}
+
+    refusal = page.evaluate(
+        """async (size) => {
+          const { post } = await import(new URL("api.js", document.querySelector("script[type=module]").src));
+          return post("files/audit", new Blob([new Uint8Array(size)])).catch((error) => [error.status, error.message]);
+        }""",
+        limits.MAX_UPLOAD_BYTES + 1,
+    )
+    assert refusal[0] == 413
+    assert "limit of 64 MB" in refusal[1]

@@ -1,6 +1,7 @@
 // A Web Worker of the static site. The first message gives its role; each later one is a step of a route, for Python.
 
 import { Bundle } from "../bundle.js";
+import { asPixels } from "../picture-pixels.js";
 import { Refusal } from "../refusal.js";
 import { Python } from "./python.js";
 import { StoredLibrary } from "./stored-library.js";
@@ -54,7 +55,7 @@ async function read(call, body, contents) {
 
 /** Python has no decoder of pictures here, so the browser decodes them. One that it cannot decode goes on as it is. */
 async function withPixels(body, contents) {
-  const decoded = (file) => import("../picture-pixels.js").then(({ asPixels }) => asPixels(file)).catch(() => file);
+  const decoded = (file) => asPixels(file).catch(() => file);
   if (!contents) return decoded(body);
   const files = [];
   let size = 0;

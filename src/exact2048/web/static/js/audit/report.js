@@ -1,33 +1,85 @@
-// The report on one file: a replay, a position or a table of claims.
+// One result in full: a replay, a position, a picture or a table's row.
 
+import { stillBoard } from "../board.js";
 import { chart } from "../chart.js";
 import { luckChart, preview } from "../claims.js";
-import { element, figures, note, table } from "../dom.js";
-import { chance, counted, number } from "../format.js";
-import { caveat, sentences, verdict } from "../results.js";
+import { element, figures, note, replace, table } from "../dom.js";
+import { chance, counted, number, rowsOf } from "../format.js";
+import { pictureView } from "../picture.js";
+import { caveat, problem, sentences } from "../results.js";
+import { asFile } from "./files.js";
 import { replayViewer } from "./replay.js";
 
-export function headline({ audits: [first], total, is_table: isTable }) {
-  const facts = isTable ? [counted(total, "row")] : [first.score !== null && counted(first.score, "point")];
-  return [first.format, ...facts].filter(Boolean).join(" · ");
+export function headline(result) {
+  const who = result.row !== null && Object.values(result.notes).find((text) => text.trim())?.slice(0, 40);
+  const points = result.score !== null && result.verdict !== "illegal" && counted(result.score, "point");
+  return [result.row === null ? result.format : who, points].filter(Boolean).join(" · ");
 }
 
-export const report = (result, file, reviewNow) => (result.is_table ? claims(result) : game(result.audits[0], file, reviewNow));
-
-function game(audit, file, reviewNow) {
-  const { score, moves, fours, undos, p_value: pValue, claim } = audit;
-  const numbers = [["Score", number(score)], ["Moves", number(moves)], ["Spawned 4s", number(fours)]];
+export function report(result, desk, reviewNow) {
+  const { claim, picture, source } = result;
+  const options = result.game ? { game: result.game } : {};
+  const file = source && asFile(desk.file(source));
+  const charts = (result.tests.length > 0 || (result.has_moves && result.moves > 0) || (claim && result.row === null))
+    && later(desk.ask("audit", source, { ...options, charts: true }), ({ audits: [found] }) => chartsOf(found));
   return [
-    sentences(audit.reasons),
-    audit.board && figures([...numbers, ["Undos", undos ? number(undos) : null], ["p-value", chance(pValue)]]),
-    claim && element("div", { class: "beside" }, preview(claim), luckChart([["Score", claim]])),
-    audit.board && !claim && replayViewer(audit, file, reviewNow),
-    audit.fours_series.length > 1 && foursChart(audit.fours_series),
-    evidence(audit.tests),
-    Object.keys(audit.notes).length > 0 && note(`The file says: ${remarks(audit.notes)}`),
-    caveat(audit.caveat),
+    sentences(result.reasons),
+    figures(numbers(result)),
+    picture && pictureView(file, picture),
+    claim?.tiles.length > 0 && preview(claim),
+    result.bad_move.length > 0 && element("div", { class: "bad-move" }, result.bad_move.map(step)),
+    result.has_moves && later(desk.ask("replay", source, options), (replay) => replayViewer(replay, result, file, reviewNow)),
+    progress(result),
+    charts,
+    Object.keys(result.notes).length > 0 && note(`${result.row === null ? "The file" : "The row"} also says: ${remarks(result.notes)}`),
+    caveat(result.caveat),
   ];
 }
+
+/** A place for what `build` makes of an answer, once that has come. */
+function later(answer, build) {
+  const holder = element("div", { class: "stack result", "aria-busy": "true" });
+  answer.then(build).catch(problem).then((content) => (replace(holder, content).ariaBusy = false));
+  return holder;
+}
+
+function numbers(result) {
+  const { score, moves, fours, undos, p_value: pValue, claimed_score: claimed } = result;
+  if (result.verdict === "illegal") {
+    return [["First bad move", number(result.first_bad_move)], ["Moves in the file", number(result.recorded_moves)], ["Score before the bad move", number(score)]];
+  }
+  return [
+    ["Score", number(score)],
+    ["Claimed", claimed === score ? null : number(claimed)],
+    ["Moves", number(moves)],
+    ["Spawned 4s", number(fours)],
+    ["Undos", undos ? number(undos) : null],
+    ["p-value", chance(pValue)],
+  ];
+}
+
+/** One board in the drawing of a bad move, with the cells at fault marked. */
+function step({ caption, board, marked }) {
+  const frame = stillBoard(rowsOf(board), caption);
+  for (const [row, column] of marked) frame.querySelectorAll("[role=row]")[row].children[column].classList.add("at-fault");
+  return element("figure", {}, frame, element("figcaption", { class: "note" }, caption));
+}
+
+function progress({ milestones, times }) {
+  const timed = milestones.some(({ time }) => time);
+  const row = ({ tile, move, score, time }) => [`${tile}`, number(move), number(score), ...(timed ? [time] : [])];
+  const headings = ["First tile of", "Move", "Score", ...(timed ? ["Time"] : [])];
+  return (times || milestones.length > 0) && element("div", { class: "halves progress" },
+    milestones.length > 0 && table(headings, "<>>>", milestones.map(row)),
+    times && sentences(times.sentences),
+  );
+}
+
+const chartsOf = ({ claim, fours_series: series, tests }) => [
+  claim && luckChart([["Score", claim]]),
+  series.length > 1 && foursChart(series),
+  evidence(tests),
+];
 
 function foursChart(series) {
   const [last, fours, expected] = series.at(-1);
@@ -47,7 +99,7 @@ function evidence(tests) {
   const charted = tests.filter((test) => test.series.length > 1);
   return charted.length > 0 && element("div", { class: "stack evidence" },
     element("h3", {}, "Evidence against fair spawns"),
-    note("Each test bets 1 against fair spawns. It flags the game if its winnings ever reach the dashed line."),
+    note("Evidence of 500 means that at most 1 fair game in 500 looks this suspicious. A test flags the game if its evidence ever reaches the dashed line."),
     element("div", { class: "thirds" }, charted.map(fairnessTest)),
   );
 }
@@ -71,24 +123,5 @@ function fairnessTest(test) {
 }
 
 const powerOfTen = (power) => (power > 4 ? `1e${Math.round(power)}` : number(10 ** power, Math.max(0, -Math.round(power))));
-
-function claims({ audits, total, summary }) {
-  const row = (audit) => [
-    audit.sheet ? `${audit.sheet}, row ${audit.row}` : `Row ${audit.row}`,
-    verdict(audit.verdict),
-    number(audit.score),
-    [Object.keys(audit.notes).length > 0 && note(remarks(audit.notes)), audit.reasons.join(" ")],
-  ];
-  const rows = table(["Place", "Verdict", "Score", "Reason"], "<<><", audits.map(row));
-  rows.classList.add("claims");
-  return [
-    sentences(summary),
-    note(audits.length < total
-      ? `The ${number(audits.length)} rows with the worst verdicts are shown. “exact2048 audit” lists them all.`
-      : "The worst verdicts come first."),
-    element("div", { class: "scrolls", tabindex: 0, role: "group", "aria-label": "Rows" }, rows),
-    caveat(audits.find((audit) => audit.caveat)?.caveat),
-  ];
-}
 
 const remarks = (notes) => Object.entries(notes).map(([name, text]) => `${name}: ${text}`).join(" · ");

@@ -1,84 +1,94 @@
-// The Audit view: takes files, and lists a result for each.
+// The Audit view: takes files in every way that a browser offers, and puts them on the desk.
 
-import { post, request, upload } from "../api.js";
-import { announce, byId, element, note, replace } from "../dom.js";
-import { onSubmit, problem, verdict } from "../results.js";
-import { headline, report } from "./report.js";
+import { get, request } from "../api.js";
+import { announce, byId } from "../dom.js";
+import { counted } from "../format.js";
+import { onSubmit } from "../results.js";
+import { Desk } from "./desk.js";
+import { dropped, filesOfLink, read } from "./files.js";
+import { openResult, showCase } from "./list.js";
 
 const view = byId("view-audit");
-const picker = byId("audit-files");
+const desk = new Desk((changed) => showCase(changed, attempt));
+let working = 0;
 
 export function enter(parameters) {
-  if (parameters.has("game")) auditSaved(parameters.get("game"), parameters.has("review"));
+  if (parameters.has("game")) attempt(() => auditSaved(parameters.get("game"), parameters.has("review")));
+  if (!parameters.has("data")) return;
+  const claim = { score: parameters.get("score") ?? "", board: parameters.get("board") ?? "" };
+  attempt(() => add(filesOfLink(parameters), { claim, open: true }));
 }
 
-async function auditSaved(id, reviewNow) {
-  byId("audit-problem").textContent = "";
+/** Run `work`, and show why if it fails. */
+async function attempt(work) {
+  const [trouble, results] = [byId("audit-problem"), byId("audit-case")];
+  trouble.textContent = byId("audit-status").textContent = "";
+  results.ariaBusy = ++working > 0;
   try {
-    id ??= (await post("games/resume", {})).id;
-    const response = await request("GET", `games/${encodeURIComponent(id)}/export`);
-    await auditAll([new File([await response.blob()], `Game ${id}`)], reviewNow);
+    await work();
   } catch (error) {
-    byId("audit-problem").textContent = error.message;
+    trouble.textContent = error.message;
+    if (!view.hidden) trouble.scrollIntoView({ block: "nearest" });
   }
+  results.ariaBusy = --working > 0;
 }
 
-const auditText = (text) => auditAll([new File([text], "Pasted text")]);
-
-/** New files go on top, in their own order, and are sent one at a time. A file that comes alone is opened. */
-async function auditAll(files, reviewNow = false) {
-  const entries = files.map((file) => element("details", { class: "card file" }, title(file, note("Waiting…"))));
-  if (!entries.length) return;
-  for (const earlier of byId("audit-results").children) earlier.open = false;
-  byId("audit-results").prepend(...entries);
-  for (const [n, entry] of entries.entries()) await audit(files[n], entry, files.length === 1, reviewNow);
-  const said = entries.map((entry) => entry.firstChild.innerText);
-  announce(said.length > 1 ? `${said.length} files are audited.` : said[0]);
-  if (!view.hidden) entries[0].scrollIntoView({ block: "nearest" });
+/** A file that comes alone is opened. */
+async function add(files, { open = files.length === 1, reviewNow = false, ...options } = {}) {
+  if (!files.length) throw new Error("The folder holds no files.");
+  const { names, replaced } = await desk.add(files, options);
+  if (replaced.length) {
+    const which = replaced.length > 1 ? `${counted(replaced.length, "file")} replaced those` : `${replaced[0]} replaced the file`;
+    byId("audit-status").textContent = `${which} of the same name.`;
+  }
+  const card = open && openResult(names.at(-1), reviewNow);
+  announce(card ? card.firstChild.innerText : desk.found.sentences.join(" "));
+  if (!view.hidden) (card || byId("audit-summary")).scrollIntoView({ block: card ? "start" : "nearest" });
 }
 
-async function audit(file, entry, open, reviewNow) {
-  replace(entry, title(file, note("Checking…"))).ariaBusy = true;
-  let body;
-  try {
-    const result = await post(upload("audit", file), await contents(file));
-    replace(entry, title(file, note(headline(result)), verdict(result.verdict)));
-    body = () => report(result, file, reviewNow);
-  } catch (error) {
-    replace(entry, title(file, note("Not audited")));
-    body = () => problem(error);
+/** `chosen` is a list of [File, name]. */
+async function addChosen(chosen) {
+  const limit = Number(byId("audit-files").dataset.mostBytes);
+  if (chosen.reduce((sum, [file]) => sum + file.size, 0) > limit) {
+    throw new Error(`That is more than the page's limit of ${limit / 2 ** 20} MB. Use “exact2048 audit”, which takes more.`);
   }
-  entry.ariaBusy = false;
-  entry.addEventListener("toggle", () => {
-    if (entry.open && entry.children.length === 1) entry.append(element("div", { class: "stack" }, body()));
+  const files = await Promise.all(chosen.map(([file, name]) => read(file, name)));
+  await add(files.sort((a, b) => (a.name < b.name ? -1 : a.name > b.name)), { replacing: true });
+}
+
+const addText = async (text) => add([await read(new File([text], "Pasted text"))]);
+
+async function auditSaved(id, reviewNow = false) {
+  id ??= (await get("games")).games[0]?.id;
+  if (id === undefined) throw new Error("There is no saved game yet. Play one first, or choose a file.");
+  const response = await request("GET", `games/${encodeURIComponent(id)}/export`);
+  await add([{ name: `Game ${id}`, bytes: await response.arrayBuffer() }], { replacing: true, reviewNow });
+}
+
+for (const [button, picker] of [["audit-choose", byId("audit-files")], ["audit-choose-folder", byId("audit-folder")]]) {
+  byId(button).addEventListener("click", () => picker.click());
+  picker.addEventListener("change", () => {
+    const chosen = [...picker.files].map((file) => [file]);
+    picker.value = "";
+    if (chosen.length) attempt(() => addChosen(chosen));
   });
-  entry.open = false;
-  entry.open = open;
 }
-
-/** A dropped folder looks like a file until it is read. */
-async function contents(file) {
-  const unreadable = () => new Error(`${file.name}: it cannot be read. If it is a folder, choose the files inside it.`);
-  await (file.size > 2 ** 20 ? file.slice(0, 1) : file).arrayBuffer().catch(() => Promise.reject(unreadable()));
-  return file;
+byId("audit-latest").addEventListener("click", () => attempt(() => auditSaved()));
+byId("audit-clear").addEventListener("click", () => attempt(() => desk.clear().then(() => byId("audit-choose").focus())));
+byId("audit-report").addEventListener("click", () => attempt(() => desk.download("html")));
+byId("audit-csv").addEventListener("click", () => attempt(() => desk.download("csv")));
+onSubmit(byId("audit-form"), ({ text }) => attempt(() => addText(text)));
+for (const form of [byId("audit-pooling"), byId("audit-reading")]) {
+  onSubmit(form, (fields) => attempt(() => desk.setSettings({ ...desk.settings, ...fields })));
 }
-
-const title = (file, ...facts) => element("summary", {}, element("h2", {}, file.name), facts);
-
-byId("audit-choose").addEventListener("click", () => picker.click());
-byId("audit-latest").addEventListener("click", () => auditSaved());
-picker.addEventListener("change", () => {
-  auditAll([...picker.files]);
-  picker.value = "";
-});
-onSubmit(byId("audit-form"), ({ text }) => auditText(text));
 
 document.addEventListener("paste", (event) => {
   const [files, text] = [[...event.clipboardData.files], event.clipboardData.getData("text")];
   if (view.hidden || event.target.closest?.("input, textarea")) return;
   // Cells copied from a spreadsheet come both as text and as a picture.
-  if (text && files.every((file) => file.type.startsWith("image/"))) auditText(text);
-  else auditAll(files);
+  if (text && files.every((file) => file.type.startsWith("image/"))) attempt(() => addText(text));
+  // Every pasted picture has the same name, so none may replace another.
+  else if (files.length) attempt(async () => add(await Promise.all(files.map((file) => read(file)))));
 });
 
 // A file dropped on any view is audited. Left to itself, the browser would leave the page to show it.
@@ -90,9 +100,10 @@ document.addEventListener("dragover", (event) => {
 });
 document.addEventListener("dragleave", () => view.classList.remove("dragging"));
 document.addEventListener("drop", (event) => {
-  if (!hasFiles(event)) return;
-  event.preventDefault();
   view.classList.remove("dragging");
+  if (!hasFiles(event) || event.defaultPrevented) return;
+  event.preventDefault();
   location.hash = "audit";
-  auditAll([...event.dataTransfer.files]);
+  const chosen = dropped(event.dataTransfer);
+  attempt(async () => addChosen(await chosen));
 });

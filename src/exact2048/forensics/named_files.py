@@ -9,16 +9,19 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 from exact2048.errors import InputError
 from exact2048.forensics.paths import InputFile
+from exact2048.records import Claim
 from exact2048.text import quoted
 
 _FILE_NAME = re.compile(r"[^\r\n]{1,1000}\.(?:vrs|rpl|json|txt|png|jpe?g|webp)", re.IGNORECASE)
+_REPLAY_NAME = re.compile(r"\S{1,1000}\.(?:vrs|rpl)", re.IGNORECASE)
 _LINK = re.compile(r"(?:[a-z]{2,9}://|www\.)\S+", re.IGNORECASE)
-_HEADER = re.compile(r"replay|screenshot|picture|image|proof|evidence|attachment|file", re.IGNORECASE)
+_HEADER = re.compile(r"replay|screenshot", re.IGNORECASE)
 _MOST_TO_A_ROW = 8
 
 
@@ -30,27 +33,20 @@ class NamedFile(NamedTuple):
     """Whether the row names it with a folder that the given file lacks, so that another file may be meant."""
 
 
-def links_in(cells: dict[str, str]) -> bool:
-    """Whether a row points to its replay or screenshot on the web."""
-    return any(_HEADER.search(header) and _LINK.fullmatch(text.strip()) for header, text in cells.items())
-
-
 class FileFinder:
     def __init__(self, given: Sequence[InputFile]) -> None:
         self._given = given
 
-    def files_of_row(self, table: InputFile, cells: dict[str, str]) -> tuple[NamedFile | InputError, ...]:
-        """The file that each of a row's cells names, or why it is not found."""
-        if {"file", "verdict", "reasons"} <= cells.keys():  # a table of verdicts, whose files have been judged
+    def files_of_row(self, table: InputFile, row: Claim) -> tuple[NamedFile | InputError, ...]:
+        """The files that a row's cells name, or for each, why it is not found."""
+        if {"file", "verdict", "reasons"} <= row.others.keys():  # an audit's own table, whose files have been judged
             return ()
-        return tuple(dict.fromkeys(self._files(table, cells)))[:_MOST_TO_A_ROW]
+        return tuple(islice(self._files(table, row), _MOST_TO_A_ROW))
 
-    def _files(self, table: InputFile, cells: dict[str, str]) -> Iterator[NamedFile | InputError]:
-        """Under a header in any language, a cell may name a file that exists. Only the usual ones expect a file."""
-        for header, cell in cells.items():
-            text = cell.strip().strip('"')
-            has_ending, expected = _FILE_NAME.fullmatch(text), _HEADER.search(header)
-            if not (has_ending or (expected and text)) or _LINK.fullmatch(text) or "\0" in text:
+    def _files(self, table: InputFile, row: Claim) -> Iterator[NamedFile | InputError]:
+        """A cell such as "yes" names nothing. One that ends as a file's name does must lead to a file."""
+        for text in _cells(row):
+            if _LINK.fullmatch(text) or "\0" in text:
                 continue
             found = self._find(table, text.replace("\\", "/"))
             if len(found) == 1:
@@ -58,7 +54,7 @@ class FileFinder:
             elif found:
                 cause = f"{len(found)} of the files given are called {quoted(text, 80)}"
                 yield InputError("", cause, "Write its folder too in the table")
-            elif has_ending and (expected or " " not in text):
+            elif _FILE_NAME.fullmatch(text):
                 cause = f"the row names {quoted(text, 80)}, which is not among the files given"
                 if table.data is None:
                     cause += " or under the table's folder"
@@ -84,6 +80,17 @@ class FileFinder:
         for file in self._given:
             files[_parts(file.name)[-1]].append(file)
         return files
+
+
+def has_link(row: Claim) -> bool:
+    """Whether a row points to its replay or screenshot on the web."""
+    return any(map(_LINK.fullmatch, _cells(row)))
+
+
+def _cells(row: Claim) -> Iterable[str]:
+    """The cell that the reader found, and any other that is plainly for a replay or a screenshot."""
+    others = (text for header, text in row.others.items() if _HEADER.search(header) or _REPLAY_NAME.fullmatch(text))
+    return dict.fromkeys(filter(None, (text.strip().strip('"') for text in (row.file, *others))))
 
 
 def _parts(name: str) -> tuple[str, ...]:

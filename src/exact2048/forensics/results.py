@@ -2,25 +2,50 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, field
-from statistics import NormalDist
-from typing import Any, NamedTuple, Self
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from exact2048.errors import InputError
-from exact2048.forensics.claims import Judgement
-from exact2048.forensics.luck import USUAL_SHARE, Floats, chart_rows
-from exact2048.forensics.verdict import DEFAULT_ALPHA, Verdict, significant
+from exact2048.forensics.judgement import Judgement
+from exact2048.forensics.luck import Floats, fours_band
+from exact2048.forensics.times import TIMES_CAVEAT, Times, duration
+from exact2048.forensics.verdict import DEFAULT_ALPHA, Untested, Verdict, labelled, significant
 from exact2048.rules import Board
 from exact2048.rules.identity import Terms
-from exact2048.rules.spawn import FOUR_CHANCE
+from exact2048.text import counted, printable
+from exact2048.thinning import chart_rows
+from exact2048.version import __version__
+
+if TYPE_CHECKING:
+    from exact2048.pictures import Reading
 
 REPLAY_CAVEAT = (
-    "A replay cannot show the best of many games, a few undos that were left out, or a game played by a program. "
-    "Unlikely spawns do not say who or what caused them."
+    "A replay cannot show whether it was the best of many games, whether a few undos were left out, or whether a "
+    "program played it. Unlikely spawns do not say who or what caused them."
 )
+MISMATCH_CAVEAT = (
+    "A claim that differs from its file is not that file's result. It may be a slip of the keyboard, "
+    "or the file may be the wrong one, or have been saved before the game's end."
+)
+PROOF_CAVEAT = "This is a proof about the file or the claim. It does not show who made it so, or why."
+EVIDENCE_MEANING = "Evidence of 500 means that at most 1 fair game in 500 looks this suspicious to that test."
+
+LABELS = {
+    "illegal": "illegal",
+    "impossible": "impossible",
+    "unlikely": "unlikely",
+    "duplicate": "with an earlier copy",
+    "branch": "with a shared start",
+    "untested": "not fully tested",
+    "remark": "with a remark",
+    "unreadable": "unreadable",
+    "consistent": "consistent",
+}
+"""What results are counted, filtered and sorted by, with the words for it. Findings come first."""
 _LARGEST_LOG10 = 300
 
 
@@ -28,7 +53,7 @@ _LARGEST_LOG10 = 300
 class FairnessTest:
     """One test of a replay's spawns.
 
-    Evidence is the highest that a bet of 1 against fair spawns ever stood. At most 1 in x fair games reach x.
+    Evidence of x means that at most 1 in x fair games look this suspicious to this test.
     """
 
     name: str
@@ -54,7 +79,7 @@ class FairnessTest:
 
     def series(self) -> list[tuple[int, float]]:
         """(move, log10 of the bet's value) points for a chart, with the peak among them."""
-        points = np.vstack([self.path[chart_rows(len(self.path))], self.path[self.path[:, 1].argmax()]])
+        points = self.path[chart_rows(self.path[:, 1])]
         return sorted({int(move): round(value, 3) for move, value in points.tolist()}.items())
 
     def as_json(self) -> dict[str, Any]:
@@ -78,6 +103,36 @@ class FoursPoint(NamedTuple):
     expected: float
     low: float
     high: float
+
+
+class Milestone(NamedTuple):
+    """When a large tile was first made, among the moves that stand."""
+
+    tile: int
+    move: int
+    score: int
+    seconds: float | None
+
+    @property
+    def time(self) -> str:
+        return "" if self.seconds is None else duration(self.seconds)
+
+
+class MarkedBoard(NamedTuple):
+    """One board in the drawing of a bad move."""
+
+    caption: str
+    board: Board
+    marked: tuple[tuple[int, int], ...] = ()
+    """The row and column, from 0, of each cell at fault."""
+
+
+class Branch(NamedTuple):
+    """An earlier game with the same start."""
+
+    of: str
+    move: int
+    """The first move of this game that the two do not share."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,53 +167,136 @@ class Audit:
     notes: dict[str, str] = field(default_factory=dict)
     """A file's names and remarks, or a row's other columns. This is users' text."""
     fours_path: NDArray[np.int64] | None = field(default=None, repr=False, compare=False)
+    untested: tuple[Untested, ...] = ()
+    """What the verdict leaves out, because the input gave no way to test it."""
+    remarks: tuple[str, ...] = ()
+    """Those of the reasons that are worth a look but play no part in the verdict, such as a pace that is too fast."""
+    game: int | None = None
+    """Which of a file's several games this is, from 1."""
+    recorded_moves: int | None = None
+    """All the moves in a replay's file, undone ones and those after a bad move included."""
+    bad_move: tuple[MarkedBoard, ...] = ()
+    milestones: tuple[Milestone, ...] = ()
+    times: Times | None = None
+    jams: int = 0
+    picture: "Reading | None" = None
+    """What was read in a screenshot."""
+    named_file: str | None = None
+    """The replay or screenshot that a table's row names. The board, the score and the tests are then that file's."""
+    claimed_score: int | None = None
+    claimed_board: str | None = None
+    mismatch: bool = False
+    """Whether what is claimed differs from what the file shows."""
+    duplicate_of: str | None = None
+    """The place of an earlier result that is the same game."""
+    branch: Branch | None = None
+    relation: str = ""
+    """That one of the reasons which tells of the duplicate or the branch."""
+    fingerprint: Any = field(default=None, repr=False, compare=False)
 
     @classmethod
     def unreadable(cls, name: str, kind: str | None, error: InputError) -> Self:
         """The message leaves out the file, which stands beside it."""
         place = "" if error.place == name else error.place.removeprefix(f"{name}, ")
         message = str(InputError(place, error.cause, error.remedy)).removeprefix(": ")
-        return cls(name, kind, Verdict.UNREADABLE, (message[0].upper() + message[1:],))
+        picture = getattr(error, "reading", None)
+        reasons = (message[0].upper() + message[1:],)
+        return cls(name, "picture" if picture else kind, Verdict.UNREADABLE, reasons, picture=picture)
 
     @classmethod
     def of_claim(cls, name: str, kind: str | None, claim: Judgement) -> Self:
         facts = claim.verdict, claim.reasons, claim.board, claim.score, claim.moves, claim.fours
-        return cls(name, kind, *facts, p_value=claim.p_value, terms=claim.terms, claim=claim)
+        terms = claim.terms if claim.tiles else None
+        return cls(
+            name, kind, *facts, p_value=claim.p_value, terms=terms, claim=claim, untested=claim.untested, jams=claim.jams
+        )
+
+    def with_remarks(self, *remarks: str) -> Self:
+        added = tuple(filter(None, remarks))
+        return replace(self, reasons=(*self.reasons, *added), remarks=(*self.remarks, *added)) if added else self
 
     @property
     def place(self) -> str:
-        """The file, with the sheet and row of a table. This is users' text."""
-        return self.file + (f", sheet {self.sheet}" if self.sheet else "") + (f", row {self.row}" if self.row else "")
+        """The file, with the sheet and row of a table, or the game among several. This is users' text."""
+        parts = ("sheet", self.sheet), ("row", self.row), ("game", self.game)
+        return ", ".join([self.file, *(f"{word} {value}" for word, value in parts if value)])
+
+    @property
+    def tiles(self) -> tuple[int, ...]:
+        """Largest first. Empty if they are not known."""
+        return self.board.tiles if self.board else self.claim.tiles if self.claim else ()
+
+    @property
+    def outcome(self) -> str:
+        """The verdict as it is shown, with what is untested."""
+        return labelled(self.verdict, self.untested)
+
+    @property
+    def labels(self) -> list[str]:
+        """Those of `LABELS` that apply, the one that it is sorted by first."""
+        more = {"duplicate": self.duplicate_of, "branch": self.branch, "untested": self.untested, "remark": self.remarks}
+        return [label for label in LABELS if label == self.verdict or more.get(label)]
+
+    @property
+    def highlights(self) -> tuple[str, ...]:
+        """The reasons that a short list shows: all for a finding, and for a pass only what sets it apart."""
+        if self.verdict is not Verdict.CONSISTENT:
+            return self.reasons
+        return tuple(filter(None, (self.relation, *self.departures, *self.remarks)))
+
+    @property
+    def counts(self) -> str:
+        """The score, the moves and the 4s in words, as far as they are known."""
+        if self.verdict is Verdict.ILLEGAL:
+            where = f"at move {self.first_bad_move:,}" if self.first_bad_move else "in the opening"
+            return f"{where}, of {counted(self.recorded_moves or 0, 'move')} in the file"
+        known = [
+            "" if self.score is None else f"score {self.score:,}",
+            "" if self.moves is None else counted(self.moves, "move"),
+            "" if self.fours is None else counted(self.fours, "spawned 4"),
+        ]
+        return ", ".join(filter(None, known))
+
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        """What the verdict, the times and a picture do not prove."""
+        found = [MISMATCH_CAVEAT] if self.mismatch else []
+        if self.verdict in (Verdict.CONSISTENT, Verdict.UNLIKELY):
+            found.append(self.claim.caveat if self.claim else REPLAY_CAVEAT)
+        if self.times and self.times.too_fast:
+            found.append(TIMES_CAVEAT)
+        if self.picture:
+            from exact2048.pictures.reading import PICTURE_CAVEAT
+
+            found.append(PICTURE_CAVEAT)
+        return tuple(found)
 
     @property
     def caveat(self) -> str:
         """What the verdict does not prove; empty where it is a proof."""
-        if self.verdict not in (Verdict.CONSISTENT, Verdict.UNLIKELY):
-            return ""
-        return self.claim.caveat if self.claim else REPLAY_CAVEAT
+        return " ".join(self.caveats)
+
+    def as_post(self) -> str:
+        """A short text for a forum, which never leaves out its caveat."""
+        heading = ", ".join(filter(None, [f"{self.place}: {self.outcome}", self.counts]))
+        reasons = self.highlights or self.reasons
+        proved = self.verdict in (Verdict.IMPOSSIBLE, Verdict.ILLEGAL) and not self.mismatch
+        return post(heading, reasons, f"{PROOF_CAVEAT * proved} {self.caveat}".strip())
 
     def fours_series(self) -> list[FoursPoint]:
-        """A replay's count of 4s over time, for a chart. The band is the normal approximation."""
+        """A replay's count of 4s over time, for a chart."""
         if self.fours_path is None:
             return []
-        z = NormalDist().inv_cdf((1 + USUAL_SHARE) / 2)
-        points = []
-        for move, spawns, fours in self.fours_path.tolist():
-            mean, reach = spawns * FOUR_CHANCE, z * math.sqrt(spawns * FOUR_CHANCE * (1 - FOUR_CHANCE))
-            points.append(
-                FoursPoint(move, fours, round(mean, 2), round(max(0, mean - reach), 2), round(mean + reach, 2))
-            )
-        return points
+        return [FoursPoint(move, fours, *fours_band(spawns)) for move, spawns, fours in self.fours_path.tolist()]
 
     def as_json(self) -> dict[str, Any]:
-        tile_set = self.claim and ",".join(map(str, self.claim.tiles))
         return {
             "file": self.file,
             "sheet": self.sheet or None,
             "row": self.row,
             "format": self.format,
             "verdict": str(self.verdict),
-            "board": str(self.board) if self.board else tile_set,
+            "board": str(self.board) if self.board else ",".join(map(str, self.tiles)) or None,
             "score": self.score,
             "moves": self.moves,
             "fours": self.fours,
@@ -168,7 +306,28 @@ class Audit:
             "tests": [test.as_json() for test in self.tests],
             "reasons": list(self.reasons),
             "notes": self.notes,
+            "untested": list(map(str, self.untested)),
+            "remarks": list(self.remarks),
+            "game": self.game,
+            "named_file": self.named_file,
+            "claimed_score": self.claimed_score,
+            "claimed_board": self.claimed_board,
+            "duplicate_of": self.duplicate_of,
+            "branch": self.branch and self.branch._asdict(),
+            "recorded_moves": self.recorded_moves,
+            "jams": self.jams,
+            "milestones": [milestone._asdict() for milestone in self.milestones],
+            "seconds": self.times and self.times.seconds,
+            "moves_per_second": self.times and self.times.moves_per_second,
+            "times": self.times and self.times.as_json(),
+            "picture": self.picture and self.picture.as_json(),
         }
+
+
+def post(heading: str, reasons: Iterable[str], caveat: str) -> str:
+    """A finding as plain text, to be pasted into a forum or a chat."""
+    lines = [heading, *(f"- {reason}" for reason in reasons), caveat, f"Checked with exact2048 {__version__}."]
+    return "\n".join(map(printable, filter(None, lines)))
 
 
 @dataclass(slots=True)
@@ -179,10 +338,17 @@ class Summary:
     verdicts: Counter[Verdict] = field(default_factory=Counter)
     tested: int = 0
     """The results whose luck was judged."""
+    labels: Counter[str] = field(default_factory=Counter)
+    """How many results have each of `LABELS`."""
+    untested: Counter[tuple[Verdict, tuple[Untested, ...]]] = field(default_factory=Counter)
+    """The verdicts that leave something out, by what they leave out."""
 
     def add(self, result: Audit) -> None:
         self.verdicts[result.verdict] += 1
         self.tested += result.p_value is not None
+        self.labels.update(result.labels)
+        if result.untested:
+            self.untested[result.verdict, result.untested] += 1
 
     @property
     def exit_status(self) -> int:
@@ -194,11 +360,18 @@ class Summary:
         return significant(self.tested * self.alpha)
 
     def sentences(self) -> list[str]:
-        counts = ", ".join(f"{self.verdicts[verdict]:,} {verdict}" for verdict in Verdict if self.verdicts[verdict])
+        counts = ", ".join(count for verdict in Verdict for count in self._counts(verdict))
         found = [f"{self.verdicts.total():,} audited: {counts or 'nothing'}."]
+        if noted := [label for label in ("duplicate", "branch", "remark") if self.labels[label]]:
+            found.append(f"Among them: {', '.join(f'{self.labels[label]:,} {LABELS[label]}' for label in noted)}.")
         if self.tested:
             found.append(
                 f"Of {self.tested:,} tested for luck, chance alone would make up to {self.flags_by_chance:,g} "
                 f"unlikely, on average (alpha {self.alpha:g})."
             )
         return found
+
+    def _counts(self, verdict: Verdict) -> list[str]:
+        partly = {gaps: count for (word, gaps), count in sorted(self.untested.items()) if word is verdict}
+        counts = {(): self.verdicts[verdict] - sum(partly.values()), **partly}
+        return [f"{count:,} {labelled(verdict, gaps)}" for gaps, count in counts.items() if count]

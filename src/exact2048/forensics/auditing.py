@@ -12,7 +12,7 @@ from exact2048.errors import InputError
 from exact2048.forensics.judging import Judge, Row, judge_position
 from exact2048.forensics.named_files import FileFinder, NamedFile
 from exact2048.forensics.paths import InputFile, gather
-from exact2048.forensics.relations import with_relations
+from exact2048.forensics.relations import Pools, with_relations
 from exact2048.forensics.results import Audit
 from exact2048.forensics.verdict import DEFAULT_ALPHA, check_alpha
 from exact2048.parallel import ordered_map
@@ -24,7 +24,7 @@ Path = str | os.PathLike[str]
 Item = TypeVar("Item")
 
 # Work is weighed in bytes of a 2048verse replay, which has three to a move.
-CHUNK_WORK = 3 * 2**16
+_CHUNK_WORK = 3 * 2**16
 _CASE_WORK = 3 * 2**8
 """What a file or a row costs beyond its bytes."""
 _PICTURES = (".png", ".jpg", ".jpeg", ".webp")
@@ -64,13 +64,14 @@ def audit_files(
     *,
     alpha: float = DEFAULT_ALPHA,
     options: ReadOptions | None = None,
+    pools: Pools | None = None,
     executor: Executor | None = None,
     shares_disk: bool = False,
     file_done: Callable[[], object] = lambda: None,
 ) -> Iterator[Audit]:
     """As `audit`, for files that have been gathered. Workers read them themselves if the executor `shares_disk`."""
     run = _Run(check_alpha(alpha), options, executor, executor is not None and not shares_disk, FileFinder(files))
-    return with_relations(run.files(files, file_done), files, alpha)
+    return with_relations(run.files(files, file_done), {file.name for file in files}, alpha, pools)
 
 
 def audit_document(name: str, document: Document, *, alpha: float = DEFAULT_ALPHA) -> Iterator[Audit]:
@@ -94,7 +95,7 @@ def work_of(file: InputFile) -> int:
     """About what a file costs to audit. Its name is only a hint for this, and plays no part in reading it."""
     name = file.name.lower()
     if name.endswith(_PICTURES):
-        return 4 * CHUNK_WORK
+        return 4 * _CHUNK_WORK
     return _CASE_WORK + file.size * (8 if name.endswith(_TABLES) else 1)
 
 
@@ -150,7 +151,7 @@ def _chunks(items: Iterable[Item], work_of: Callable[[Item], int]) -> Iterator[l
     for item in items:
         chunk.append(item)
         work += work_of(item)
-        if work >= CHUNK_WORK:
+        if work >= _CHUNK_WORK:
             yield chunk
             chunk, work = [], 0
     if chunk:

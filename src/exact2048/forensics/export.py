@@ -1,8 +1,10 @@
 """Verdicts as a CSV table, with the input's other columns carried through."""
 
 import json
+from collections.abc import Iterable
 from typing import IO, BinaryIO
 
+from exact2048.forensics.relations import PlayerPool
 from exact2048.forensics.results import Audit
 from exact2048.records import CsvWriter
 
@@ -29,6 +31,15 @@ class VerdictTable:
         later = [" ".join(result.untested), *(facts[name] for name in _LATER_FACTS), *(result.branch or (None, None))]
         self._carried |= dict.fromkeys(result.notes)
         print(json.dumps([cells, result.notes, later]), file=self._spool)
+
+    def add_pools(self, pools: Iterable[PlayerPool]) -> None:
+        """A row for each, whose format is "pool"."""
+        for pool in pools:
+            found = pool.result
+            facts = {"file": pool.title, "format": "pool", "verdict": found.verdict, "p_value": found.p_value}
+            cells = [*map(facts.get, COLUMNS[:-1]), " ".join(found.reasons)]
+            later = [" ".join(found.untested), *[None] * (len(LATER_COLUMNS) - 1)]
+            print(json.dumps([cells, {}, later]), file=self._spool)
 
     def write(self, stream: BinaryIO, *, excel: bool = False) -> None:
         """With `excel`, the table starts with the byte order mark by which Excel knows UTF-8."""

@@ -14,6 +14,7 @@ from exact2048.forensics.judgement import Judgement
 from exact2048.forensics.luck import Floats, fours_band
 from exact2048.forensics.times import TIMES_CAVEAT, Times, duration
 from exact2048.forensics.verdict import DEFAULT_ALPHA, Untested, Verdict, labelled, significant
+from exact2048.records.refusals import DamagedMove
 from exact2048.rules import Board
 from exact2048.rules.identity import Terms
 from exact2048.text import counted, printable
@@ -21,6 +22,7 @@ from exact2048.thinning import chart_rows
 from exact2048.version import __version__
 
 if TYPE_CHECKING:
+    from exact2048.forensics.fingerprint import Fingerprint
     from exact2048.pictures import Reading
 
 REPLAY_CAVEAT = (
@@ -174,7 +176,8 @@ class Audit:
     game: int | None = None
     """Which of a file's several games this is, from 1."""
     recorded_moves: int | None = None
-    """All the moves in a replay's file, undone ones and those after a bad move included."""
+    """All the moves in a replay's file, undone ones and those after a bad move included. In a damaged file, those
+    before the damage."""
     bad_move: tuple[MarkedBoard, ...] = ()
     milestones: tuple[Milestone, ...] = ()
     times: Times | None = None
@@ -192,16 +195,19 @@ class Audit:
     branch: Branch | None = None
     relation: str = ""
     """That one of the reasons which tells of the duplicate or the branch."""
-    fingerprint: Any = field(default=None, repr=False, compare=False)
+    fingerprint: "Fingerprint | None" = field(default=None, repr=False, compare=False)
 
     @classmethod
     def unreadable(cls, name: str, kind: str | None, error: InputError) -> Self:
         """The message leaves out the file, which stands beside it."""
         place = "" if error.place == name else error.place.removeprefix(f"{name}, ")
         message = str(InputError(place, error.cause, error.remedy)).removeprefix(": ")
-        picture = getattr(error, "reading", None)
-        reasons = (message[0].upper() + message[1:],)
-        return cls(name, "picture" if picture else kind, Verdict.UNREADABLE, reasons, picture=picture)
+        result = cls(name, kind, Verdict.UNREADABLE, (message[0].upper() + message[1:],))
+        if isinstance(error, DamagedMove) and error.record:
+            return replace(result, recorded_moves=len(error.record.directions))
+        if picture := getattr(error, "reading", None):  # an UnreadablePicture, whose package only pictures load
+            return replace(result, format="picture", picture=picture)
+        return result
 
     @classmethod
     def of_claim(cls, name: str, kind: str | None, claim: Judgement) -> Self:
@@ -364,12 +370,15 @@ class Summary:
         found = [f"{self.verdicts.total():,} audited: {counts or 'nothing'}."]
         if noted := [label for label in ("duplicate", "branch", "remark") if self.labels[label]]:
             found.append(f"Among them: {', '.join(f'{self.labels[label]:,} {LABELS[label]}' for label in noted)}.")
-        if self.tested:
-            found.append(
-                f"Of {self.tested:,} tested for luck, chance alone would make up to {self.flags_by_chance:,g} "
-                f"unlikely, on average (alpha {self.alpha:g})."
-            )
-        return found
+        return [*found, *self.luck_sentences()]
+
+    def luck_sentences(self) -> list[str]:
+        if not self.tested:
+            return []
+        return [
+            f"Of {self.tested:,} tested for luck, chance alone would make up to {self.flags_by_chance:,g} "
+            f"unlikely, on average (alpha {self.alpha:g})."
+        ]
 
     def _counts(self, verdict: Verdict) -> list[str]:
         partly = {gaps: count for (word, gaps), count in sorted(self.untested.items()) if word is verdict}

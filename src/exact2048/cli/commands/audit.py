@@ -1,7 +1,10 @@
 """`exact2048 audit`."""
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import ExitStack, contextmanager, nullcontext
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Annotated
@@ -9,119 +12,190 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from exact2048.cli import verdicts
-from exact2048.cli.options import Json, Overwrite, Scheduler, executor_for
-from exact2048.cli.output import paragraph, progress, say, say_json, warn
-from exact2048.cli.verdicts import Alpha, Report
+from exact2048.cli.audits import MOST_IN_FULL, AuditText, closing_sentences
+from exact2048.cli.options import Json, Overwrite, Scheduler, executor_for, parse_count
+from exact2048.cli.output import progress, say_json, warn
+from exact2048.cli.verdicts import Alpha, Report, Strict
+from exact2048.errors import InputError
 from exact2048.files import atomic_write
 
 if TYPE_CHECKING:
     from exact2048.forensics import Audit
+    from exact2048.forensics.paths import InputFile
+    from exact2048.service.audit import Case
 
-_MOST_IN_FULL = 10
+_WORK_FOR_JOBS = 2**23
+"""About two seconds of work, as `work_of` weighs it. Less does not repay the start of worker processes."""
+_BYTES_FOR_COMPILING = 500_000
 
-Sink = Callable[["Audit"], None]
+_CLAIMS, _READING = "Claims and pools", "Reading files"
+
+
+def _text(panel: str, metavar: str, help: str) -> object:
+    return typer.Option(metavar=metavar, help=help, rich_help_panel=panel)
 
 
 def audit(
     paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files, folders, or - for standard input.")],
     alpha: Alpha = 0.001,
     out: Annotated[Path | None, typer.Option(metavar="OUT.csv", help="Write a row for each verdict.")] = None,
+    excel: Annotated[
+        bool, typer.Option("--excel", help="Start OUT.csv with the mark that Excel needs to show names such as Zoë.")
+    ] = False,
     report: Report = None,
     full: Annotated[
-        bool, typer.Option("--full", help=f"Show every result in full, also in tables and past {_MOST_IN_FULL} files.")
+        bool, typer.Option("--full", help=f"Show every result in full, also in tables and past {MOST_IN_FULL} files.")
     ] = False,
+    strict: Strict = False,
+    claim: Annotated[str | None, _text(_CLAIMS, "SCORE", "The score that is claimed for the one game given.")] = None,
+    claim_board: Annotated[str | None, _text(_CLAIMS, "BOARD", "The board, or the tiles, claimed for it.")] = None,
+    pool: Annotated[
+        bool, typer.Option("--pool", help="Also test the replays together, as one player's.", rich_help_panel=_CLAIMS)
+    ] = False,
+    by: Annotated[
+        str | None, _text(_CLAIMS, "folder|COLUMN", "Pool for each player: by folder, or by this column of a table.")
+    ] = None,
+    attempts: Annotated[
+        str | None,
+        _text(_CLAIMS, "N", "How many games each player started, abandoned ones too. A pool is unlikely only with this."),
+    ] = None,
+    board_column: Annotated[
+        str | None, _text(_READING, "COLUMN", "A table's column of boards: its header, its number or its letter.")
+    ] = None,
+    score_column: Annotated[str | None, _text(_READING, "COLUMN", "A table's column of scores, likewise.")] = None,
+    encoding: Annotated[
+        str | None, _text(_READING, "NAME", "The encoding, such as cp1251 or gbk, if names come out garbled.")
+    ] = None,
+    exponents: Annotated[
+        bool, typer.Option("--exponents", help="Tiles are written as exponents: 11 for 2048.", rich_help_panel=_READING)
+    ] = False,
+    jobs: Annotated[
+        int | None,
+        typer.Option(min=1, max=1024, metavar="N", help="Worker processes. By default all cores, if there is enough work."),
+    ] = None,
     scheduler: Scheduler = None,
     overwrite: Overwrite = False,
     json: Json = False,
 ) -> None:
-    """Check replays, saves and tables of scores: are they legal, possible and fair?
+    """Check replays, screenshots, saves and tables of scores: are they legal, possible and fair?
 
     The exit status is 0 if all are consistent, 2 if any is unreadable, and otherwise 1.
     """
-    from exact2048 import forensics
-    from exact2048.forensics.paths import walk
-    from exact2048.forensics.verdict import check_alpha
+    from exact2048.forensics.export import VerdictTable
+    from exact2048.forensics.paths import gather
+    from exact2048.records import ReadOptions
+    from exact2048.service.audit import Settings, audit_case
 
-    summary = forensics.Summary(check_alpha(alpha))
+    reading = ReadOptions(encoding, board_column, score_column, exponents)
+    settings = Settings(alpha, reading, pool, by, None if attempts is None else parse_count(attempts, "--attempts"))
+    if excel and not out:
+        raise InputError("--excel", "it is about the table that --out writes", "Add --out OUT.csv")
+    if jobs and scheduler:
+        raise InputError("--jobs", "the cluster has its own workers", "Leave out --jobs or --scheduler")
     verdicts.check_outputs([out, report], paths, overwrite)
-    files = sum(1 for _ in walk(paths))
-    text = _Text(full, few=files <= _MOST_IN_FULL)
+    skipped: list[str] = []
+    files = list(gather(paths, filter(None, [out, report]), skipped.append))
+    if claim is not None or claim_board is not None:
+        if len(files) > 1:
+            remedy = "Give one file, or a table of claims with a column that names each row's replay"
+            raise InputError("--claim", f"a claim is about one game, but there are {len(files):,} files", remedy)
+        files = [files[0]._replace(claimed_score=claim, claimed_board=claim_board)]
+
+    screen = _Screen(None if json else AuditText(full=full, files=len(files)), goes_on=bool(out or report))
     with ExitStack() as stack:
-        sinks: list[Sink] = [summary.add, (lambda result: say_json(result.as_json())) if json else text.add]
+        sinks: list[Callable[[Audit], None]] = [screen.add]
         if out:
-            sinks.append(stack.enter_context(_csv(out, overwrite)))
+            spool = TemporaryFile("w+", encoding="ascii", dir=out.parent, prefix=".exact2048-", suffix=".tmp")
+            table = VerdictTable(stack.enter_context(spool))
+            sinks.append(table.add)
         if report:
-            sinks.append(stack.enter_context(_page(report, alpha, overwrite)))
-        with executor_for(scheduler) as executor, _progress(files) as advance:
-            for result in forensics.audit(paths, alpha=alpha, executor=executor):
-                for sink in (*sinks, advance):
+            from exact2048.reports.pages import AuditReport
+
+            page = AuditReport(alpha)
+            sinks.append(page.add)
+        many = len(files) > MOST_IN_FULL  # a few files may be long tables, so then results are counted
+        with (
+            _workers(files, jobs, scheduler) as executor,
+            progress("Files" if many else "Results", len(files) if many else None) as advance,
+        ):
+
+            def each(result: "Audit") -> None:
+                for sink in sinks:
                     sink(result)
-    closing = summary.sentences() if summary.verdicts.total() > 1 else []
-    if not json:
-        text.close(closing)
-    elif closing:
-        warn(" ".join(closing))
-    raise typer.Exit(summary.exit_status)
+                advance(not many)
+
+            case = audit_case(
+                files,
+                settings,
+                each,
+                skipped=skipped,
+                executor=executor,
+                shares_disk=scheduler is None,
+                file_done=lambda: advance(many),
+            )
+        if out:
+            table.add_pools(case.pools)
+            with atomic_write(out, overwrite=overwrite) as stream:
+                table.write(stream, excel=excel)
+        if report:
+            verdicts.write_page(report, page.html(case.pools, case.notes), overwrite)
+    screen.close(case)
+    if case.problem:
+        raise case.problem
+    raise typer.Exit(case.exit_status(strict=strict))
 
 
-class _Text:
-    """Results as they come, and at the end, once each, what they do not prove."""
+class _Screen:
+    """Standard output, as `text` or else as JSON. With `goes_on`, the audit outlasts a reader such as `head`."""
 
-    def __init__(self, full: bool, few: bool) -> None:
-        self._full, self._few = full, few
-        self._caveats: dict[str, None] = {}
-        self._last_in_full: bool | None = None
+    def __init__(self, text: AuditText | None, *, goes_on: bool) -> None:
+        self._text, self._goes_on, self._open = text, goes_on, True
 
     def add(self, result: "Audit") -> None:
-        in_full = self._full or (self._few and result.row is None)
-        if self._last_in_full is not None and (in_full or self._last_in_full):
-            say()
-        (verdicts.show_audit if in_full else verdicts.show_briefly)(result)
-        self._last_in_full = in_full
-        if in_full and result.tests and result.moves:
-            self._caveats[
-                "Evidence is what a bet of 1 against fair spawns reached; at most 1 in x fair games reach x."
-            ] = None
-        self._caveats[result.caveat] = None
+        self._print(lambda: self._text.add(result) if self._text else say_json(result.as_json()))
 
-    def close(self, summary: list[str]) -> None:
-        for text in filter(None, [" ".join(summary), *self._caveats]):
-            say()
-            paragraph(text)
+    def close(self, case: "Case") -> None:
+        self._print(lambda: self._text.close(case) if self._text else _close_json(case))
+
+    def _print(self, show: Callable[[], None]) -> None:
+        try:
+            if self._open:
+                show()
+        except BrokenPipeError:
+            if not self._goes_on:
+                raise
+            self._open = False
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for what Python still holds to write
 
 
-@contextmanager
-def _progress(files: int) -> Iterator[Sink]:
-    """Counts files where there are many. A few may be long tables, so then it counts verdicts."""
-    many, last = files > _MOST_IN_FULL, None
-    with progress("Files" if many else "Verdicts", files if many else None) as advance:
-
-        def count(result: "Audit") -> None:
-            nonlocal last
-            advance(not many or result.file != last)
-            last = result.file
-
-        yield count
+def _close_json(case: "Case") -> None:
+    for pool in case.pools:
+        say_json({"pool": pool.as_json()})
+    if closing := closing_sentences(case):
+        warn(" ".join(closing))
 
 
 @contextmanager
-def _csv(path: Path, overwrite: bool) -> Iterator[Sink]:
-    from exact2048.forensics.export import VerdictTable
+def _workers(files: Sequence["InputFile"], jobs: int | None, scheduler: str | None) -> Iterator[Executor | None]:
+    from exact2048.forensics.auditing import work_of
+    from exact2048.kernels import choice
+    from exact2048.parallel import usable_cores
 
-    with TemporaryFile("w+", encoding="ascii", dir=path.parent, prefix=".exact2048-", suffix=".tmp") as spool:
-        rows = VerdictTable(spool)
-        yield rows.add
-        with atomic_write(path, overwrite=overwrite) as stream:
-            rows.write(stream)
+    work = sum(map(work_of, files))
+    if jobs is None:
+        jobs = min(usable_cores(), work // (_WORK_FOR_JOBS // 2)) if work >= _WORK_FOR_JOBS else 1
+    compiled = sum(file.size for file in files) > _BYTES_FOR_COMPILING or None
+    if scheduler is not None:
+        with executor_for(scheduler) as executor:
+            yield executor
+    elif jobs > 1:
+        from exact2048.cli.processes import processes
 
-
-@contextmanager
-def _page(path: Path, alpha: float, overwrite: bool) -> Iterator[Sink]:
-    from exact2048.reports.pages import AuditReport
-
-    page = AuditReport(alpha)
-    yield page.add
-    verdicts.write_page(path, page.html(), overwrite)
+        with processes(jobs, compiled=compiled) as executor:
+            yield executor
+    else:
+        with choice.preferring(True) if compiled else nullcontext():
+            yield None
 
 
 def register(app: typer.Typer) -> None:

@@ -1,87 +1,110 @@
-"""Audits, and the positions of a replay for the viewer."""
+"""Audits, their reports, and the positions of a replay for the viewer."""
 
-import heapq
-from base64 import b64encode
-from collections.abc import Iterator
+import re
 from typing import TYPE_CHECKING
 
-from exact2048 import records
 from exact2048.errors import InputError
-from exact2048.rules import Direction
-from exact2048.service.api import Json, Request, Route
-from exact2048.service.api.routes.score import claim_json
+from exact2048.records import ReadOptions, Record
+from exact2048.rules.notation import parse_number
+from exact2048.service.api import Json, Request, Response, Route, download
+from exact2048.text import quoted
 
 if TYPE_CHECKING:
-    from exact2048.forensics import Audit
-
-MAX_REPLAY_CELLS = 32_000_000
-"""Positions times cells in the replay viewer: 2 million moves on 4x4."""
-MAX_TABLE_ROWS = 1000
-"""The rows of one table of claims that are shown. All are judged and counted."""
+    from exact2048.forensics.paths import InputFile
+    from exact2048.service.audit import Settings
 
 
 def audit(request: Request) -> Json:
-    """Every row of a table is counted, but only those with the gravest verdicts are kept."""
-    from exact2048.forensics import Summary, Verdict, audit_bytes
+    """Takes one file, and gives its verdicts, findings first, with the points of a game's charts."""
+    from exact2048.service.audit import audit_file
 
-    summary = Summary()
+    return audit_file(*request.file, _settings(request), _number(request, "game")).as_json()
 
-    def counted() -> Iterator["Audit"]:
-        for result in audit_bytes(*request.file):
-            summary.add(result)
-            yield result
 
-    kept = heapq.nlargest(MAX_TABLE_ROWS, counted(), key=lambda result: list(Verdict).index(result.verdict))
-    is_table = kept[0].row is not None
-    return {
-        "verdict": kept[0].verdict,
-        "is_table": is_table,
-        "total": summary.verdicts.total(),
-        "summary": summary.sentences(),
-        "audits": [row.as_json() | {"caveat": row.caveat} | ({} if is_table else _charts(row)) for row in kept],
-    }
+def case(request: Request) -> Json:
+    """Takes many files, with `claims`, `pool`, `attempts` and `alpha`, and gives their results, counts and pools."""
+    from exact2048.service.audit import list_case
+
+    return list_case(_files(request), _settings(request), request.progress).as_json()
+
+
+def report(request: Request) -> Response:
+    """Takes what `files/case` takes, and gives the case, or its result number `only`, `as` html or csv."""
+    from exact2048.service.audit import case_report, case_table
+
+    only = _number(request, "only")
+    arguments = _files(request), _settings(request), only, request.progress
+    name = "audit" if only is None else f"audit-result-{only + 1}"
+    if request.choice("as", ["html", "csv"], "html") == "csv":
+        return download(case_table(*arguments), f"{name}.csv")
+    return download(case_report(*arguments).encode(), f"{name}.html")
 
 
 def replay(request: Request) -> Json:
-    """Every position of a record, up to its first bad move."""
-    import numpy as np
+    """Takes a replay, and gives every position up to its first bad move."""
+    from exact2048.service.replay import replay_positions
 
-    from exact2048.records.playback import play_with_frames
-
-    record = read_record(request)
-    most = MAX_REPLAY_CELLS // (record.size[0] * record.size[1])
-    if len(record.directions) > most:
-        cause = f"the viewer shows up to {most:,} moves on a board of this size"
-        raise InputError(request.file.name, cause, "The verdict covers the whole game all the same")
-    playback, exponents, scores = play_with_frames(record)
-    moves = playback.line[1:] - 1  # state i + 1 follows recorded move i
-    cells, directions = (np.frombuffer(column, np.uint8)[moves] for column in (record.cells, record.directions))
-    return {
-        "size": record.size,
-        "exponents": b64encode(exponents.tobytes()).decode(),
-        "scores": scores.tolist(),
-        "cells": b64encode(cells.tobytes()).decode(),
-        "directions": "".join(map(str, directions.tolist())),
-        "direction_words": [direction.word for direction in Direction],
-    }
+    return replay_positions(*request.file, _reading(request), _number(request, "game")).as_json()
 
 
-def read_record(request: Request) -> records.Record:
-    content = records.parse(*request.file).content
-    if not isinstance(content, records.Record):
-        raise InputError(request.file.name, "it holds no moves", "Choose a replay")
-    return content
+def read_record(request: Request) -> Record:
+    from exact2048.service.replay import read_game
+
+    return read_game(*request.file, _reading(request), _number(request, "game"))
 
 
-def _charts(result: "Audit") -> Json:
-    return {
-        "claim": result.claim and claim_json(result.claim),
-        "fours_series": result.fours_series(),
-        "tests": [test.as_json() | {"series": test.series()} for test in result.tests],
-    }
+def _files(request: Request) -> list["InputFile"]:
+    """`claims` maps a file's name to the `score` and `board` that are claimed for it."""
+    from exact2048.forensics.paths import InputFile
+
+    claims = request.fields.get("claims") or {}
+    if not isinstance(claims, dict) or not all(isinstance(claim, dict) for claim in claims.values()):
+        raise InputError("claims", "it is not an object of objects", "Give a score or a board for each file's name")
+    files = []
+    for data, name in request.files:
+        claim = Request(claims.get(name, {}))
+        typed = {"claimed_score": _typed(claim, "score"), "claimed_board": _typed(claim, "board")}
+        files.append(InputFile(name, len(data), data, None, **typed))
+    return files
+
+
+def _settings(request: Request) -> "Settings":
+    """`pool` is empty, "all", "folder", or "column:" and a header."""
+    from exact2048.service.audit import Settings
+
+    pool, alpha, attempts = (_typed(request, name) for name in ("pool", "alpha", "attempts"))
+    if pool and not re.fullmatch(r"(?s)all|folder|column:.+", pool):
+        raise InputError("pool", f"{quoted(pool)} is no way to pool", "Use all, folder or column:HEADER")
+    try:
+        level = {"alpha": float(alpha.replace(",", "."))} if alpha else {}
+    except ValueError:
+        raise InputError("alpha", f"{quoted(str(alpha))} is not a number", "Use a number such as 0.001") from None
+    return Settings(
+        **level,
+        reading=_reading(request),
+        pool=bool(pool),
+        by=pool.removeprefix("column:") if pool and pool != "all" else None,
+        attempts=parse_number(attempts, "attempts") if pool and attempts else None,
+    )
+
+
+def _reading(request: Request) -> ReadOptions:
+    encoding, board, score = (_typed(request, name) for name in ("encoding", "board_column", "score_column"))
+    return ReadOptions(encoding, board, score)
+
+
+def _typed(request: Request, name: str) -> str | None:
+    """A field of a form, where empty means not given."""
+    return request.text(name, "").strip() or None
+
+
+def _number(request: Request, name: str) -> int | None:
+    return request.integer(name) if request.has(name) else None
 
 
 ROUTES = [
     Route("POST", "files/audit", analysis=audit, long=True),
+    Route("POST", "files/case", analysis=case, long=True),
+    Route("POST", "files/report", analysis=report, long=True),
     Route("POST", "files/replay", analysis=replay, long=True),
 ]

@@ -45,13 +45,14 @@ function showSummary(found) {
   replace(byId("audit-counts"), Object.entries(found.counts).map(count));
   const unkept = !desk.kept && "This browser could not store the case, so a reload will lose it.";
   replace(byId("audit-notes"), [...found.notes, unkept].filter(Boolean).map(note));
+  byId("audit-pool-problem").textContent = found.problem ?? "";
   byId("audit-filters").hidden = found.total < 2;
 
   const choice = (value, text) => element("option", { value }, text);
   const ways = [choice("", "Do not pool"), choice("all", "All as one player's"), choice("folder", "By folder")];
   replace(byId("audit-pooling").elements.pool, ways, found.columns.map((name) => choice(`column:${name}`, `By the column “${name}”`)));
   for (const field of byId("audit-summary").querySelectorAll("form [name]")) field.value = desk.settings[field.name] ?? "";
-  if (found.pools.length) byId("audit-pooling").closest("details").open = true;
+  if (desk.settings.pool) byId("audit-pooling").closest("details").open = true;
 }
 
 function choose(name) {

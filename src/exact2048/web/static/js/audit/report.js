@@ -20,8 +20,8 @@ export function report(result, desk, reviewNow) {
   const { claim, picture, source } = result;
   const options = result.game ? { game: result.game } : {};
   const file = source && asFile(desk.file(source));
-  const charts = (result.tests.length > 0 || (result.has_moves && result.moves > 0) || (claim && result.row === null))
-    && later(desk.ask("audit", source, { ...options, charts: true }), ({ audits: [found] }) => chartsOf(found));
+  const charts = source && (result.moves > 0 || claim)
+    && later(desk.ask("audit", source, options), ({ audits: [found] }) => chartsOf(found));
   return [
     sentences(result.reasons),
     figures(numbers(result)),

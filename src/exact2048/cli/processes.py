@@ -1,0 +1,47 @@
+"""Worker processes on this machine, for `audit --jobs`."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from contextlib import contextmanager
+
+from exact2048.errors import InputError
+from exact2048.kernels import choice
+
+_MOST_ON_WINDOWS = 61
+
+
+@contextmanager
+def processes(count: int, *, compiled: bool | None) -> Iterator[Executor]:
+    """`compiled` is each worker's preference between compiled and plain code."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # every core has a worker already
+    most = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
+    executor = ProcessPoolExecutor(most, multiprocessing.get_context("spawn"), _start_worker, (compiled,))
+    try:
+        yield executor
+    except BrokenProcessPool:
+        cause = "a worker process ended early, perhaps for lack of memory"
+        raise InputError("--jobs", cause, "Try again with fewer, or with --jobs 1") from None
+    except BaseException:
+        for worker in multiprocessing.active_children():  # else Ctrl-C would wait for the chunks that have begun
+            worker.terminate()
+        raise
+    finally:
+        executor.shutdown(cancel_futures=True)
+
+
+def _start_worker(compiled: bool | None) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the command, which then ends its workers
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    choice.prefer(compiled)
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -361,6 +361,11 @@ class Summary:
         return max((verdict.exit_status for verdict in self.verdicts), default=0)
 
     @property
+    def untested_passes(self) -> int:
+        """The consistent results that leave something out."""
+        return sum(count for (verdict, _), count in self.untested.items() if verdict is Verdict.CONSISTENT)
+
+    @property
     def flags_by_chance(self) -> float:
         """At most this many fair games are called unlikely, on average."""
         return significant(self.tested * self.alpha)

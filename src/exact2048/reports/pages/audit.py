@@ -1,20 +1,23 @@
 """The page for `audit --report`: one result in full, or many with the flagged ones first."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from exact2048.forensics import DEFAULT_ALPHA, Audit, Summary, Verdict
+from exact2048.forensics import DEFAULT_ALPHA, Audit, Summary
+from exact2048.forensics.relations import PlayerPool
+from exact2048.forensics.results import LABELS
+from exact2048.forensics.times import duration
 from exact2048.reports.pages.geometry import whole
 from exact2048.reports.pages.rendering import render
 
 MOST_LISTED = 2000
 MOST_DETAILED = 25
-"""Both are for each verdict. They bound the page, and the memory of an audit that writes one."""
+"""Both are for each kind of result. They bound the page, and the memory of an audit that writes one."""
 _MOST_NOTE_CHARACTERS = 200
-_COLUMNS = ("Top tile", "Score", "Moves", "4s", "p")
-_ORDER = (Verdict.ILLEGAL, Verdict.IMPOSSIBLE, Verdict.UNLIKELY, Verdict.UNREADABLE, Verdict.CONSISTENT)
+_COLUMNS = ("Top tile", "Score", "Moves", "4s", "Time", "p")
 
 
 class _Entry(NamedTuple):
@@ -22,6 +25,8 @@ class _Entry(NamedTuple):
 
     file: str
     place: str
+    verdict: str
+    untested: tuple[str, ...]
     figures: dict[str, str]
     """Those that are known, by their column."""
     reasons: tuple[str, ...]
@@ -30,9 +35,15 @@ class _Entry(NamedTuple):
 
 
 class _Group(NamedTuple):
-    verdict: Verdict
+    """The results that are sorted under one of `LABELS`."""
+
+    label: str
     total: int
     entries: list[_Entry]
+
+    @property
+    def words(self) -> str:
+        return LABELS[self.label]
 
     @property
     def columns(self) -> list[str]:
@@ -44,25 +55,27 @@ class AuditReport:
 
     def __init__(self, alpha: float = DEFAULT_ALPHA) -> None:
         self._summary = Summary(alpha)
-        self._entries: dict[Verdict, list[_Entry]] = {verdict: [] for verdict in _ORDER}
+        self._entries: dict[str, list[_Entry]] = {label: [] for label in LABELS}
+        self._totals = dict.fromkeys(LABELS, 0)
         self._caveats: dict[str, None] = {}
         self._first: Audit | None = None
 
     def add(self, result: Audit) -> None:
         self._summary.add(result)
-        self._caveats[result.caveat] = None
+        self._caveats |= dict.fromkeys(result.caveats)
         self._first = self._first or result
-        entries = self._entries[result.verdict]
+        label = result.labels[0]
+        self._totals[label] += 1
+        entries = self._entries[label]
         if len(entries) < MOST_LISTED:
             entries.append(_entry(result, detailed=len(entries) < MOST_DETAILED))
 
-    def html(self) -> str:
+    def html(self, pools: Sequence[PlayerPool] = (), notes: Sequence[str] = ()) -> str:
+        """`pools` and `notes` are what the audit found about the results together."""
         summary = self._summary
-        if summary.verdicts.total() == 1:
-            return str(render("one.html", result=self._first, alpha=summary.alpha))
-        groups = [
-            _Group(verdict, summary.verdicts[verdict], found) for verdict, found in self._entries.items() if found
-        ]
+        if summary.verdicts.total() == 1 and not pools:
+            return str(render("one.html", result=self._first, notes=notes, alpha=summary.alpha))
+        groups = [_Group(label, self._totals[label], found) for label, found in self._entries.items() if found]
         files = {entry.file for group in groups for entry in group.entries}
         complete = all(len(group.entries) == group.total for group in groups)
         return str(
@@ -71,30 +84,39 @@ class AuditReport:
                 summary=summary,
                 groups=list(map(_thinned, groups)),
                 only_file=files.pop() if len(files) == 1 and complete else None,
-                caveats=list(filter(None, self._caveats)),
+                pools=sorted(pools, key=lambda pool: -pool.result.verdict.exit_status),
+                notes=notes,
+                caveats=[*self._caveats, *(pool.result.caveat for pool in pools)],
                 alpha=summary.alpha,
             )
         )
 
 
 def _entry(result: Audit, *, detailed: bool) -> _Entry:
-    tiles = result.board.tiles if result.board else result.claim.tiles if result.claim else ()
-    counts = (None if count is None else whole(count) for count in (result.score, result.moves, result.fours))
-    figures = (str(tiles[0]) if tiles else None, *counts, None if result.p_value is None else _chance(result.p_value))
     notes = " · ".join(f"{name}: {value}" for name, value in result.notes.items() if value.strip())
     return _Entry(
         result.file,
         result.place,
-        {name: figure for name, figure in zip(_COLUMNS, figures, strict=True) if figure},
-        result.departures if result.verdict is Verdict.CONSISTENT else result.reasons,
+        result.verdict,
+        result.untested,
+        {} if result.verdict == "illegal" else _figures(result),  # its counts are not those of the whole game
+        result.highlights,
         notes if len(notes) <= _MOST_NOTE_CHARACTERS else notes[:_MOST_NOTE_CHARACTERS] + "...",
-        render("result.html", result=result, heading="h3") if detailed and tiles else None,
+        render("result.html", result=result, heading="h3") if detailed and (result.tiles or result.picture) else None,
     )
+
+
+def _figures(result: Audit) -> dict[str, str]:
+    top = result.tiles[0] if result.tiles else result.claim and result.claim.top_tile
+    counts = (None if count is None else whole(count) for count in (result.score, result.moves, result.fours))
+    time = duration(result.times.seconds) if result.times else None
+    figures = (top and str(top), *counts, time, None if result.p_value is None else _chance(result.p_value))
+    return {name: figure for name, figure in zip(_COLUMNS, figures, strict=True) if figure}
 
 
 def _thinned(group: _Group) -> _Group:
     """Among many consistent results, the first few are of no more interest than the rest."""
-    if group.verdict is Verdict.CONSISTENT and group.total > MOST_DETAILED:
+    if group.label == "consistent" and group.total > MOST_DETAILED:
         return group._replace(entries=[entry._replace(details=None) for entry in group.entries])
     return group
 

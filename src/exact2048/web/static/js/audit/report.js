@@ -5,7 +5,6 @@ import { chart } from "../chart.js";
 import { luckChart, preview } from "../claims.js";
 import { element, figures, note, replace, table } from "../dom.js";
 import { chance, counted, number, rowsOf } from "../format.js";
-import { pictureView } from "../picture.js";
 import { caveat, problem, sentences } from "../results.js";
 import { asFile } from "./files.js";
 import { replayViewer } from "./replay.js";
@@ -25,7 +24,7 @@ export function report(result, desk, reviewNow) {
   return [
     sentences(result.reasons),
     figures(numbers(result)),
-    picture && pictureView(file, picture),
+    picture && later(import("../picture.js"), ({ pictureView }) => pictureView(file, picture)),
     claim?.tiles.length > 0 && preview(claim),
     result.bad_move.length > 0 && element("div", { class: "bad-move" }, result.bad_move.map(step)),
     result.has_moves && later(desk.ask("replay", source, options), (replay) => replayViewer(replay, result, file, reviewNow)),

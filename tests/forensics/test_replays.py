@@ -1,18 +1,24 @@
 import json
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
 from exact2048 import Board, Direction, Game, InputError
-from exact2048.forensics import audit, audit_record, following, frames
+from exact2048.forensics import audit, audit_record, frames
+from exact2048.forensics.jams import Jams
+from exact2048.kernels import choice
 from exact2048.records import Record
+from exact2048.records.playback import stepping
 from exact2048.records.record import Checkpoint, Undo
+from exact2048.rules import Spawn
 from tests.forensics.helpers import changed, played, recorded
 
 
 @pytest.fixture(params=["python", "kernel"])
-def follower(request, monkeypatch):
-    monkeypatch.setattr(following, "_python_moves_left", 10**9 if request.param == "python" else -1)
+def follower(request):
+    with choice.preferring(request.param == "kernel"):
+        yield
 
 
 @pytest.mark.parametrize("size", [(2, 2), (2, 5), (4, 4), (5, 3), (8, 8)])
@@ -91,16 +97,60 @@ def test_spawns_that_need_not_be_fair_are_not_tested(change):
     assert (found.tests, found.p_value) == ((), None) and "not tested" in found.departures[0]
 
 
+def lucky_game(tiles):
+    """A 2x2 game that ends on these tiles, found by choosing the spawns."""
+    first = Board.parse("4,4/0,0")
+    paths, waiting = {first: ()}, [first]
+    for board in waiting:
+        for direction in board.legal_moves():
+            slid = board.slide(direction).board
+            for cell, four in product(range(4), (0, 1)):
+                if not slid[divmod(cell, 2)] and (after := slid.place(divmod(cell, 2), 2 << four)) not in paths:
+                    paths[after] = (*paths[board], (direction, cell, four))
+                    waiting.append(after)
+    directions, cells, fours = map(bytes, zip(*next(paths[end] for end in waiting if end.tiles == tiles), strict=True))
+    return Record((2, 2), (Spawn((0, 0), 4), Spawn((0, 1), 4)), directions=directions, cells=cells, fours=fours)
+
+
+def test_jams_bound_a_replays_p_value_unless_it_declares_undo():
+    # On the way to a sum of 60, the sums 30, 46, 54 and 58 would each fill the board with unequal tiles.
+    record = lucky_game((32, 16, 8, 4))
+    found = audit_record(record)
+    assert found.jams == 4 and "4 jams" in " ".join(found.reasons)
+    assert [test.threshold for test in found.tests] == pytest.approx(
+        [test.threshold / 0.99 for test in audit_record(recorded()).tests], rel=1e-5
+    )
+    again = {name: getattr(record, name) + getattr(record, name)[-1:] for name in ("directions", "cells", "fours")}
+    assert audit_record(replace(record, **again, undos=(Undo(len(record.directions)),))).jams == 0
+    assert audit_record(replace(record, retries=1)).jams == 0
+
+
+def test_jams_alone_can_make_a_replay_unlikely(monkeypatch):
+    monkeypatch.setattr(Jams, "between", lambda *sums: Jams(8))
+    found = audit_record(recorded())
+    assert (found.verdict, found.p_value) == ("unlikely", 1e-4) and "8 jams" in found.reasons[0]
+    monkeypatch.setattr(Jams, "between", lambda *sums: Jams(7))
+    assert audit_record(recorded()).verdict == "consistent"
+
+
+def test_a_bad_move_and_a_wrong_checkpoint_are_drawn():
+    record = Record((2, 2), start=Board.parse("2,0/4,0"), directions=bytes([Direction.RIGHT]), cells=b"\1", fours=b"\0")
+    drawn = [(str(step.board), step.marked) for step in audit_record(record).bad_move]
+    assert drawn == [("2,0/4,0", ()), ("0,2/0,4", ((0, 1),))]
+    stated = replace(record, cells=b"\0", checkpoints=(Checkpoint(1, 0, Board.parse("2,2/0,8")),))
+    drawn = [(str(step.board), step.marked) for step in audit_record(stated).bad_move]
+    assert drawn == [("2,2/0,4", ((1, 1),)), ("2,2/0,8", ((1, 1),))]
+
+
 def test_the_identity_check_notices_wrong_scoring(monkeypatch):
-    slide_line = following.slide_line
+    slide_line = stepping.slide_line
 
     def halved(line):
         tiles, gain, rest = slide_line(line)
         return tiles, gain // 2, rest
 
-    monkeypatch.setattr(following, "_python_moves_left", 10**9)
-    monkeypatch.setattr(following, "slide_line", halved)
-    with pytest.raises(RuntimeError, match="identity fails"):
+    monkeypatch.setattr(stepping, "slide_line", halved)
+    with choice.preferring(False), pytest.raises(RuntimeError, match="identity fails"):
         audit_record(recorded())
 
 

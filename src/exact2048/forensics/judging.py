@@ -56,7 +56,7 @@ class Judge:
 
     def __init__(self, alpha: float, options: ReadOptions | None) -> None:
         self._alpha, self._options = alpha, options
-        self._batcher = fairness.Bookkeeper()
+        self._batcher = fairness.SpawnBatcher()
 
     def flush(self) -> None:
         self._batcher.flush()

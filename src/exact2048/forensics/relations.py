@@ -9,7 +9,7 @@ from exact2048.errors import InputError
 from exact2048.forensics.duplicates import Duplicates, Match
 from exact2048.forensics.pooling import Pool, PoolResult
 from exact2048.forensics.results import Audit, Branch, post
-from exact2048.forensics.verdict import labelled
+from exact2048.forensics.verdict import Verdict, labelled
 from exact2048.text import counted, quoted
 
 BY_FOLDER = "folder"
@@ -27,14 +27,23 @@ class PlayerPool(NamedTuple):
 
     @property
     def outcome(self) -> str:
-        return labelled(self.result.verdict, self.result.untested)
+        return labelled(self.result.verdict, self.result.untested) + ", but looks lucky" * self.looks_lucky
+
+    @property
+    def looks_lucky(self) -> bool:
+        """Whether the pool passes only because the player may have had enough attempts."""
+        return self.result.most_attempts is not None and self.result.verdict is Verdict.CONSISTENT
+
+    def rank(self) -> tuple[bool, bool]:
+        """Sorts findings first."""
+        return self.result.verdict is Verdict.CONSISTENT, not self.looks_lucky
 
     def as_post(self) -> str:
         heading = f"{self.title}: {self.outcome}, {counted(self.result.games, 'game')}"
         return post(heading, self.result.reasons, self.result.caveat)
 
     def as_json(self) -> dict[str, Any]:
-        return {**self.result.as_json(), "player": self.player}
+        return {**self.result.as_json(), "player": self.player, "looks_lucky": self.looks_lucky, "caveat": self.result.caveat}
 
 
 class Pools:

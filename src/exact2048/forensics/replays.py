@@ -5,12 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from exact2048.forensics import fairness
+from exact2048.forensics.fingerprint import Fingerprint
 from exact2048.forensics.jams import Jams
 from exact2048.forensics.results import Audit, FairnessTest, MarkedBoard, Milestone
 from exact2048.forensics.times import Times, seconds_until
 from exact2048.forensics.verdict import Untested, Verdict, fair_games, significant
 from exact2048.records import Record
-from exact2048.records.playback import Bytes, Playback, Segment, Timeline, Violation, board_of, play_back
+from exact2048.records.playback import Bytes, Playback, Segment, Timeline, Violation, play_back
 from exact2048.records.stated_score import excuse
 from exact2048.rules import Board, Direction
 from exact2048.rules.identity import Terms
@@ -24,10 +25,9 @@ _LARGE_EXPONENT = 9
 class PendingAudit:
     """A replay that has been played through. Its verdict is ready once `batcher` has been flushed."""
 
-    def __init__(self, record: Record, batcher: fairness.Bookkeeper) -> None:
-        self._record, self._batcher = record, batcher
-        self._testable = not (record.other_rules or record.retries)
-        self._ledger = fairness.Ledger(len(record.directions))
+    def __init__(self, record: Record, batcher: fairness.SpawnBatcher) -> None:
+        self._record = record
+        self._bets = None if record.other_rules or record.retries else fairness.GameBets(record, batcher)
         self._tree: Timeline | None = None
         self._with_undos: Segment | None = None
         self._largest = 2 if record.start is None else max(2, *map(max, record.start.exponents))
@@ -52,9 +52,9 @@ class PendingAudit:
             reasons = [f"The file states a score of {record.stated_score:,}, but its moves score {end.score:,}."]
         else:
             verdict, reasons = Verdict.CONSISTENT, [*_legal(record, end), innocent or ""]
-            if self._testable:
+            if self._bets:
                 jams = self._jams()
-                tests = fairness.run_tests(self._ledger, jams.alpha_left(alpha))
+                tests = fairness.run_tests(self._bets, jams.alpha_left(alpha))
                 p_value = significant(jams.p_value(fairness.least_alpha(tests)))
                 flags = list(_flags(tests, p_value))
                 if jams.unlikely(alpha):
@@ -90,23 +90,17 @@ class PendingAudit:
             milestones=self._milestones(),
             times=times,
             jams=jams.count,
+            fingerprint=None if end.fault else Fingerprint.of(record, self._bets if tests else None),
         )
 
     def _watch(self, tree: Timeline, segment: Segment) -> None:
         self._tree = tree
-        boards, moves = segment.boards[1:], segment.moves
+        if self._bets:
+            self._bets.watch(tree, segment)
         if self._record.undos:
             self._with_undos = segment  # such a record has one segment, and only its end shows which moves stand
-            # Only a move that takes the game farther than it has been is sure to get a fresh draw.
-            fresh = tree.first_tries(segment.last)
-            boards, moves = boards[fresh], moves[:, fresh]
         else:
             self._note_new_tiles(segment, segment.boards)
-        if not self._testable:
-            return
-        if len(boards) and boards[-1].all() and board_of(boards[-1], self._record.size).over:
-            boards, moves = boards[:-1], moves[:, :-1]  # the fatal spawn would only hide a peak just before it
-        self._batcher.enter(self._ledger, self._record.size, boards, moves)
 
     def _note_new_tiles(self, segment: Segment, boards: Bytes, line: np.ndarray | None = None) -> None:
         """`boards` follow one another. `line` gives their rows in the segment, if they are not all of its boards."""
@@ -142,7 +136,7 @@ class PendingAudit:
 
     def _untested(self) -> Iterator[Untested]:
         record = self._record
-        if not self._testable or (2 * self._retried > self._end.moves and record.seed is None):
+        if not self._bets or (2 * self._retried > self._end.moves and record.seed is None):
             yield Untested.SPAWNS
         if record.start or len(record.opening) > OPENING_TILES:
             yield Untested.START

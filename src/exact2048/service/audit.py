@@ -67,7 +67,10 @@ class Case:
             "total": self.summary.verdicts.total(),
             "counts": {label: self.summary.labels[label] for label in LABELS if self.summary.labels[label]},
             "sentences": self.sentences(),
-            "pools": [{**pool.as_json(), "title": pool.title, "text": pool.as_post()} for pool in self.pools],
+            "pools": [
+                {**pool.as_json(), "title": pool.title, "text": pool.as_post()}
+                for pool in sorted(self.pools, key=PlayerPool.rank)
+            ],
             "problem": self.problem and str(self.problem),
         }
 

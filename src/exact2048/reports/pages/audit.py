@@ -84,7 +84,7 @@ class AuditReport:
                 summary=summary,
                 groups=list(map(_thinned, groups)),
                 only_file=files.pop() if len(files) == 1 and complete else None,
-                pools=sorted(pools, key=lambda pool: -pool.result.verdict.exit_status),
+                pools=sorted(pools, key=PlayerPool.rank),
                 notes=notes,
                 caveats=[*self._caveats, *(pool.result.caveat for pool in pools)],
                 alpha=summary.alpha,

@@ -93,12 +93,13 @@ function poolCard(pool) {
   const summary = element("summary", {},
     element("h2", {}, pool.title),
     note(counted(pool.games, "game")),
+    pool.looks_lucky && element("span", { class: "tag" }, "Looks lucky"),
     verdict(pool.verdict, pool.untested),
     element("span", { class: "gist" }, pool.reasons[0]),
   );
   const status = element("span", { class: "note", role: "status" });
   const share = element("div", { class: "row actions" }, copyButton("Copy as text", pool.text, status), status);
-  const open = pool.verdict !== "consistent" || desk.found.pools.length === 1;
+  const open = pool.most_attempts !== null || desk.found.pools.length === 1;
   return element("details", { class: "card pool", open: open && "" }, summary,
     element("div", { class: "stack" }, sentences(pool.reasons), caveat(pool.caveat), share));
 }

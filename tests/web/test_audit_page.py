@@ -1,13 +1,18 @@
 """The Audit view and its replay viewer, in Chromium."""
 
+import csv
+import json
+from array import array
 from dataclasses import replace
 
+import pytest
 from playwright.sync_api import expect
 
 from exact2048 import Board, Game, records
 from exact2048.rules import policies
-from exact2048.web import limits
-from tests.web.helpers import MARKUP, SMALL_GAME, expect_board, figure, start_from, upload
+from exact2048.service.api import limits
+from tests.audit.helpers import make_case
+from tests.web.helpers import MARKUP, PHONE, SMALL_GAME, expect_board, figure, start_from, upload
 
 HAND_OVER = """([kind, name, text]) => {
     const data = new DataTransfer();
@@ -27,6 +32,12 @@ def go_to_move(page, move):
     page.keyboard.press("Enter")
 
 
+def downloaded(page, button):
+    with page.expect_download() as waiting:
+        button.click()
+    return waiting.value.path().read_bytes()
+
+
 def test_files_are_dropped_pasted_and_chosen(visit, data):
     page = visit()
     page.evaluate(HAND_OVER, ["drop", "save.json", (data / "save.json").read_text()])
@@ -35,10 +46,66 @@ def test_files_are_dropped_pasted_and_chosen(visit, data):
     expect(figure(page.locator(".file[open]"), "Spawned 4s")).to_have_text("11")
 
     page.evaluate(HAND_OVER, ["paste", None, "replay_ $ì"])
-    expect_board(page, "4,0,0,2/0,0,0,0/0,0,0,0/0,0,0,0", ".replay")
+    expect_board(page, "4,0,0,2/0,0,0,0/0,0,0,0/0,0,0,0", ".file[open] .replay")
 
     upload(page, {"blocked.vrs": b"4x4-1_O00O0gO1M", "cut.vrs": b"4x4-1_O00O0gO0", "empty": b""})
     expect(verdicts(page)).to_have_text(["Illegal", "Unreadable", "Unreadable", "Consistent", "Consistent"])
+    expect(page.locator(".count")).to_have_text(["1illegal", "2unreadable", "2consistent"])
+    page.locator(".count[data-label=unreadable]").click()
+    expect(page.locator(".file h2")).to_have_text(["cut.vrs", "empty"])
+    page.get_by_label("Find").fill("CUT")
+    expect(page.locator(".file h2")).to_have_text(["cut.vrs"])
+
+
+@pytest.mark.everyday
+def test_a_folder_gives_every_finding_which_outlasts_a_reload_and_can_be_shared(visit, tmp_path):
+    page = visit("audit", permissions=["clipboard-read", "clipboard-write"])
+    page.locator("#audit-folder").set_input_files(make_case(tmp_path / "case"))
+    first = ["case/claims.csv, row 4", "case/ben/ben-2.txt", "case/cleo/cleo-2.vrs"]
+    expect(page.locator(".file:nth-child(-n + 3) h2")).to_have_text(first)
+    expect(page.locator(".file .tag")).to_have_text(["Duplicate", "Branch"])
+    expect(page.locator(".pool").first).to_contain_text("Looks lucky")
+    page.get_by_label("Games that each player started").fill("10")
+    page.get_by_role("button", name="Pool", exact=True).click()
+    expect(page.locator(".pool:has(.unlikely) h2")).to_have_text(["The games of Dev together"])
+
+    page.reload()
+    expect(page.locator(".pool:has(.unlikely) h2")).to_have_text(["The games of Dev together"])
+    card = page.locator(".file").first
+    card.locator("h2").click()
+    card.get_by_role("button", name="Copy as text").click()
+    expect(card.get_by_role("status")).to_have_text("Copied.")
+    text = page.evaluate("navigator.clipboard.readText()")
+    assert text.startswith("case/claims.csv, row 4: impossible") and "may be the wrong one" in text
+
+    table = downloaded(page, card.get_by_role("button", name="Download CSV"))
+    [row] = csv.DictReader(table.decode("utf-8-sig").splitlines())
+    assert table.startswith(b"\xef\xbb\xbf") and int(row["claimed_score"]) - int(row["score"]) == 400
+    assert b"<h1>Impossible</h1>" in downloaded(page, card.get_by_role("button", name="Download report"))
+    assert b"1 pool unlikely" in downloaded(page, page.get_by_role("button", name="Report of all"))
+
+    card.get_by_role("button", name="Copy link").click()
+    link = page.evaluate("navigator.clipboard.readText()")
+    page.get_by_role("button", name="Clear the case").click()
+    expect(page.locator(".file, .pool")).to_have_count(0)
+    page.goto(link)
+    expect(verdicts(page)).to_have_text(["Impossible"])
+    expect(figure(page.locator(".file"), "Claimed")).to_have_text(f"{int(row['claimed_score']):,}")
+
+
+def test_a_game_is_checked_against_a_typed_claim_and_shows_what_is_untested_and_its_times(visit):
+    record = replace(records.parse(SMALL_GAME).content, seed=None, retries=2, times=array("q", [1] * 40))
+    page = visit("audit")
+    upload(page, {"game.json": records.encode(record).data})
+    expect(verdicts(page)).to_have_text(["Consistent (spawns not tested)"])
+    expect(page.locator(".file")).to_contain_text("40 moves in 0.04 s")
+    expect(page.locator(".progress")).to_contain_text("The play took 0.04 s")
+    page.get_by_text("Check it against a claim").click()
+    page.get_by_label("Claimed score").fill("99,996")
+    page.keyboard.press("Enter")
+    expect(verdicts(page)).to_have_text(["Impossible (spawns not tested)"])
+    page.get_by_role("button", name="Remove").click()
+    expect(page.locator("#audit-summary")).to_be_hidden()
 
 
 def test_the_viewer_opens_at_the_first_bad_move_and_shows_every_position_before_it(visit):
@@ -55,11 +122,21 @@ def test_the_viewer_opens_at_the_first_bad_move_and_shows_every_position_before_
     upload(page, {"forged.vrs": records.encode(forged, "verse").data})
     expect(verdicts(page)).to_have_text(["Illegal"])
     expect_board(page, after[29], ".replay")
+    expect(page.locator(".file dt")).to_have_text(["First bad move", "Moves in the file", "Score before the bad move"])
+    expect_board(page, slid, ".bad-move figure:last-child")
+    expect(page.locator(".at-fault")).to_have_text(str(slid[divmod(taken, 5)]))
     page.get_by_label("To the start").click()
     expect_board(page, game.board, ".replay")
     go_to_move(page, 17)
     expect_board(page, after[17], ".replay")
     page.get_by_label("One move back").click()
+    expect_board(page, after[16], ".replay")
+    page.keyboard.press("ArrowLeft")
+    expect_board(page, after[15], ".replay")
+    page.locator(".replay .board").click()
+    page.keyboard.press("ArrowRight")
+    go_to_move(page, 1.5)
+    expect(page.locator(".replay input:invalid")).to_have_count(1)
     expect_board(page, after[16], ".replay")
     page.get_by_role("button", name="First bad move: 30").click()
     expect_board(page, after[29], ".replay")
@@ -67,6 +144,52 @@ def test_the_viewer_opens_at_the_first_bad_move_and_shows_every_position_before_
     go_to_move(page, 27)
     page.locator(".replay").get_by_label("Play").click()
     expect_board(page, after[29], ".replay")
+
+
+def test_a_damaged_spawn_has_a_viewer_and_a_mark_brings_its_board_onto_a_phones_screen(visit):
+    damaged = json.loads(SMALL_GAME)
+    damaged["spawn_tiles"][29] = 8
+    page = visit("audit", **PHONE)
+    upload(page, {"eight.json": json.dumps(damaged).encode()})
+    expect(verdicts(page)).to_have_text(["Unreadable"])
+    expect_board(page, policies.play(Game(seed=3), "corner", 29).board, ".replay")
+    mark = page.get_by_role("button", name="First bad move: 30")
+    page.evaluate("document.body.style.paddingBottom = '100vh'")
+    mark.evaluate("button => button.scrollIntoView()")
+    mark.click()
+    expect(page.locator(".replay .board")).to_be_in_viewport(ratio=0.99)
+
+
+def test_a_flagged_stretch_that_was_undone_stays_on_the_scrubber(visit, data):
+    rigged = records.read_record(data / "faults" / "rigged.json")
+    moves = len(rigged.directions)
+    page = visit("audit")
+    upload(page, {"undone.json": records.encode(replace(rigged, undos=(records.Undo(moves, moves - 5),))).data})
+    expect(page.locator(".jump.stretch").first).to_contain_text("after move 5 were undone")
+    track, tick = page.locator(".track").bounding_box(), page.locator(".track span").first.bounding_box()
+    assert tick["x"] + tick["width"] <= track["x"] + track["width"] + 3
+
+
+def test_a_file_that_is_moved_after_it_was_chosen_still_opens(visit, tmp_path):
+    paths = [tmp_path / "a.json", tmp_path / "b.vrs"]
+    for path, content in zip(paths, [SMALL_GAME, b"4x4-1_O00O0gO0O"], strict=True):
+        path.write_bytes(content)
+    page = visit("audit")
+    page.locator("#audit-files").set_input_files(paths)
+    expect(verdicts(page)).to_have_count(2)
+    paths[1].unlink()
+    page.get_by_role("heading", name="b.vrs").click()
+    expect_board(page, "4,0,0,2/0,0,0,0/0,0,0,0/0,0,0,0", ".replay")
+
+
+@pytest.mark.server_only
+def test_without_a_saved_game_none_is_made_to_audit(visit):
+    page, posted = visit("audit"), []
+    page.route("**/api/games", lambda route: route.fulfill(json={"games": []}))
+    page.on("request", lambda request: request.method == "POST" and posted.append(request.url))
+    page.get_by_role("button", name="Audit my latest game").click()
+    expect(page.locator("#audit-problem")).to_contain_text("no saved game")
+    assert posted == []
 
 
 def test_a_long_game_is_charted_and_scrubbed_without_asking_the_server(visit, data):
@@ -104,6 +227,7 @@ def test_the_review_of_a_lost_game_is_marked_on_the_viewer(visit, library):
     expect(page.locator(".caption b")).to_contain_text("left was better")
 
 
+@pytest.mark.server_only
 def test_a_review_can_be_stopped(visit):
     page = visit("audit")
     page.route("**/review?*", lambda route: None)  # never answered
@@ -117,9 +241,11 @@ def test_a_review_can_be_stopped(visit):
 def test_text_from_a_file_stays_text_and_the_worst_rows_come_first(visit):
     page = visit("audit")
     upload(page, {MARKUP: f"name,board,score\nZoë,2048 16 4 2,20160\n{MARKUP},2048 16 4 2,20161\n".encode()})
-    expect(page.locator(".claims .verdict")).to_have_text(["Impossible", "Consistent"])
-    expect(page.locator(".claims .note")).to_have_text([f"name: {MARKUP}", "name: Zoë"])
-    expect(page.locator(".file h2")).to_have_text(MARKUP)
+    expect(verdicts(page)).to_have_text(["Impossible", "Consistent"])
+    expect(page.locator(".file h2")).to_have_text([f"{MARKUP}, row 3", f"{MARKUP}, row 2"])
+    page.locator(".file h2").first.click()
+    expect(page.locator(".file[open]")).to_contain_text(f"name: {MARKUP}")
+    expect(page.locator(".file[open] .tile")).to_have_text(["2048", "16", "4", "2"])
     expect(page.locator(".file img")).to_have_count(0)
 
 
@@ -128,4 +254,4 @@ def test_a_file_past_the_limit_is_refused_in_words(visit, tmp_path):
         file.truncate(limits.MAX_UPLOAD_BYTES + 1)
     page = visit("audit")
     page.locator("#audit-files").set_input_files(tmp_path / "large.vrs")
-    expect(page.locator(".file .problem")).to_contain_text("limit of 64 MB")
+    expect(page.locator("#audit-problem")).to_contain_text("limit of 64 MB")

@@ -27,8 +27,8 @@ Item = TypeVar("Item")
 _CHUNK_WORK = 3 * 2**16
 _CASE_WORK = 3 * 2**8
 """What a file or a row costs beyond its bytes."""
-_PICTURES = (".png", ".jpg", ".jpeg", ".webp")
-_TABLES = (".csv", ".tsv", ".xlsx", ".jsonl")
+_PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp")
+TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".jsonl")
 
 
 def audit(
@@ -94,9 +94,9 @@ def audit_records(replays: Iterable[Record], name: str = "record", *, alpha: flo
 def work_of(file: InputFile) -> int:
     """About what a file costs to audit. Its name is only a hint for this, and plays no part in reading it."""
     name = file.name.lower()
-    if name.endswith(_PICTURES):
+    if name.endswith(_PICTURE_ENDINGS):
         return 4 * _CHUNK_WORK
-    return _CASE_WORK + file.size * (8 if name.endswith(_TABLES) else 1)
+    return _CASE_WORK + file.size * (8 if name.endswith(TABLE_ENDINGS) else 1)
 
 
 @dataclass(frozen=True, slots=True)

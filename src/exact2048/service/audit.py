@@ -1,26 +1,31 @@
 """Are these games and claims legal, possible and fair? All the files of one audit are a case."""
 
 import io
+import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count, islice
 from typing import Any
 
 from exact2048.errors import InputError
-from exact2048.forensics.auditing import audit_files
+from exact2048.forensics.auditing import TABLE_ENDINGS, audit_files
 from exact2048.forensics.export import VerdictTable
 from exact2048.forensics.paths import InputFile, is_litter
-from exact2048.forensics.relations import PlayerPool, Pools
+from exact2048.forensics.relations import BY_FOLDER, PlayerPool, Pools
 from exact2048.forensics.results import LABELS, Audit, Summary
 from exact2048.forensics.verdict import DEFAULT_ALPHA, check_alpha
-from exact2048.records import ReadOptions
+from exact2048.records import ReadOptions, Table
 from exact2048.text import counted
 
 MOST_LISTED = 1000
 """How many results of each kind a page lists. All are judged and counted."""
 _MOST_NAMED = 5
 _MOST_COLUMNS = 50
+_ROWS_LOOKED_AT = 20
+_PLAYER_HEADER = re.compile(r"player|user|nick|(?<!file)(?<!file[ _])name", re.IGNORECASE)
+_REPLAY_ENDINGS = ".vrs", ".rpl", ".json", ".txt"
 
 Progress = Callable[[int, int], object]
 """Is told the files that are done, and the files in all."""
@@ -185,6 +190,18 @@ def list_case(files: Sequence[InputFile], settings: Settings, progress: Progress
     case = _audit_handed_over(files, settings, keep, progress)
     results = tuple(numbered for same_kind in kept.values() for numbered in same_kind)
     return ListedCase(case, results, frozenset(file.name for file in files))
+
+
+def way_to_players(files: Sequence[InputFile], reading: ReadOptions) -> str | None:
+    """What to pool by, where a case shows whose each game is: a table's column of names, or folders side by side."""
+    for file in files:
+        with suppress(InputError):
+            table = file.read(reading)[0].content if file.name.lower().endswith(TABLE_ENDINGS) else None
+            for row in islice(table, _ROWS_LOOKED_AT) if isinstance(table, Table) else ():
+                if row.file and (column := next(filter(_PLAYER_HEADER.search, row.others), None)):
+                    return column
+    folders = {file.name.rpartition("/")[0] for file in files if file.name.lower().endswith(_REPLAY_ENDINGS)}
+    return BY_FOLDER if len(folders - {""}) > 1 else None
 
 
 def audit_file(data: bytes, name: str, settings: Settings | None = None, game: int | None = None) -> FileAudit:

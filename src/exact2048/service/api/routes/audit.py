@@ -69,22 +69,25 @@ def _files(request: Request) -> list["InputFile"]:
 
 
 def _settings(request: Request) -> "Settings":
-    """`pool` is empty, "all", "folder", or "column:" and a header."""
-    from exact2048.service.audit import Settings
+    """`pool` is empty, "all", "folder", "column:" and a header, or "players" for whichever of these fits."""
+    from exact2048.service.audit import Settings, way_to_players
 
     pool, alpha, attempts = (_typed(request, name) for name in ("pool", "alpha", "attempts"))
-    if pool and not re.fullmatch(r"(?s)all|folder|column:.+", pool):
-        raise InputError("pool", f"{quoted(pool)} is no way to pool", "Use all, folder or column:HEADER")
+    if pool and not re.fullmatch(r"(?s)players|all|folder|column:.+", pool):
+        raise InputError("pool", f"{quoted(pool)} is no way to pool", "Use players, all, folder or column:HEADER")
     try:
         level = {"alpha": float(alpha.replace(",", "."))} if alpha else {}
     except ValueError:
         raise InputError("alpha", f"{quoted(str(alpha))} is not a number", "Use a number such as 0.001") from None
+    by = None if pool in (None, "all", "players") else str(pool).removeprefix("column:")
+    if pool == "players":
+        by = way_to_players(_files(request), _reading(request))
     return Settings(
         **level,
         reading=_reading(request),
-        pool=bool(pool),
-        by=pool.removeprefix("column:") if pool and pool != "all" else None,
-        attempts=parse_number(attempts, "attempts") if pool and attempts else None,
+        pool=pool == "all",
+        by=by,
+        attempts=parse_number(attempts, "attempts") if attempts and (by or pool == "all") else None,
     )
 
 

@@ -3,7 +3,7 @@
 import { bundle, download, post, upload } from "../api.js";
 import { asFile, freeName, loadCase, storeCase } from "./files.js";
 
-const EMPTY = { files: [], settings: {}, claims: {}, found: null };
+const EMPTY = { files: [], settings: { pool: "players" }, claims: {}, found: null };
 
 export class Desk {
   #case = EMPTY;

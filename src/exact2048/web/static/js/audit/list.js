@@ -49,10 +49,10 @@ function showSummary(found) {
   byId("audit-filters").hidden = found.total < 2;
 
   const choice = (value, text) => element("option", { value }, text);
-  const ways = [choice("", "Do not pool"), choice("all", "All as one player's"), choice("folder", "By folder")];
+  const ways = [choice("players", "By player, where the files show it"), choice("", "Do not pool"), choice("all", "All as one player's"), choice("folder", "By folder")];
   replace(byId("audit-pooling").elements.pool, ways, found.columns.map((name) => choice(`column:${name}`, `By the column “${name}”`)));
   for (const field of byId("audit-summary").querySelectorAll("form [name]")) field.value = desk.settings[field.name] ?? "";
-  if (desk.settings.pool) byId("audit-pooling").closest("details").open = true;
+  if (found.pools.length || found.problem) byId("audit-pooling").closest("details").open = true;
 }
 
 function choose(name) {

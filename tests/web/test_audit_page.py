@@ -185,7 +185,7 @@ def test_a_file_that_is_moved_after_it_was_chosen_still_opens(visit, tmp_path):
 @pytest.mark.server_only
 def test_without_a_saved_game_none_is_made_to_audit(visit):
     page, posted = visit("audit"), []
-    page.route("**/api/games", lambda route: route.fulfill(json={"games": []}))
+    page.route("**/api/games?*", lambda route: route.fulfill(json=[]))
     page.on("request", lambda request: request.method == "POST" and posted.append(request.url))
     page.get_by_role("button", name="Audit my latest game").click()
     expect(page.locator("#audit-problem")).to_contain_text("no saved game")
@@ -221,10 +221,10 @@ def test_the_review_of_a_lost_game_is_marked_on_the_viewer(visit, library):
     page.keyboard.press("ArrowRight")
     page.locator("#banner").get_by_role("button", name="Review").click()
     expect(page.locator(".replay")).to_contain_text("An avoidable risk ended the game: move 1, right")
-    expect(page.locator(".track > span")).to_have_class(["mistake", "bad"])
-    page.locator(".jump.mistake").click()
+    expect(page.locator(".track > span")).to_have_class(["bad"])
+    page.locator(".jump.bad").click()
     expect_board(page, Board.parse(board), ".replay")
-    expect(page.locator(".caption b")).to_contain_text("left was better")
+    expect(page.locator(".caption b")).to_contain_text("left was safer")
 
 
 @pytest.mark.server_only

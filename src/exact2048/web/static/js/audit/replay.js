@@ -65,8 +65,13 @@ class Viewer {
     tick.style.setProperty("--from", from / (this.last || 1));
     tick.style.setProperty("--to", to / (this.last || 1));
     this.parts.track.append(tick);
-    if (remark) this.#remarks.set(from, [...(this.#remarks.get(from) ?? []), remark]);
-    if (from === this.#position) this.show(from);
+    if (remark) this.remark(from, remark);
+  }
+
+  /** Show `text` beside the board at a position. */
+  remark(position, text) {
+    this.#remarks.set(position, [...(this.#remarks.get(position) ?? []), text]);
+    if (position === this.#position) this.show(position);
   }
 
   jump(position) {

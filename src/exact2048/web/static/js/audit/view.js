@@ -59,7 +59,7 @@ async function addChosen(chosen) {
 const addText = async (text) => add([await read(new File([text], "Pasted text"))]);
 
 async function auditSaved(id, reviewNow = false) {
-  id ??= (await get("games")).games[0]?.id;
+  id ??= (await get("games?limit=1"))[0]?.id;
   if (id === undefined) throw new Error("There is no saved game yet. Play one first, or choose a file.");
   const response = await request("GET", `games/${encodeURIComponent(id)}/export`);
   await add([{ name: `Game ${id}`, bytes: await response.arrayBuffer() }], { replacing: true, reviewNow });

@@ -9,7 +9,7 @@ from exact2048.rules.identity import Terms
 from exact2048.text import counted, printable
 
 if TYPE_CHECKING:
-    from exact2048.forensics import Audit, FairnessTest, Verdict
+    from exact2048.forensics import Audit, FairnessTest
     from exact2048.forensics.relations import PlayerPool
     from exact2048.service.audit import Case
 
@@ -53,7 +53,8 @@ def closing_sentences(case: "Case") -> list[str]:
 
 def show_audit(result: "Audit") -> None:
     about = ", ".join(filter(None, [result.named_file, result.format]))
-    _heading(f"{result.place} ({about})" if about else result.place, result, bold=True)
+    subject = f"{result.place} ({about})" if about else result.place
+    verdicts.show_verdict(f"{printable(subject)}: {result.outcome}", result.verdict, result.untested)
     if result.picture and (lines := result.picture.lines()):
         say("\n" + "\n".join(f"  {line}" for line in lines))
     if result.bad_move:
@@ -80,7 +81,8 @@ def show_briefly(result: "Audit") -> None:
     read = f"read as {result.board}" if result.picture and result.board else ""
     time = duration(result.times.seconds) if result.times and result.verdict != "illegal" else ""
     subject = f"{result.place} ({result.named_file})" if result.named_file else result.place
-    _heading(subject, result, "".join(f", {part}" for part in (result.counts, read, time) if part))
+    line = ", ".join(filter(None, [f"{printable(subject)}: {result.headline}", read, time]))
+    verdicts.show_verdict(line, result.verdict, result.untested)
     if result.picture and not result.board and (lines := result.picture.lines()):
         say("\n".join(f"  {line}" for line in lines))
     verdicts.show_reasons(result.highlights)
@@ -91,16 +93,8 @@ def show_briefly(result: "Audit") -> None:
 
 def show_pool(pool: "PlayerPool") -> None:
     line = f"{printable(pool.title)}: {pool.outcome}, {counted(pool.result.games, 'game')}"
-    say(line, bold=True, colour=_colour(pool.result.verdict, bool(pool.result.untested)))
+    verdicts.show_verdict(line, "unlikely" if pool.looks_lucky else pool.result.verdict, pool.result.untested)
     verdicts.show_reasons(pool.result.reasons)
-
-
-def _heading(subject: str, result: "Audit", more: str = "", *, bold: bool = False) -> None:
-    say(f"{printable(subject)}: {result.outcome}{more}", bold=bold, colour=_colour(result.verdict, bool(result.untested)))
-
-
-def _colour(verdict: "Verdict", untested: bool) -> str:
-    return {"consistent": "yellow" if untested else "green", "unlikely": "yellow"}.get(verdict, "red")
 
 
 def _show_bad_move(result: "Audit") -> None:
@@ -126,7 +120,7 @@ def _show_sum(result: "Audit", terms: Terms) -> None:
         verdicts.show_tiles(result.board, result.tiles)
     say()
     score = result.claim.score if result.claim else result.score
-    rows = verdicts.identity_rows(terms, result.fours, score, "implied" if result.claim else "counted")
+    rows = verdicts._identity(terms, result.fours, score, "implied" if result.claim else "counted")
     if terms != Terms.of(result.tiles):
         for row in rows[:2]:
             row[2] += ", less the start's"

@@ -3,10 +3,10 @@
 from exact2048.forensics.auditing import audit, audit_bytes, audit_record
 from exact2048.forensics.claims import Judgement, judge_claim
 from exact2048.forensics.comparison import Comparison, compare_scores
-from exact2048.forensics.meeting import compare_files
-from exact2048.forensics.playback import frames
+from exact2048.forensics.file_comparison import compare_files
 from exact2048.forensics.results import Audit, FairnessTest, Summary
 from exact2048.forensics.verdict import DEFAULT_ALPHA, Verdict
+from exact2048.records.playback import frames
 
 __all__ = [
     "DEFAULT_ALPHA",

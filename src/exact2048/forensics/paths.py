@@ -105,6 +105,13 @@ def gather(
             yield _refused(path, "the folder holds no files to audit", "Name a folder with replays, saves or tables")
 
 
+def walk(paths: Iterable[str]) -> Iterator[str | InputError]:
+    """Only the names that `gather` finds, or why something cannot be read. Nothing is read here."""
+    for path in paths:
+        is_folder = path != "-" and os.path.isdir(path)  # noqa: PTH112
+        yield from (file.problem or file.name for file in gather([path])) if is_folder else [path]
+
+
 def is_litter(name: str) -> bool:
     """Whether a name with slashes is, or lies in, something that systems and tools leave in folders."""
     return any(map(_LITTER.fullmatch, name.split("/")))

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from exact2048.display import Displayed
 from exact2048.errors import InputError
 from exact2048.forensics.judgement import Judgement
 from exact2048.forensics.luck import Floats, fours_band
@@ -17,7 +18,7 @@ from exact2048.forensics.verdict import DEFAULT_ALPHA, Untested, Verdict, labell
 from exact2048.records.refusals import DamagedMove
 from exact2048.rules import Board
 from exact2048.rules.identity import Terms
-from exact2048.text import counted, printable
+from exact2048.text import counted, printable, quoted
 from exact2048.thinning import chart_rows
 from exact2048.version import __version__
 
@@ -137,8 +138,8 @@ class Branch(NamedTuple):
     """The first move of this game that the two do not share."""
 
 
-@dataclass(frozen=True, slots=True)
-class Audit:
+@dataclass(frozen=True, slots=True, repr=False)
+class Audit(Displayed):
     """The verdict on one replay, position or table row. What is not known is None.
 
     For an illegal replay, the board and the counts are those before the bad move.
@@ -197,6 +198,9 @@ class Audit:
     """That one of the reasons which tells of the duplicate or the branch."""
     fingerprint: "Fingerprint | None" = field(default=None, repr=False, compare=False)
 
+    def __repr__(self) -> str:
+        return f"<Audit of {quoted(self.place, 80)}: {self.headline}>"
+
     @classmethod
     def unreadable(cls, name: str, kind: str | None, error: InputError) -> Self:
         """The message leaves out the file, which stands beside it."""
@@ -251,12 +255,13 @@ class Audit:
         return tuple(filter(None, (self.relation, *self.departures, *self.remarks)))
 
     @property
-    def counts(self) -> str:
-        """The score, the moves and the 4s in words, as far as they are known."""
+    def headline(self) -> str:
+        """The verdict, with the score, the moves and the 4s as far as they are known."""
         if self.verdict is Verdict.ILLEGAL:
             where = f"at move {self.first_bad_move:,}" if self.first_bad_move else "in the opening"
-            return f"{where}, of {counted(self.recorded_moves or 0, 'move')} in the file"
+            return f"{self.outcome} {where}, of {counted(self.recorded_moves or 0, 'move')} in the file"
         known = [
+            self.outcome,
             "" if self.score is None else f"score {self.score:,}",
             "" if self.moves is None else counted(self.moves, "move"),
             "" if self.fours is None else counted(self.fours, "spawned 4"),
@@ -284,10 +289,9 @@ class Audit:
 
     def as_post(self) -> str:
         """A short text for a forum, which never leaves out its caveat."""
-        heading = ", ".join(filter(None, [f"{self.place}: {self.outcome}", self.counts]))
         reasons = self.highlights or self.reasons
         proved = self.verdict in (Verdict.IMPOSSIBLE, Verdict.ILLEGAL) and not self.mismatch
-        return post(heading, reasons, f"{PROOF_CAVEAT * proved} {self.caveat}".strip())
+        return post(f"{self.place}: {self.headline}", reasons, f"{PROOF_CAVEAT * proved} {self.caveat}".strip())
 
     def fours_series(self) -> list[FoursPoint]:
         """A replay's count of 4s over time, for a chart."""

@@ -112,7 +112,7 @@ function fairnessTest(test) {
     description: `The evidence peaks at ${powerOfTen(test.log10_evidence)}; a game is flagged at ${number(test.threshold)}`,
     height: 170,
     x: { title: "Move" },
-    y: { format: powerOfTen, range: [-2, 1.1 * Math.max(bar, test.log10_evidence)] },
+    y: { format: powerOfTen, range: [Math.min(-2, ...test.series.map(([, power]) => power)), 1.1 * Math.max(bar, test.log10_evidence)] },
     layers: [
       stretch,
       { kind: "dashes", tone: "muted", points: [[0, bar], [test.series.at(-1)[0], bar]] },

@@ -61,7 +61,11 @@ def test_a_pool_by_folder_is_that_by_column_and_that_of_the_folder_alone(audit, 
 
 
 def test_a_pool_is_unlikely_only_with_the_attempts_and_too_few_are_refused(audit, cli, case, tmp_path):
-    assert [audit("case/dev", "--pool", *more)[0] for more in ([], ["--attempts", 10], ["--attempts", "1e9"])] == [0, 1, 0]
+    assert [audit("case/dev", "--pool", *more)[0] for more in ([], ["--attempts", 10], ["--attempts", "1e9"])] == [
+        0,
+        1,
+        0,
+    ]
     refused = cli("audit", "case/dev", "--pool", "--attempts", 2, "--out", tmp_path / "o.csv")
     assert refused.exit_code == 2 and "attempts" in refused.stderr and (tmp_path / "o.csv").exists()
     assert "'player'" in cli("audit", case, "--by", "name").stderr

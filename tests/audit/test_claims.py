@@ -26,7 +26,12 @@ def table(text, name="case/claims.csv"):
 def test_a_claimed_score_must_be_the_replays(audit):
     assert audit("case/ana/a.vrs", "--claim", f"{GAME.score:,}")[0] == 0
     status, [line] = audit("case/ana/a.vrs", "--claim", GAME.score + 4)
-    assert (status, line["verdict"], line["score"], line["claimed_score"]) == (1, "impossible", GAME.score, GAME.score + 4)
+    assert (status, line["verdict"], line["score"], line["claimed_score"]) == (
+        1,
+        "impossible",
+        GAME.score,
+        GAME.score + 4,
+    )
     assert f"{GAME.score:,}" in line["reasons"][0] and f"{GAME.score + 4:,}" in line["reasons"][0]
     assert audit("case/ana/a.vrs", "--claim", 0)[0] == audit("case/ana/a.vrs", "--claim", GAME.score // 2)[0] == 1
 

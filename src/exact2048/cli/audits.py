@@ -104,7 +104,10 @@ def _show_bad_move(result: "Audit") -> None:
         say()
         table(_marked_rows(board, marked), ">" * board.size[1], "    ")
     say()
-    paragraph(f"The file has {counted(result.recorded_moves or 0, 'move')}. Up to the fault, they score {result.score:,}.", "  ")
+    paragraph(
+        f"The file has {counted(result.recorded_moves or 0, 'move')}. Up to the fault, they score {result.score:,}.",
+        "  ",
+    )
 
 
 def _marked_rows(board: Board, marked: tuple[tuple[int, int], ...]) -> list[list[str]]:

@@ -77,7 +77,9 @@ def audit_files(
 def audit_document(name: str, document: Document, *, alpha: float = DEFAULT_ALPHA) -> Iterator[Audit]:
     """As `audit`, for a file that has been read."""
     if isinstance(document.content, Table) and not document.problem:
-        return _Run(check_alpha(alpha), None, None, False, FileFinder([])).table(InputFile.of_bytes(b"", name), document)
+        return _Run(check_alpha(alpha), None, None, False, FileFinder([])).table(
+            InputFile.of_bytes(b"", name), document
+        )
     return _documents(name, [document], check_alpha(alpha))
 
 

@@ -76,7 +76,9 @@ class Judge:
             return [self.document(file.name, found, game=number) for number, found in enumerate(documents, 1)]
         return None if _is_table(documents[0]) else [self.document(file.name, documents[0])]
 
-    def document(self, name: str, document: Document, claim: ClaimReader | None = None, game: int | None = None) -> Later:
+    def document(
+        self, name: str, document: Document, claim: ClaimReader | None = None, game: int | None = None
+    ) -> Later:
         """For a replay or a position."""
         content, kind = document.content, document.format or None
         try:

@@ -43,7 +43,12 @@ class PlayerPool(NamedTuple):
         return post(heading, self.result.reasons, self.result.caveat)
 
     def as_json(self) -> dict[str, Any]:
-        return {**self.result.as_json(), "player": self.player, "looks_lucky": self.looks_lucky, "caveat": self.result.caveat}
+        return {
+            **self.result.as_json(),
+            "player": self.player,
+            "looks_lucky": self.looks_lucky,
+            "caveat": self.result.caveat,
+        }
 
 
 class Pools:
@@ -84,7 +89,9 @@ class Pools:
     def sentences(self) -> list[str]:
         found = []
         if self._pools and (left := sum(not players for players in self._players.values())):
-            found.append(f"No row gives a player for {counted(left, 'replay')}, so no pool has {'it' if left == 1 else 'them'}.")
+            found.append(
+                f"No row gives a player for {counted(left, 'replay')}, so no pool has {'it' if left == 1 else 'them'}."
+            )
         if len(self._pools) > 1:
             found.append(
                 f"Of {len(self._pools):,} players' pools, chance alone would make up to "
@@ -130,4 +137,6 @@ def with_relations(results: Iterable[Audit], given: set[str], alpha: float, pool
 
 def _marked(result: Audit, sentence: str, *, duplicate_of: str | None = None, branch: Branch | None = None) -> Audit:
     reasons = (*result.reasons, sentence)
-    return replace(result, reasons=reasons, relation=sentence, duplicate_of=duplicate_of, branch=branch, fingerprint=None)
+    return replace(
+        result, reasons=reasons, relation=sentence, duplicate_of=duplicate_of, branch=branch, fingerprint=None
+    )

@@ -218,7 +218,14 @@ class Audit(Displayed):
         facts = claim.verdict, claim.reasons, claim.board, claim.score, claim.moves, claim.fours
         terms = claim.terms if claim.tiles else None
         return cls(
-            name, kind, *facts, p_value=claim.p_value, terms=terms, claim=claim, untested=claim.untested, jams=claim.jams
+            name,
+            kind,
+            *facts,
+            p_value=claim.p_value,
+            terms=terms,
+            claim=claim,
+            untested=claim.untested,
+            jams=claim.jams,
         )
 
     def with_remarks(self, *remarks: str) -> Self:
@@ -244,7 +251,12 @@ class Audit(Displayed):
     @property
     def labels(self) -> list[str]:
         """Those of `LABELS` that apply, the one that it is sorted by first."""
-        more = {"duplicate": self.duplicate_of, "branch": self.branch, "untested": self.untested, "remark": self.remarks}
+        more = {
+            "duplicate": self.duplicate_of,
+            "branch": self.branch,
+            "untested": self.untested,
+            "remark": self.remarks,
+        }
         return [label for label in LABELS if label == self.verdict or more.get(label)]
 
     @property

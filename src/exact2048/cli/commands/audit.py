@@ -57,7 +57,9 @@ def audit(
     ] = None,
     attempts: Annotated[
         str | None,
-        _text(_CLAIMS, "N", "How many games each player started, abandoned ones too. A pool is unlikely only with this."),
+        _text(
+            _CLAIMS, "N", "How many games each player started, abandoned ones too. A pool is unlikely only with this."
+        ),
     ] = None,
     board_column: Annotated[
         str | None, _text(_READING, "COLUMN", "A table's column of boards: its header, its number or its letter.")
@@ -71,7 +73,9 @@ def audit(
     ] = False,
     jobs: Annotated[
         int | None,
-        typer.Option(min=1, max=1024, metavar="N", help="Worker processes. By default all cores, if there is enough work."),
+        typer.Option(
+            min=1, max=1024, metavar="N", help="Worker processes. By default all cores, if there is enough work."
+        ),
     ] = None,
     scheduler: Scheduler = None,
     overwrite: Overwrite = False,

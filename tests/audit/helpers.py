@@ -7,6 +7,8 @@ from exact2048 import Game, records
 from exact2048.rules.policies import play
 
 B1320 = "0,4,2,4/0,2,8,4/4,8,32,4/16,64,128,16"
+DOUBTFUL = Path(__file__).parent / "data"
+"""Replays that once passed plainly: one with rigged spawns, the same with retries declared, and a set-up start."""
 MAKE_CASE = Path(__file__).parents[2] / "examples" / "make_case.py"
 
 

@@ -11,7 +11,7 @@ from openpyxl import Workbook
 
 from exact2048 import Board, Game, records
 from exact2048.records import Record, Undo
-from tests.audit.helpers import B1320, record_of, said, save
+from tests.audit.helpers import B1320, DOUBTFUL, record_of, said, save
 
 LEGAL = "4x4-1_O00O0gO0O"
 LADDER = " ".join(str(2**power) for power in range(17, 1, -1))
@@ -29,7 +29,6 @@ def verdicts(lines):
         ("unquoted-thousands.csv", 2, [UNCLEAR, OK]),
         ("size-column.csv", 1, [NO, OK]),
         ("no-boards.csv", 1, [OK, OK, NO, NO, NO]),
-        ("rigged.json", 1, ["unlikely"]),
         ("grid.txt", 0, [OK]),
     ],
 )
@@ -119,7 +118,7 @@ def test_open_fun_games_misvalued_tile_is_only_noted(audit, here):
 
 def test_invented_boards_do_not_pass_in_a_table(audit, here):
     empty = "/0 0 0 0" * 3
-    rows = [("2048 2", 20108), ("2048 1024 512 4", 33000), ("2048 2 0 0" + empty, 20108), ("2 " * 16, 0), ("4", 4)]
+    rows = [("2048 2", 20108), ("2048 1024 512 4", 33000), ("2048 2 0 0" + empty, 20108), ("2 " * 16, 0), ("4 0 0 0" + empty, 4)]
     rows += [("8 4 0 0" + empty, 20), (LADDER, 3_884_500)]
     (here / "t.csv").write_text("board,score\n" + "".join(f"{board},{score}\n" for board, score in rows))
     assert verdicts(audit("t.csv")[1]) == [NO] * 6 + ["unlikely"]
@@ -163,6 +162,7 @@ UNTESTED = {
 @pytest.mark.parametrize("name", UNTESTED)
 def test_what_is_untested_stands_beside_the_verdict_everywhere(cli, audit, faults, here, name):
     untested, words = UNTESTED[name]
+    faults = faults if name == "grid.txt" else DOUBTFUL
     status, [line] = audit(faults / name, "--out", "o.csv", "--report", "one.html")
     assert (status, line["verdict"], line["untested"]) == (0, OK, untested)
     assert audit(faults / name, "--strict")[0] == 1
@@ -176,8 +176,9 @@ def test_what_is_untested_stands_beside_the_verdict_everywhere(cli, audit, fault
     assert "<h1>All 11 consistent, 11 of them not fully tested</h1>" in page and page.count(words) >= 11
 
 
-def test_other_rules_or_undoing_everything_hide_no_rigged_game_behind_a_plain_pass(audit, faults, here):
-    rigged = records.read_record(faults / "rigged.json")
+def test_other_rules_or_undoing_everything_hide_no_rigged_game_behind_a_plain_pass(audit, here):
+    assert verdicts(audit(DOUBTFUL / "rigged.json")[1]) == ["unlikely"]
+    rigged = records.read_record(DOUBTFUL / "rigged.json")
     assert audit(save("rules.json", replace(rigged, other_rules="its mode is 'easy'")))[1][0]["untested"] == ["spawns"]
 
     fair = next(

@@ -84,7 +84,7 @@ def test_the_page_of_a_comparison_explains_the_gap_and_audits_both_games(long_ga
         ((1810888, 1811320), "B is 432 points ahead"),
         ((1811320, 1811320), "The scores are equal"),
         ((1811320, 1811321), "B is impossible"),
-        ((1, 10**30), "Both scores are impossible"),
+        ((1, 10**30), "Both are impossible"),
     ],
 )
 def test_two_scores_without_moves_have_no_gap_over_time(scores, headline):

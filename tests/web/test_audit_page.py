@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from exact2048 import Board, Game, records
 from exact2048.rules import policies
 from exact2048.service.api import limits
-from tests.audit.helpers import make_case
+from tests.audit.helpers import DOUBTFUL, make_case
 from tests.web.helpers import MARKUP, PHONE, SMALL_GAME, expect_board, figure, start_from, upload
 
 HAND_OVER = """([kind, name, text]) => {
@@ -160,8 +160,8 @@ def test_a_damaged_spawn_has_a_viewer_and_a_mark_brings_its_board_onto_a_phones_
     expect(page.locator(".replay .board")).to_be_in_viewport(ratio=0.99)
 
 
-def test_a_flagged_stretch_that_was_undone_stays_on_the_scrubber(visit, data):
-    rigged = records.read_record(data / "faults" / "rigged.json")
+def test_a_flagged_stretch_that_was_undone_stays_on_the_scrubber(visit):
+    rigged = records.read_record(DOUBTFUL / "rigged.json")
     moves = len(rigged.directions)
     page = visit("audit")
     upload(page, {"undone.json": records.encode(replace(rigged, undos=(records.Undo(moves, moves - 5),))).data})

@@ -71,7 +71,7 @@ def remark_on_name(result: Audit, record: Record) -> str:
     likely = [number for number in numbers if _could_be_a_score(number, stem, result)]
     if not likely:
         return ""
-    return f"The file's name has the number {likely[-1]:,}. If that is meant as its score: its moves score {result.score:,}."
+    return f"The file's name has the number {likely[-1]:,}, which looks like a score. Its moves score {result.score:,}."
 
 
 def _could_be_a_score(number: int, stem: str, result: Audit) -> bool:

@@ -254,7 +254,7 @@ def _one_result(files: Sequence[InputFile], settings: Settings, number: int) -> 
 
 
 def _sorted_out(files: Sequence[InputFile]) -> tuple[list[InputFile], list[str]]:
-    """The files to audit, and the names of the outputs that lie in a folder. A folder is read as the command reads it."""
+    """The files to audit, and the names of the audits' outputs. A folder is read as the command reads it."""
     kept = [file for file in files if "/" not in file.name or not is_litter(file.name)]
     skipped = [file.name for file in kept if "/" in file.name and file.is_own_output()]
     wanted = [file for file in kept if file.name not in skipped]

@@ -109,8 +109,10 @@ def audit(
     with ExitStack() as stack:
         sinks: list[Callable[[Audit], None]] = [screen.add]
         if out:
-            spool = TemporaryFile("w+", encoding="ascii", dir=out.parent, prefix=".exact2048-", suffix=".tmp")
-            table = VerdictTable(stack.enter_context(spool))
+            spool = stack.enter_context(
+                TemporaryFile("w+", encoding="ascii", dir=out.parent, prefix=".exact2048-", suffix=".tmp")
+            )
+            table = VerdictTable(spool)
             sinks.append(table.add)
         if report:
             from exact2048.reports.pages import AuditReport

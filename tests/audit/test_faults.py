@@ -118,7 +118,13 @@ def test_open_fun_games_misvalued_tile_is_only_noted(audit, here):
 
 def test_invented_boards_do_not_pass_in_a_table(audit, here):
     empty = "/0 0 0 0" * 3
-    rows = [("2048 2", 20108), ("2048 1024 512 4", 33000), ("2048 2 0 0" + empty, 20108), ("2 " * 16, 0), ("4 0 0 0" + empty, 4)]
+    rows = [
+        ("2048 2", 20108),
+        ("2048 1024 512 4", 33000),
+        ("2048 2 0 0" + empty, 20108),
+        ("2 " * 16, 0),
+        ("4 0 0 0" + empty, 4),
+    ]
     rows += [("8 4 0 0" + empty, 20), (LADDER, 3_884_500)]
     (here / "t.csv").write_text("board,score\n" + "".join(f"{board},{score}\n" for board, score in rows))
     assert verdicts(audit("t.csv")[1]) == [NO] * 6 + ["unlikely"]

@@ -23,8 +23,8 @@ Cells = tuple[int, ...]
 BUDGET = 200
 """How many earlier boards one search may look at."""
 DEPTH = 3
-SMALL_BOARD_DEPTH = 20
-"""For up to six cells. There the ways back are few, and this depth is enough to settle every claim."""
+SMALL_BOARD_DEPTH = 4
+"""For up to six cells. There the ways back are few, and on 2x2 this depth settles every claim."""
 _SMALL_BOARD_CELLS = 6
 _MOST_LINES = BUDGET + 2
 """Enough ways back for one line to spend the budget, even if one of them is no move."""

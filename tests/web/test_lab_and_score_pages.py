@@ -1,10 +1,15 @@
 """The Lab and Score views, in Chromium."""
 
+from itertools import combinations
+from urllib.parse import urlencode
+
+import pytest
 from playwright.sync_api import expect
 
-from exact2048 import Game
-from exact2048.rules import behaviours, seeds
-from tests.web.helpers import MARKUP, expect_board, figure
+from exact2048 import Game, lab
+from exact2048.rules import behaviours, policies, seeds
+from tests.forensics.helpers import TILES
+from tests.web.helpers import MARKUP, PHONE, SMALL_GAME, expect_board, figure
 
 
 def submit(page, form, **fields):
@@ -30,6 +35,15 @@ def test_the_spawn_and_opening_experiments_show_their_counts_in_their_bands(visi
     expect(figure(opening, "With a 4")).to_have_text(str(with_a_four))
     expect(figure(opening, "Expected")).to_have_text("19%")
 
+    submit(page, "spawn", count="1e5", seed="")
+    expect(spawn).to_contain_text("of 100,000 spawns is")
+    fours = figure(spawn, "4s").inner_text()
+    spawn.get_by_role("button", name="Keep this seed").click()
+    seed = int(page.locator("#spawn-form [name=seed]").input_value())
+    assert fours == f"{lab.spawn_experiment(10**5, seed).hits:,}"
+
+    submit(page, "spawn", count="many")
+    expect(spawn.locator(".problem")).to_contain_text("as in 500, 10,000 or 1e6")
     submit(page, "spawn", count="1")
     expect(spawn).to_contain_text("of 1 spawn is")
     submit(page, "spawn", count="99,000,000")
@@ -38,7 +52,7 @@ def test_the_spawn_and_opening_experiments_show_their_counts_in_their_bands(visi
 
 def test_a_row_is_swiped_with_and_without_the_guard_above_the_table_of_rules(visit):
     page = visit("lab")
-    guarded, unguarded = "[aria-label='With the guard']", "[aria-label='Without the guard']"
+    guarded, unguarded = "[aria-label='With the guard']", "[aria-label='Full cascade']"
     expect_board(page, "4,4,0,0", guarded)
     expect_board(page, "8,0,0,0", unguarded)
     submit(page, "merge", row="4,0,4,8,16")
@@ -47,11 +61,34 @@ def test_a_row_is_swiped_with_and_without_the_guard_above_the_table_of_rules(vis
     expect(page.locator("#merge-result")).to_contain_text("+56 points")
     page.get_by_role("button", name="Try 8 8 8 0").click()
     expect_board(page, "16,8,0,0", unguarded)
+    page.locator("#merge-form [name=direction]").select_option("down")
+    submit(page, "merge", row="8 4 2 2")
+    expect_board(page, "0/8/4/4", guarded)
+    expect_board(page, "0/0/0/16", "[aria-label='Guard deleted']")
+    submit(page, "merge", row="2 3")
+    expect(page.locator("#merge-result .problem")).to_contain_text("row, cell 2: '3' is not a tile. Give one row")
 
     limits = [behaviour.does_not_prove.replace("`", "") for behaviour in behaviours.BEHAVIOURS]
     expect(page.locator(".rules td:last-child")).to_have_text(limits)
 
 
+@pytest.mark.everyday
+def test_the_lab_walks_through_the_identity_and_checks_a_replay(visit):
+    page = visit("lab")
+    expect(page.locator("#view-lab")).to_contain_text("W is the sum of the tiles")
+    submit(page, "identity", steps="2", seed="7")
+    game = policies.play(Game(seed=7), "random", 2)
+    expect(page.locator("#identity-result .step")).to_have_count(3)
+    expect_board(page, game.board, "#identity-result .step:last-child")
+    expect(page.locator("#identity-result .step").last).to_contain_text(f"the merges add up to {game.score}.")
+
+    file = {"name": MARKUP, "mimeType": "application/json", "buffer": SMALL_GAME}
+    page.locator("#snapshots-files").set_input_files(file)
+    expect(figure(page.locator("#snapshots-result"), "Snapshots")).to_have_text("41")
+    expect(page.locator("#snapshots-result h3")).to_contain_text(MARKUP)
+
+
+@pytest.mark.everyday
 def test_score_opens_on_the_432_point_case(visit):
     result = visit("score").locator("#score-result")
     expect(result.locator(".headline")).to_have_text("A is 432 points ahead")
@@ -81,3 +118,61 @@ def test_a_typed_board_gets_its_verdict_and_bad_input_its_message(visit):
 
     submit(page, "score", board=MARKUP)
     expect(result.locator(".problem")).to_contain_text("'<img")
+
+
+def test_the_answer_belongs_to_what_the_form_shows(visit):
+    page = visit("score")
+    result, form = page.locator("#score-result"), page.locator("#score-form")
+    expect(result.locator(".verdict")).to_have_count(2)
+    form.locator("[name=board]").fill("2048 16 4 2")
+    expect(result.locator(".verdict")).to_have_count(0)
+    expect(form.locator("[name=score_b]")).to_have_value("")
+
+    submit(page, "score", score="99,999", score_b="20160")
+    expect(result.locator(".headline")).to_have_text("A is impossible")
+
+    page.get_by_text("Another size, or two boards").click()
+    submit(page, "score", score="20140", board_b="64 4 2")
+    expect(result.locator(".headline")).to_have_text("B is impossible")
+    page.get_by_text("Another size, or two boards").click()
+    expect(result.locator(".verdict")).to_have_count(0)
+    submit(page, "score")
+    expect(result.locator(".headline")).to_have_text("B is 20 points ahead")
+    expect(result).to_contain_text("the middle 95% of fair games score from 20,088 to 20,220")
+    result.get_by_text("The sum, step by step").last.click()
+    expect(result.get_by_text("(2,070 - 4 x 93) / 2 = 849")).to_be_visible()
+
+    page.get_by_role("button", name="Clear", exact=True).click()
+    submit(page, "score", score="20160", top_tile="2048")
+    expect(result.locator(".verdict")).to_have_text("Consistent (spawns not tested)")
+    expect(result).to_contain_text("scores from 18,432 to 159,748")
+
+
+def test_a_link_carries_the_question(visit):
+    page = visit("score?" + urlencode({"board": "2048 16\n4 2", "score": "20160"}))
+    result = page.locator("#score-result")
+    expect(figure(result, "Spawned 4s")).to_have_text("93")
+    submit(page, "score", score="20140")
+    expect(figure(result, "Spawned 4s")).to_have_text("98")
+    page.reload()
+    expect(figure(result, "Spawned 4s")).to_have_text("98")
+
+    page.goto(page.url.partition("#")[0] + "#score?board=2048,16,4,2&score=20160&size=3X3")
+    expect(result.locator(".verdict")).to_have_text("Impossible")
+    expect(page.locator("#score-form [name=size]")).to_be_visible()
+    page.goto(page.url.partition("#")[0] + "#score?" + urlencode({"board": MARKUP, "score": "4"}))
+    expect(result.locator(".problem")).to_contain_text("'<img")
+    expect(page.locator("#score-form [name=board]")).to_have_value(MARKUP)
+
+
+@pytest.mark.parametrize("scores", [(1_811_320, 1_810_888), (1_790_000, 1_790_432)])
+def test_on_a_phone_no_labels_of_the_chart_overlap(visit, scores):
+    page = visit(f"score?board={TILES}&score={scores[0]}&score_b={scores[1]}", **PHONE)
+    expect(page.locator("#score-result svg .mark text")).to_have_count(2)
+    boxes = [text.bounding_box() for text in page.locator("#score-result svg text").all()]
+    for one, other in combinations(boxes, 2):
+        assert any(
+            max(one[at], other[at]) >= min(one[at] + one[extent], other[at] + other[extent])
+            for at, extent in (("x", "width"), ("y", "height"))
+        )
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]

@@ -4,6 +4,7 @@ import { post } from "./api.js";
 import { derivation, luckChart, preview } from "./claims.js";
 import { byId, element, figures, note, replace } from "./dom.js";
 import { chance, counted, number } from "./format.js";
+import { onPictures, pictureInput } from "./picture.js";
 import { caveat, onSubmit, present, sentences, verdict } from "./results.js";
 
 const FIELDS = ["board", "score", "score_b", "top_tile", "size", "board_b"];
@@ -13,12 +14,28 @@ const more = byId("score-more");
 let asking = null;
 let showsExample = true;
 
+const pictures = [["board", "score", "Read a screenshot"], ["board_b", "score_b", "Read B's screenshot"]].map(
+  ([board, score, label]) => pictureInput({ label, onReading: (reading) => takeReading(board, score, reading) }),
+);
+replace(byId("score-picture"), pictures[0]);
+replace(byId("score-picture-b"), pictures[1]);
+
 /** A link such as #score?board=...&score=... fills the form. */
 export function enter(link) {
-  const linked = FIELDS.some((name) => link.has(name));
-  if (linked) fill(Object.fromEntries(FIELDS.map((name) => [name, link.get(name) ?? ""])));
-  if (linked) ask();
-  else if (showsExample && !result.hasChildNodes()) explain(fields());
+  if (FIELDS.some((name) => link.has(name))) {
+    startAfresh(Object.fromEntries(link));
+    ask();
+  } else if (showsExample && !result.hasChildNodes()) explain(fields());
+}
+
+/** Judge one screenshot, or compare two. */
+export function readPictures(files) {
+  if (files.length > 1) {
+    startAfresh({});
+    unfold(true);
+  }
+  if (files.length > 2) return present(result, async () => note("This page compares two pictures. The Audit page takes any number."));
+  files.forEach((file, side) => pictures[side].read(file));
 }
 
 const fields = () => Object.fromEntries([...new FormData(form)].filter(([name]) => FIELDS.includes(name)));
@@ -26,7 +43,22 @@ const fields = () => Object.fromEntries([...new FormData(form)].filter(([name]) 
 function fill(values) {
   showsExample = false;
   for (const [name, text] of Object.entries(values)) form.elements[name].value = text;
-  if ("size" in values || "board_b" in values) unfold(Boolean(form.elements.size.value || form.elements.board_b.value));
+}
+
+function startAfresh(values) {
+  fill(Object.fromEntries(FIELDS.map((name) => [name, values[name] ?? ""])));
+  for (const picture of pictures) picture.clear();
+  unfold(Boolean(values.size || values.board_b));
+  outdate();
+}
+
+/** No verdict is given while either picture is being read or is in doubt, which leaves its board empty. */
+function takeReading(board, score, reading) {
+  if (showsExample && board === "board") fill({ score_b: "" });
+  fill({ [board]: reading?.board ?? "", [score]: reading?.score ?? "", top_tile: "", size: "" });
+  const waitsForB = more.open && !form.elements.board_b.value && pictures[1].querySelector("[aria-busy=true], .picture");
+  if (reading && form.elements.board.value && !waitsForB) ask({ scroll: false });
+  else outdate("The verdict follows once the picture is read without doubt.");
 }
 
 /** What is folded away is not sent. */
@@ -37,11 +69,11 @@ function unfold(open) {
 
 const linkTo = (asked) => `#score?${new URLSearchParams(Object.entries(asked).filter(([, text]) => text.trim()))}`;
 
-async function ask() {
+async function ask({ scroll } = { scroll: true }) {
   const asked = fields();
   history.replaceState(null, "", linkTo(asked));
   await explain(asked);
-  result.firstElementChild?.scrollIntoView({ block: "nearest" });
+  if (scroll) result.firstElementChild?.scrollIntoView({ block: "nearest" });
 }
 
 function explain(asked) {
@@ -62,9 +94,9 @@ function forget() {
   return (asking = new AbortController()).signal;
 }
 
-function outdate() {
+function outdate(why = "Press Explain to judge what the form now shows.") {
   forget();
-  present(result, async () => note("Press Explain to judge what the form now shows."));
+  present(result, async () => note(why));
   if (location.hash.startsWith("#score?")) history.replaceState(null, "", "#score");
 }
 
@@ -123,6 +155,7 @@ const GOES_WITH_EDIT = { board: ["score_b"], score: ["score_b"], top_tile: ["boa
 form.addEventListener("input", ({ target }) => {
   if (!FIELDS.includes(target.name)) return;
   if (showsExample) fill(Object.fromEntries((GOES_WITH_EDIT[target.name] ?? []).map((name) => [name, ""])));
+  pictures[["board", "board_b"].indexOf(target.name)]?.clear();
   outdate();
 });
 
@@ -133,9 +166,9 @@ more.addEventListener("toggle", () => {
 });
 
 byId("score-clear").addEventListener("click", () => {
-  fill(Object.fromEntries(FIELDS.map((name) => [name, ""])));
-  outdate();
+  startAfresh({});
   form.elements.board.focus();
 });
 
-onSubmit(form, ask);
+onPictures(byId("view-score"), readPictures);
+onSubmit(form, () => ask());

@@ -16,7 +16,7 @@ from exact2048.rules.identity import FOUR_COST, Terms
 from exact2048.text import counted, printable
 
 if TYPE_CHECKING:
-    from exact2048.forensics import Audit, FairnessTest, Judgement
+    from exact2048.forensics import Judgement
 
 Alpha = Annotated[float, typer.Option(help="At most this share of fair games are called unlikely.")]
 TileSetSize = Annotated[
@@ -35,6 +35,13 @@ def refuse_options(words: Iterable[str]) -> None:
     for word in words:
         if word.startswith("-") and word.lstrip("-")[:1].isalpha():
             raise InputError(word, "there is no such option", "See --help")
+
+
+def refuse_given(options: dict[str, object], cause: str, remedy: str = "Leave it out") -> None:
+    """Refuse the first of these options that was given, since it would have no effect."""
+    for name, value in options.items():
+        if value is not None and value is not False:
+            raise InputError(name, cause, remedy)
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Sequence[str], overwrite: bool) -> None:
@@ -101,7 +108,7 @@ def show_claim(heading: str, claim: "Judgement", *, with_tiles: bool = True) -> 
         if with_tiles:
             show_tiles(claim.board, claim.tiles)
             say()
-        rows = _identity(claim.terms, claim.fours, claim.score, "implied")
+        rows = identity_rows(claim.terms, claim.fours, claim.score, "implied")
         if claim.start:
             for row in rows[:2]:
                 row[2] += ", less the start's"
@@ -112,58 +119,7 @@ def show_claim(heading: str, claim: "Judgement", *, with_tiles: bool = True) -> 
     show_reasons(filter(None, [*claim.reasons, claim.usual]))
 
 
-def show_audit(result: "Audit") -> None:
-    heading = f"{result.place} ({result.format})" if result.format else result.place
-    if result.claim:
-        show_claim(heading, result.claim)
-    else:
-        _heading(heading, result.verdict)
-        if result.board and result.terms:
-            _show_replay(result, result.board, result.terms)
-        show_reasons(result.reasons)
-    for name, text in result.notes.items():
-        paragraph(f"{name}: {text}", "  File's note, ", "    ")
-
-
-def show_briefly(result: "Audit") -> None:
-    """One line, and below it whatever sets this result apart."""
-    counts = [
-        "" if result.score is None else f"score {result.score:,}",
-        "" if result.moves is None else counted(result.moves, "move"),
-        "" if result.fours is None else counted(result.fours, "spawned 4"),
-    ]
-    _heading(result.place, result.verdict, "".join(f", {count}" for count in counts if count))
-    if not result.verdict.exit_status:
-        show_reasons(result.departures)
-        return
-    show_reasons(result.reasons)
-    if notes := "; ".join(f"{name}: {text}" for name, text in result.notes.items() if text):
-        paragraph(notes, "    ")
-
-
-def _heading(subject: str, verdict: str, more: str = "") -> None:
-    say(f"{printable(subject)}: {verdict}{more}", bold=not more, colour=_COLOURS.get(verdict, "red"))
-
-
-def _show_replay(result: "Audit", board: Board, terms: Terms) -> None:
-    say("\n  The last board that can be trusted:\n" if result.first_bad_move else "")
-    show_tiles(board, board.tiles)
-    say()
-    rows = _identity(terms, result.fours, result.score, "counted")
-    if terms != Terms.of(board.tiles):
-        for row in rows[:2]:
-            row[2] += ", less the start's"
-    if result.start_score:
-        rows.insert(-1, ["+ start", f"{result.start_score:,}", "the score at the custom start"])
-    rows[-1][2] = "the sum of all merges"
-    table([*rows, ["Moves", f"{result.moves:,}", ""]], "<><")
-    say()
-    if result.tests and result.moves:
-        table([["Test", "Evidence", "Flags at", "Built up over"], *map(_test_row, result.tests)], "<>><")
-        say()
-
-
-def _identity(terms: Terms, fours: int | None, score: int | None, known: str) -> list[list[str]]:
+def identity_rows(terms: Terms, fours: int | None, score: int | None, known: str) -> list[list[str]]:
     rows = [
         ["T", f"{terms.total:,}", "the sum of tile x log2(tile)"],
         ["- W", f"{terms.mass:,}", "the sum of the tiles"],
@@ -175,13 +131,4 @@ def _identity(terms: Terms, fours: int | None, score: int | None, known: str) ->
     return [*rows, four_row, ["= Score", f"{score:,}", ""]]
 
 
-def _test_row(test: "FairnessTest") -> list[str]:
-    if test.log10_evidence >= 9:
-        evidence = f"10^{int(test.log10_evidence):,}"
-    else:
-        evidence = f"{test.evidence:,.{int(test.evidence < 100)}f}"
-    stretch = (
-        "moves {:,} to {:,}".format(*test.stretch) if test.stretch and (test.flagged or test.evidence >= 10) else ""
-    )
-    threshold = f"{test.threshold:,.0f}" if test.threshold < 1e9 else f"{test.threshold:.3g}"
-    return [test.title, evidence, threshold, stretch + ("  FLAGGED" if test.flagged else "")]
+_identity = identity_rows

@@ -9,11 +9,12 @@ import numpy as np
 
 from exact2048 import records
 from exact2048.errors import InputError
-from exact2048.forensics.auditing import Path, audit_record, judge_position
+from exact2048.forensics.auditing import Path, audit_document
 from exact2048.forensics.comparison import Comparison, GapPoint, Side
+from exact2048.forensics.judging import judge_position
 from exact2048.forensics.results import Audit
 from exact2048.forensics.verdict import DEFAULT_ALPHA, check_alpha
-from exact2048.records import Document, Position, Record
+from exact2048.records import Document, Record, Table
 from exact2048.records.playback import Bytes, Integers, Playback, board_of, play_with_frames, terms_of
 from exact2048.records.refusals import within
 from exact2048.rules.identity import FOUR_COST
@@ -35,9 +36,7 @@ class _Game(NamedTuple):
         board = board_of(self.boards[move], self.record.size)
         counts = int(self.scores[move]), int(self.end.fours[move]), move
         side = Side(self.audit.file, board.tiles, board, *counts, (), self.end.start, self.record.start_score)
-        return side._replace(
-            verdict=self.audit.verdict, reasons=self.audit.reasons, untested=getattr(self.audit, "untested", ())
-        )
+        return _with_verdict(side, self.audit)
 
     def last_side(self) -> Side:
         side, fault = self.side(self.end.moves), self.end.fault
@@ -56,7 +55,7 @@ def compare_documents(a: tuple[str, Document], b: tuple[str, Document], *, alpha
     """As `compare_files`, for files that have been read, each with its name."""
     check_alpha(alpha)
     (first, audit_a), (second, audit_b) = _judged(*a, alpha), _judged(*b, alpha)
-    remarks = (*_remarks("A", first, a[1]), *_remarks("B", second, b[1]))
+    remarks = (*_remarks("A", first), *_remarks("B", second))
     last_a, last_b = (game if isinstance(game, Side) else game.last_side() for game in (first, second))
     ends = Comparison(last_a, last_b, remarks=remarks, audits=(audit_a, audit_b))
     if not (isinstance(first, _Game) and isinstance(second, _Game) and ends.possible):
@@ -74,30 +73,27 @@ def compare_documents(a: tuple[str, Document], b: tuple[str, Document], *, alpha
 
 def _judged(name: str, document: Document, alpha: float) -> tuple[_Game | Side, Audit]:
     content = document.content
-    if isinstance(content, Position) and content.picture:
-        from exact2048.forensics.pictures import check_picture
-
-        check_picture(content, name)
     with within(name):
+        if isinstance(content, Table):
+            raise InputError("", "it is a table of claims", "Give a replay, a save or a screenshot")
+        audit = next(audit_document(name, document, alpha=alpha))
         if isinstance(content, Record):
-            audit = replace(audit_record(content, name, alpha=alpha), format=document.format)
             end, boards, scores = play_with_frames(content)
             return _Game(audit, content, end, boards, scores, *terms_of(boards)), audit
-        if not isinstance(content, Position):
-            raise InputError("", "it is a table of claims", "Give a replay, a save or a screenshot")
+        claim = judge_position(content, alpha)  # which raises a doubt, where an audit only reports it
         if content.score is None:
             typed = "Type it with --score-a or --score-b" if content.picture else "Use --board BOARD SCORE SCORE"
             raise InputError("", "it holds a board without a score", typed)
-        claim = judge_position(content, alpha)
-        counted = claim
-        if claim.score is None:  # its program works out the score as if only 2s spawned, which is not judged
-            counted = replace(claim, score=content.score, fours=0, moves=claim.terms.moves(fours=0))
-        return Side.of_claim(name, counted), Audit.of_claim(name, document.format, claim)
+    if claim.score is None:  # its program works out the score as if only 2s spawned, which is not judged
+        claim = replace(claim, score=content.score, fours=0, moves=claim.terms.moves(fours=0))
+    return _with_verdict(Side.of_claim(name, claim), audit), audit
 
 
-def _remarks(label: str, game: _Game | Side, document: Document) -> Iterator[str]:
-    if document.format != "picture":
-        yield from (f"{label}: {remark}" for remark in document.remarks)
+def _with_verdict(side: Side, audit: Audit) -> Side:
+    return side._replace(verdict=audit.verdict, reasons=audit.reasons, untested=audit.untested)
+
+
+def _remarks(label: str, game: _Game | Side) -> Iterator[str]:
     if isinstance(game, Side):
         return
     record = game.record

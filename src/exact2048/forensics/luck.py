@@ -17,7 +17,6 @@ from exact2048.thinning import CHART_POINTS
 Floats = NDArray[np.float64]
 
 USUAL_SHARE = 0.95
-SERIES_POINTS = CHART_POINTS
 _REACH = 38
 """In standard deviations. What lies farther out is too small for a float."""
 _BINS_PER_DEVIATION = 1000
@@ -48,9 +47,9 @@ class Luck:
         logs = np.concatenate([[0], np.cumsum(self._width * np.log(ratios))])
         weights = np.exp(logs - logs.max())
         self._weights: Floats = weights / weights.sum()
-        self._edges = np.append(self._firsts, self._firsts[-1] + self._width)
-        self._below = np.append(0, np.cumsum(self._weights))
-        self._above = np.append(np.cumsum(self._weights[::-1])[::-1], 0)
+        self._edges = np.concatenate([self._firsts, self._firsts[-1:] + self._width])
+        self._below = np.concatenate([[0], np.cumsum(self._weights)])
+        self._above = np.concatenate([np.cumsum(self._weights[::-1])[::-1], [0]])
 
         self.mean = expected_fours(mass)
         self.deviation = math.sqrt(np.sum(self._weights * (self._middles - self.mean) ** 2))
@@ -117,12 +116,6 @@ def fours_band(spawns: int) -> tuple[float, float, float]:
     mean = spawns * FOUR_CHANCE
     reach = NormalDist().inv_cdf((1 + USUAL_SHARE) / 2) * math.sqrt(mean * (1 - FOUR_CHANCE))
     return round(mean, 2), round(max(0, mean - reach), 2), round(mean + reach, 2)
-
-
-def chart_rows(length: int) -> NDArray[np.int64]:
-    """At most SERIES_POINTS of so many rows, evenly spaced, with the first and the last."""
-    points = min(length, SERIES_POINTS)
-    return np.arange(points) * (length - 1) // max(1, points - 1)
 
 
 def _around(mean: float, deviation: float) -> NDArray[np.int64]:

@@ -9,7 +9,13 @@ import typer
 from exact2048 import lab, records
 from exact2048.cli.options import Json, Overwrite, Plot, Seed, check_plot
 from exact2048.cli.output import paragraph, progress, say, say_json, table
-from exact2048.cli.verdicts import BOARDS_MAY_START_WITH_A_DASH, check_outputs, refuse_options, show_reasons
+from exact2048.cli.verdicts import (
+    BOARDS_MAY_START_WITH_A_DASH,
+    check_outputs,
+    refuse_given,
+    refuse_options,
+    show_reasons,
+)
 from exact2048.errors import InputError
 from exact2048.files import atomic_write
 from exact2048.lab.shares import CONFIDENCE, Share
@@ -130,7 +136,7 @@ def identity(
     result: lab.IdentityResult | SnapshotsResult
     if files:
         playing = {"--games": games, "--seed": seed, "--size": size, "--policy": policy, "--max-moves": max_moves}
-        _refuse(playing, "it chooses games to play, but files were given", "Leave out one or the other")
+        refuse_given(playing, "it chooses games to play, but files were given", "Leave out one or the other")
         options = records.ReadOptions(encoding, board_column, score_column)
         result = service.check_files(_read(files, options), steps=walk, progress=progress)
         if out:
@@ -138,7 +144,7 @@ def identity(
                 result.write_csv(stream)
     else:
         reading = {"--out": out, "--encoding": encoding, "--board-column": board_column, "--score-column": score_column}
-        _refuse(reading, "it is for files, and none was given", "Give a replay, as in: lab identity game.vrs")
+        refuse_given(reading, "it is for files, and none was given", "Give a replay, as in: lab identity game.vrs")
         count, most = (
             service.read_count(games or "100", "--games"),
             service.read_count(max_moves or "2000", "--max-moves"),
@@ -158,12 +164,6 @@ def identity(
         else:
             plot_snapshots(result, plot, overwrite=overwrite)
     raise typer.Exit(0 if result.holds else 1)
-
-
-def _refuse(options: dict[str, object], cause: str, remedy: str) -> None:
-    for name, value in options.items():
-        if value is not None:
-            raise InputError(name, cause, remedy)
 
 
 def _read(names: Iterable[str], options: records.ReadOptions) -> Iterator[tuple[str, list[records.Document]]]:

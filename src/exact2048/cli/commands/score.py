@@ -51,9 +51,11 @@ def score(
     words = words or []
     verdicts.refuse_options(words)
     if words and _is_path(words[0]):
-        _refuse({"--top-tile": top_tile, "--size": size, "--exponents": exponents}, "a file shows its own board")
+        verdicts.refuse_given(
+            {"--top-tile": top_tile, "--size": size, "--exponents": exponents}, "a file shows its own board"
+        )
         if all(map(_is_path, words)) and (len(words) > 1 or not _is_picture(Path(words[0]))):
-            _refuse(
+            verdicts.refuse_given(
                 {"--score": points, "--moves": moves, "--explain": explain, "--plot": plot}, "it is for one picture"
             )
             from exact2048.cli.commands.audit import audit
@@ -93,12 +95,6 @@ def _is_picture(path: Path) -> bool:
             return is_picture(stream.read(64))
     except OSError:
         return False
-
-
-def _refuse(options: dict[str, object], cause: str) -> None:
-    for name, value in options.items():
-        if value:
-            raise InputError(name, cause, "Leave it out")
 
 
 def _judge_picture(

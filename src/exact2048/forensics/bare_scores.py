@@ -10,8 +10,10 @@ from exact2048.forensics.luck import luck_at
 from exact2048.forensics.verdict import Untested, Verdict, fair_games, significant
 from exact2048.rules.identity import FOUR_COST, Terms
 from exact2048.rules.limits import Size
+from exact2048.text import ten_to
 
 HALVED = "Some programs score half of each merge, as 2048 Open Fun Game did before version 1.16.2."
+_TOO_LONG_TO_READ = 10**15
 
 
 def judge_bare_score(score: int, top_tile: int | None, size: Size, alpha: float) -> Judgement:
@@ -21,7 +23,8 @@ def judge_bare_score(score: int, top_tile: int | None, size: Size, alpha: float)
         return Judgement(Verdict.IMPOSSIBLE, tuple(faults), (), size, None, score, top_tile=top_tile)
     fitting = low, high = score_range(top_tile, size)
     games = f"A game whose top tile is {top_tile}" if top_tile else f"A game on a {size[0]}x{size[1]} board"
-    reasons = [f"{games} scores from {low:,} to {high:,}, always in steps of {FOUR_COST}."]
+    most = f"{high:,}" if high < _TOO_LONG_TO_READ else f"over {ten_to(len(str(high)) - 1)}"
+    reasons = [f"{games} scores from {low:,} to {most}, always in steps of {FOUR_COST}."]
     jams, p_value = Jams(0), None
     untested: tuple[Untested, ...] = (Untested.SPAWNS,)
     if faults := list(_faults(score, low, high)):

@@ -16,6 +16,7 @@ from exact2048.rules.identity import FOUR_COST
 from exact2048.text import printable
 
 _LINE_LETTERS, _LINE_INCHES = 108, 0.18
+_LONGEST_SCALE = 10**12
 _MOST_BARS = 60
 _MOST_LABELLED = 8
 _STEPS = (1, 2, 4, 5, 10)
@@ -29,7 +30,8 @@ def plot_luck(judgement: Judgement, path: Path | None = None, *, overwrite: bool
     shown = str(judgement.board or " ".join(map(str, judgement.tiles))).replace("/", " / ")
     lines = _wrapped([f"Tiles: {shown}" if shown else judgement.subject, judgement.reasons[0]])
     points = judgement.distribution()
-    height = 4.6 if points else 1.4 if judgement.score_range and not judgement.tiles else 0
+    has_range = not judgement.tiles and judgement.score_range and judgement.score_range[1] < _LONGEST_SCALE
+    height = 4.6 if points else 1.4 if has_range else 0
     with figure(path, overwrite=overwrite, size=(8, height + _text_inches(lines))) as drawing:
         below = _under_text(drawing, title, lines, height)
         if not height:

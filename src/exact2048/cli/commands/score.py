@@ -90,6 +90,8 @@ def _is_path(word: str) -> bool:
 def _is_picture(path: Path) -> bool:
     from exact2048.records.detection import is_picture
 
+    if not path.is_file():  # a pipe can be read only once
+        return False
     try:
         with path.open("rb") as stream:
             return is_picture(stream.read(64))

@@ -134,3 +134,24 @@ def record_from(text, *moves):
     board = Board.parse(text)
     directions, cells, fours = (bytes(move[part] for move in moves) for part in range(3))
     return Record(board.size, start=board, directions=directions, cells=cells, fours=fours)
+
+
+@cache
+def formation_chances(board, walls, targets, goal):
+    """The walls must differ from each other, and be too large for any other tile to merge with them."""
+
+    def tiles(board):
+        return [tile for row in board.rows for tile in row]
+
+    def after_move(after):
+        if any(tiles(after)[cell] == goal for cell in targets):
+            return 1
+        room = goal + 96 - sum(tile for cell, tile in enumerate(tiles(after)) if cell not in walls)
+        return sum(
+            chance * max(formation_chances(child, walls, targets, goal).values(), default=0)
+            for child, tile, chance in spawns(after)
+            if tile <= room
+        )
+
+    kept = [slide for slide in slides(board) if all(tiles(slide.board)[cell] == tiles(board)[cell] for cell in walls)]
+    return {slide.direction: after_move(slide.board) for slide in kept}

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from exact2048 import Direction, records
+from exact2048.library import Library
 from tests.players import reference
 
 LAST_CHANCE = "2,4,8,16/4,8,16,32/8,16,32,64/128,128,4,2"
@@ -59,6 +60,26 @@ def test_review_as_text_and_as_json(cli, lost_game):
         f"Move {mark['move']}: {mark['played'].capitalize()} cost {mark['cost']:.2f} points; {mark['best']} was" in said
     )
     assert found["ending"]["sentence"] in said
+
+
+def test_review_of_a_saved_game_by_its_number(cli):
+    with Library() as library:
+        view = library.new_game(2, seed=3)
+        while view.legal:
+            view = library.move(view.id, view.revision, view.legal[0])
+    assert json.loads(cli("review", view.id, "--json").stdout)["board"] == str(view.board)
+    assert cli("review", view.id + 1).exit_code == 2
+
+
+def test_hint_shows_the_chance_of_a_formation(cli):
+    said = words(cli("hint", "16384,4096,1024,256/8192,2048,512,128/2,2,2,4/0,0,2,2"))
+    assert "right, with a 78.2% chance of making 128" in said
+    assert "exact for the best play that keeps the formation" in said
+
+
+def test_hint_says_how_it_read_an_f(cli):
+    assert "read as a 32768 tile" in words(cli("hint", "012412567fff8fff"))
+    assert "solve --formation L3 --goal 512" in words(cli("hint", "012412567fff8fff", "--goal", 512))
 
 
 def test_solve_as_text_and_as_json(cli):

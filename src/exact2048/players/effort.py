@@ -48,7 +48,7 @@ class Usual(NamedTuple):
 
 
 PLAY = Usual(25_000, 2_000)
-HINT = Usual(1_000_000, 20_000)
+HINT = Usual(1_000_000, 10_000)
 SCAN = Usual(5_000, 100)
 """A review's first look at every move."""
 

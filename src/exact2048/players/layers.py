@@ -4,16 +4,13 @@ A board's *mass* is the sum of its tiles, and a *layer* is all the boards of one
 adds 2 or 4, so the values of a layer depend only on the two layers above it.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from itertools import pairwise
 from typing import TypeVar
 
-import numpy as np
-
 from exact2048.errors import InputError
 from exact2048.kernels.choice import can_compile
-from exact2048.kernels.solver.keys import Keys
 from exact2048.parallel import usable_cores
 from exact2048.rules.limits import Size
 from exact2048.rules.spawn import FOUR_CHANCE
@@ -49,10 +46,3 @@ def in_parts(pool: Executor, length: int, least: int, work: Callable[[slice], Re
         return iter([work(slice(0, length))])
     cuts = (length * part // count for part in range(count + 1))
     return pool.map(work, [slice(*ends) for ends in pairwise(cuts)])
-
-
-def distinct(parts: Iterable[Keys]) -> Keys:
-    """Sorted and without repeats. `np.unique` hashes, which is several times slower here."""
-    keys = np.concatenate(list(parts))
-    keys.sort()
-    return keys.compress(np.diff(keys, prepend=-1) != 0)

@@ -1,7 +1,7 @@
 """The solver's two sweeps: forwards to find every position, and backwards to weigh them."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
 from itertools import permutations, product
 from typing import NamedTuple, TypeVar
@@ -10,7 +10,7 @@ import numpy as np
 
 from exact2048.kernels.solver import layers
 from exact2048.kernels.solver.keys import Keys, Shape, Values, key_of, shape_of
-from exact2048.players.layers import SPAWNS, distinct, in_parts, masses, thread_pool
+from exact2048.players.layers import SPAWNS, in_parts, masses, thread_pool
 from exact2048.rules.limits import Size
 
 Result = TypeVar("Result")
@@ -54,13 +54,13 @@ class _Solver:
         def spawned(tile: int) -> list[Keys]:
             earlier = self.afterstates[mass - 2**tile]
             return self._in_parts(
-                earlier, lambda part: distinct([layers.after_spawns(earlier[part], self.shape, tile)])
+                earlier, lambda part: _distinct([layers.after_spawns(earlier[part], self.shape, tile)])
             )
 
         opened = np.array(list(self.openings[mass]), np.int64)
-        here = self.positions[mass] = distinct([opened, *spawned(1), *spawned(2)])
-        moved = self._in_parts(here, lambda part: distinct([layers.after_moves(here[part], self.shape)]))
-        self.afterstates[mass] = distinct(moved)
+        here = self.positions[mass] = _distinct([opened, *spawned(1), *spawned(2)])
+        moved = self._in_parts(here, lambda part: _distinct([layers.after_moves(here[part], self.shape)]))
+        self.afterstates[mass] = _distinct(moved)
 
     def weigh(self, mass: int) -> None:
         here, after = self.positions[mass], self.afterstates[mass]
@@ -95,3 +95,10 @@ def _openings(shape: Shape) -> dict[int, dict[int, float]]:
         board[list(places)] = first, second
         found[2**first + 2**second][key_of(board, shape)] += SPAWNS[first] * SPAWNS[second] / cells / (cells - 1)
     return found
+
+
+def _distinct(parts: Iterable[Keys]) -> Keys:
+    """Sorted and without repeats. `np.unique` hashes, which is several times slower here."""
+    keys = np.concatenate(list(parts))
+    keys.sort()
+    return keys.compress(np.diff(keys, prepend=-1) != 0)

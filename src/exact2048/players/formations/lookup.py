@@ -39,9 +39,12 @@ class FormationSource:
         if not self.can_answer or not self.fit.holds(tiles_of(board)):
             return None
         key, mass, moves = self._moves(board)
-        chances = self._from_table(mass, list(moves.values())) if self._on_disk else None
+        tables = numbering_of(self.fit.formation, self.fit.goal)
+        starts = tables.starts(mass)
+        numbers = tables.numbers(np.array(list(moves.values()), np.int64), starts).tolist()
+        chances = self._from_table(mass, numbers, int(starts[-1])) if self._on_disk else None
         if chances is None and self._small:
-            chances = self._from_sweep(key, mass, list(moves.values()))
+            chances = self._from_sweep(key, mass, numbers)
         return None if chances is None else Answer(Unit.CHANCE, dict(zip(moves, chances, strict=True)))
 
     def meets_goal(self, board: Board, move: Direction) -> bool:
@@ -63,25 +66,22 @@ class FormationSource:
         moves = sorted(zip(placement.symmetry.directions, after.tolist(), strict=True))
         return key, sum(free), {move: moved for move, moved in moves if moved >= 0}
 
-    def _from_table(self, mass: int, keys: list[int]) -> list[float] | None:
-        tables = numbering_of(self.fit.formation, self.fit.goal)
-        starts = tables.starts(mass)
+    def _from_table(self, mass: int, numbers: list[int], layer_length: int) -> list[float] | None:
         try:
             self._archive = archive = self._archive or self._table.open()
-            numbers = tables.numbers(np.array(keys, np.int64), starts).tolist()
-            return [read_chance(archive, mass, number, int(starts[-1])) for number in numbers]
+            return [read_chance(archive, mass, number, layer_length) for number in numbers]
         except Damaged:
             _log.warning("The table %s is damaged. `%s` builds it again.", self._table.path, self.fit.command)
             self._on_disk = False
             return None
 
-    def _from_sweep(self, key: int, mass: int, keys: list[int]) -> list[float]:
+    def _from_sweep(self, key: int, mass: int, numbers: list[int]) -> list[float]:
         def known(sweep: Reachable) -> list[float]:
-            return [chance for moved in keys if (chance := sweep.chance(moved, mass)) is not None]
+            return [chance for number in numbers if (chance := sweep.chance(number, mass)) is not None]
 
         subject = self.fit.formation, self.fit.goal
         for formation, goal, sweep in list(_recent):
-            if (formation, goal) == subject and len(chances := known(sweep)) == len(keys):
+            if (formation, goal) == subject and len(chances := known(sweep)) == len(numbers):
                 return chances
         _recent.appendleft((*subject, sweep := Reachable(*subject, key, mass)))
         return known(sweep)

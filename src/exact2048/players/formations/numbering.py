@@ -23,6 +23,7 @@ Array = NDArray[Any]
 WALL_MOVED = 2**60
 """Added to the key after a slide that the formation does not allow."""
 
+_SECOND = 2**32 - 1
 _LINES = [
     [[SIDE * row + column for row, column in line] for line in lines((SIDE, SIDE), direction)]
     for direction in Direction
@@ -71,12 +72,12 @@ class Numbering(NamedTuple):
 
     def numbers(self, keys: Array, starts: Array) -> Array:
         """The numbers of some positions of one layer."""
-        numbers: Array = starts[keys >> 32] + self.ranks[keys & 2**32 - 1]
+        numbers: Array = starts.take(keys >> 32) + self.ranks.take(keys & _SECOND)
         return numbers
 
     def halves(self, keys: Array) -> tuple[Array, Array]:
         """Where the halves of some positions are in `first` and `second`."""
-        return keys >> 32, self.second_at[keys & 2**32 - 1]
+        return keys >> 32, self.second_at.take(keys & _SECOND)
 
     def key(self, exponents: Sequence[int]) -> int:
         return sum(exponent * place for exponent, place in zip(exponents, self.places.tolist(), strict=True))
@@ -95,12 +96,12 @@ class Numbering(NamedTuple):
 
     def met(self, keys: Array) -> Array:
         first, second = self.halves(keys)
-        met: Array = self.first.met[first] | self.second.met[second]
+        met: Array = self.first.met.take(first) | self.second.met.take(second)
         return met
 
     def empty(self, keys: Array) -> Array:
         first, second = self.halves(keys)
-        empty: Array = self.first.empty[first] | self.second.empty[second]
+        empty: Array = self.first.empty.take(first) | self.second.empty.take(second)
         return empty
 
 

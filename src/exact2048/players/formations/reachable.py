@@ -10,10 +10,10 @@ import numpy as np
 
 from exact2048.players.formations.numbering import Array, Numbering, masses, numbering_of
 from exact2048.players.formations.shapes import Formation
-from exact2048.players.layers import SPAWNS, distinct
+from exact2048.players.layers import SPAWNS
 
 MOST_FREE_CELLS = 8
-"""With more, this would take many seconds."""
+"""With more, this would take many seconds, and a set of cells would not fit in a byte."""
 
 
 class _Layer(NamedTuple):
@@ -23,7 +23,6 @@ class _Layer(NamedTuple):
     positions: Array
     moves: Array
     """A row for each direction, with each position's afterstate. `length` stands for a move that is not allowed."""
-    keys: Array
     afterstates: Array
     parents: Array
     """For each empty cell of each afterstate, the afterstate's place in `afterstates`."""
@@ -37,10 +36,10 @@ class Reachable:
     def __init__(self, formation: Formation, goal: int, key: int, mass: int) -> None:
         tables, layers = numbering_of(formation, goal), {}
         starts = {layer: tables.starts(layer) for layer in range(mass, masses(goal).stop, 2)}
-        waiting: dict[int, list[Array]] = {layer: [np.empty(0, np.int64)] for layer in starts}
-        waiting[mass].append(np.array([key], np.int64))
+        found = {mass: np.zeros(starts[mass][-1], np.int64)}
+        found[mass][tables.numbers(np.array([key], np.int64), starts[mass])] = key
         for layer in starts:
-            layers[layer] = _expand(tables, layer, starts, waiting)
+            layers[layer] = _expand(tables, layer, starts, found)
 
         self._chances: dict[int, tuple[Array, Array]] = {}
         above: dict[int, Array] = {}
@@ -49,35 +48,45 @@ class Reachable:
             total = np.zeros(len(here.parents))
             for exponent, children in here.children.items():
                 total += SPAWNS[exponent] * above[layer + 2**exponent].take(children)
-            cells = np.bincount(here.parents, minlength=len(here.keys))
-            chances = np.bincount(here.parents, total, len(here.keys)) / cells.clip(min=1)
+            cells = np.bincount(here.parents, minlength=len(here.afterstates))
+            chances = np.bincount(here.parents, total, len(here.afterstates)) / cells.clip(min=1)
             chances[cells == 0] = 1  # only those that meet the goal were not followed
             by_number = np.zeros(here.length + 1)
             by_number[here.afterstates] = chances
             above[layer] = np.zeros(here.length)
             above[layer][here.positions] = by_number.take(here.moves).max(axis=0)
             above.pop(layer + 4, None)
-            self._chances[layer] = here.keys, chances.clip(max=1)
+            self._chances[layer] = here.afterstates, chances.clip(max=1)
 
-    def chance(self, key: int, mass: int) -> float | None:
+    def chance(self, number: int, mass: int) -> float | None:
         """None for an afterstate that cannot be reached."""
-        keys, chances = self._chances.get(mass, (np.empty(0), np.empty(0)))
-        place = np.searchsorted(keys, key)
-        return float(chances[place]) if place < len(keys) and keys[place] == key else None
+        numbers, chances = self._chances.get(mass, (np.empty(0), np.empty(0)))
+        place = np.searchsorted(numbers, number)
+        return float(chances[place]) if place < len(numbers) and numbers[place] == number else None
 
 
-def _expand(tables: Numbering, mass: int, starts: dict[int, Array], waiting: dict[int, list[Array]]) -> _Layer:
-    """Make every move from a layer's positions, and add what the spawns then make to the later layers."""
-    positions, length = distinct(waiting.pop(mass)), int(starts[mass][-1])
-    moved = tables.after_moves(positions)
-    keys = distinct([moved[moved >= 0]])
-    moves = np.where(moved < 0, length, tables.numbers(moved.clip(min=0), starts[mass])).astype(np.int32)
+def _expand(tables: Numbering, mass: int, starts: dict[int, Array], found: dict[int, Array]) -> _Layer:
+    """Make every move from a layer's positions, and add what the spawns then make to the later layers.
+
+    `found` has a slot for every position of a layer, which holds its key once play is known to reach it.
+    """
+    slots, length = found.pop(mass), int(starts[mass][-1])
+    positions = np.flatnonzero(slots > 0)
+    moved = tables.after_moves(slots.take(positions))
+    moves = np.where(moved < 0, length, tables.numbers(moved.clip(min=0), starts[mass]))
+    slots = np.zeros(length + 1, np.int64)
+    slots[moves] = moved
+    afterstates = np.flatnonzero(slots > 0)
+    keys = slots.take(afterstates)
     open_cells = np.where(tables.met(keys), 0, tables.empty(keys)).astype(np.uint8)
-    parents, cells = np.divmod(np.flatnonzero(np.unpackbits(open_cells, bitorder="little")), MOST_FREE_CELLS)
-    children = {}
+    spots = np.flatnonzero(np.unpackbits(open_cells, bitorder="little").view(bool))
+    parents, children = spots >> 3, {}
+    before, places = keys.take(parents), tables.places.take(spots & 7)
     for exponent in SPAWNS:
         if (later := mass + 2**exponent) in starts:
-            waiting[later].append(spawned := keys.take(parents) + exponent * tables.places.take(cells))
-            children[exponent] = tables.numbers(spawned, starts[later]).astype(np.int32)
-    numbers = tables.numbers(positions, starts[mass]), tables.numbers(keys, starts[mass])
-    return _Layer(length, numbers[0], moves, keys, numbers[1], parents.astype(np.int32), children)
+            spawned = before + exponent * places
+            numbers = tables.numbers(spawned, starts[later])
+            if later not in found:
+                found[later] = np.zeros(starts[later][-1], np.int64)
+            found[later][numbers], children[exponent] = spawned, numbers.astype(np.int32)
+    return _Layer(length, positions, moves.astype(np.int32), afterstates, parents.astype(np.int32), children)

@@ -1,4 +1,4 @@
-"""Building formation tables on all cores, beside the `analysis/` programs of macroxue/2048-ai, which use two threads."""
+"""Building formation tables on all cores, beside the `analysis/` programs of macroxue/2048-ai on their two threads."""
 
 import argparse
 import os

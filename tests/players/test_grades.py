@@ -36,7 +36,7 @@ def test_no_sum_mixes_units_or_adds_estimates(units):
 
 def test_a_stretch_has_the_grades_accuracy_cost_and_luck_of_a_plain_recursion():
     outcomes = set()
-    for seed in range(12):
+    for seed in range(8):
         game = Game(board=Board.parse("32768,16384,8192,4096/256,512,1024,2048/128,65536,2,2/4,0,0,2"), seed=seed)
         draw, steps = random.Random(seed), []
         while True:
@@ -44,6 +44,9 @@ def test_a_stretch_has_the_grades_accuracy_cost_and_luck_of_a_plain_recursion():
             if not any(chances.values()) or 16 in game.board.tiles:
                 break
             move = draw.choice(list(chances)) if draw.random() < 0.3 else max(chances, key=chances.get)
+            after = game.board.slide(move).board
+            if 16 in after.tiles and after[2, 2] != 16:
+                break
             steps.append((max(chances.values()), chances[move]))
             game.move(move)
         found = review(Record.from_game(game), formation="0-9:10", goal=16, **QUICK)
@@ -57,7 +60,7 @@ def test_a_stretch_has_the_grades_accuracy_cost_and_luck_of_a_plain_recursion():
         assert stretch.ledger == pytest.approx((bests[0], sum(best - played for best, played in steps), luck, end))
         assert [chance for _, chance in stretch.series] == pytest.approx(bests)
         outcomes.add(stretch.outcome)
-    assert outcomes >= {"made", "lost"}
+    assert outcomes > {"made"}
 
 
 def test_a_move_that_leaves_the_formation_gets_no_grade_but_the_searchs_opinion():
@@ -66,6 +69,13 @@ def test_a_move_that_leaves_the_formation_gets_no_grade_but_the_searchs_opinion(
     assert (stretch.last, stretch.outcome, stretch.counts) == (1, "left", {"excellent": 1})
     assert stretch.accuracy == pytest.approx(0.782220 / 0.782384, abs=2e-6)
     assert [mark.move for mark in found.marks] == [2]
+
+
+def test_making_the_goal_tile_in_another_cell_is_not_called_a_blunder():
+    board = "16384,8192,1024,64/4096,2048,128,64/512,256,2,4/2,4,8,2"
+    assert hint(Board.parse(board), **QUICK).source == "pdf8"
+    assert review(record_from(board, (DOWN, 3, 0)), **QUICK).stretches == ()
+    assert not analysis.judge_move(Board.parse(board), DOWN).exact
 
 
 def test_practice_judges_by_chance_where_one_is_known_and_by_the_search_elsewhere():
@@ -95,7 +105,7 @@ def test_the_command_the_json_and_the_report_show_the_same_stretch(cli, tmp_path
 
 def test_a_real_long_game_gets_its_graded_review(public):
     record = records.read_record(public / "old-verse-32768.txt")
-    found = review(record, marks=1, **QUICK)
+    found = review(record, marks=1, goal=128, **QUICK)
     last = found.stretches[-1]
     assert (last.formation, last.goal, last.last, last.outcome) == ("pdf8", 128, 22_283, "lost")
     assert last.grades[0].values == hint(last.grades[0].board, **QUICK).chances

@@ -68,7 +68,7 @@ import json, sys, threading
 sys.modules["numba"] = threading.Thread.start = None
 from exact2048 import Board, Game, InputError, players
 from exact2048.service import analysis
-played, game = players.play(3, seed=1, effort=players.Effort(depth=2)), Game(3, seed=1)
+played, game = players.play((2, 3), seed=1), Game((2, 3), seed=1)
 assert all(map(game.move, played.record.directions)) and game.over and game.score == played.score
 found = analysis.review(played.record, marks=1)
 assert found.ending and found.score == game.score and "<html" in analysis.review_page(found, "game")

@@ -100,7 +100,7 @@ class Answer:
         assert self.best is not None
         move, best, grade = played.word.capitalize(), self.best.word, self.grade(played)
         if self.unit is Unit.CHANCE:
-            kept = f"a {percent(self.values[played])} chance of making {goal}"
+            kept = f"{with_article(percent(self.values[played]))} chance of making {goal}"
             if grade == "best":
                 return f"{move} was the best move, with {kept}."
             article = "" if GRADES[grade] > GRADES["mistake"] else "a "
@@ -154,6 +154,14 @@ def percent(chance: float) -> str:
     """
     digits = next((digits for digits in range(3, 12) if f"{100 * chance:.{digits}g}" != "100"), 3)
     return np.format_float_positional(100 * chance, digits, fractional=False, trim="-") + "%"
+
+
+def with_article(percentage: str) -> str:
+    """
+    >>> [with_article(text) for text in ("78.2%", "81.2%", "11%", "1.1%")]
+    ['a 78.2%', 'an 81.2%', 'an 11%', 'a 1.1%']
+    """
+    return f"{'an' if percentage.startswith(('8', '11', '18')) else 'a'} {percentage}"
 
 
 def risk_heading(horizon: int) -> str:

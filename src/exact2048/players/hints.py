@@ -16,6 +16,7 @@ from exact2048.players.answers import (
     risk_heading,
     risk_words,
     risks_sentence,
+    with_article,
 )
 from exact2048.players.effort import HINT, HORIZON, PLAY, Effort, checked_horizon
 from exact2048.players.formations.lookup import FormationSource
@@ -91,7 +92,7 @@ class Hint:
             return "The game is over: no move changes the board." if self.board.tiles else "The board has no tiles."
         best = f"Best move: {self.recommended.word}"
         if self.best_by_chance is not None:
-            return f"{best}, with a {percent(self.by_chance.top)} chance of making {self.goal}."
+            return f"{best}, with {with_article(percent(self.by_chance.top))} chance of making {self.goal}."
         return f"{best} ({'exact' if self.exact else 'provisional estimate' if self.provisional else 'estimate'})."
 
     @property

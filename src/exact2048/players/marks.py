@@ -99,7 +99,7 @@ class JudgedMove:
     @property
     def sentence(self) -> str:
         said = self._answer.verdict(self.played, self.hint.goal)
-        if self.hint.best_by_chance is not None and not self.exact:
+        if self.hint.best_by_chance is not None and self.played not in self.hint.by_chance.values:
             return f"{said} It moves a wall, so its chance is not known."
         return said.replace("the search", "a shallow search") if self.provisional else said
 
@@ -117,5 +117,11 @@ class JudgedMove:
 
     @property
     def _answer(self) -> Answer:
-        by_chance = self.hint.by_chance
-        return by_chance if by_chance.top and self.played in by_chance.values else self.hint.by_value
+        """A chance, unless the move gives up the formation or its target."""
+        fit, by_chance = self.hint.fit, self.hint.by_chance
+        known = fit and by_chance.top and self.played in by_chance.values
+        return (
+            by_chance
+            if known and fit and not fit.misses_target(self.hint.board.slide(self.played).board)
+            else self.hint.by_value
+        )

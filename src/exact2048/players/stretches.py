@@ -20,7 +20,7 @@ Outcome = Literal["made", "elsewhere", "lost", "left", "unfinished"]
 
 _OUTCOMES = {
     "made": "made the {}",
-    "elsewhere": "made the {} outside the target, where the chances no longer apply",
+    "elsewhere": "then made the {} in another cell, which may serve as well",
     "lost": "lost all chance of making the {} in this formation",
     "left": "left the formation before making the {}",
     "unfinished": "has not made the {} yet",
@@ -154,29 +154,26 @@ def _follow(
 
     A move that leaves the formation gets no grade, because its chance is not known: it may have been the best.
     """
-    fit, start, grades = source.fit, tiles_of(board_at(first)), []
-    if fit.placement.walls_can_merge(start):
+    fit, start, grades = source.fit, board_at(first), []
+    if fit.placement.walls_can_merge(tiles_of(start)) or fit.made_in(start):
         return None
     outcome: Outcome = "unfinished"
     for done in range(first, len(directions) + 1):
-        board = board_at(done)
-        tiles = tiles_of(board)
-        answer = source.answer(board) if all(tiles[cell] == start[cell] for cell in fit.placement.walls) else None
-        if answer is None:  # a wall merged with a tile of its own size, or the other tiles grew too heavy
-            outcome, chance = "left", grades[-1].values[grades[-1].played] if grades else 0.0
-            break
-        chance = answer.top
-        if not chance or done == len(directions):
+        answer = source.answer(board := board_at(done))
+        if not source.can_answer:
+            return None  # its table is damaged
+        chance = answer.top if answer else 0.0  # with no answer, the other tiles have grown too heavy
+        if not answer or not chance or done == len(directions):
             outcome = "unfinished" if chance else "lost"
-            break
-        if max(tiles[cell] for cell in fit.placement.free) >= fit.goal:  # the player will hardly try for a second one
-            outcome = "elsewhere"
             break
         if (played := Direction(directions[done])) not in answer.values:
             outcome = "left"
             break
+        if fit.misses_target(after := board.slide(played).board):
+            outcome = "elsewhere"
+            break
         grades.append(Mark(done + 1, board, played, answer.values, Unit.CHANCE, fit.goal))
-        if source.meets_goal(board, played):
+        if fit.made_in(after):
             outcome, chance = "made", 1.0
             break
     if not grades:

@@ -47,11 +47,6 @@ class FormationSource:
             chances = self._from_sweep(key, mass, numbers)
         return None if chances is None else Answer(Unit.CHANCE, dict(zip(moves, chances, strict=True)))
 
-    def meets_goal(self, board: Board, move: Direction) -> bool:
-        """For a move that keeps the formation."""
-        key = self._moves(board)[2][move]
-        return bool(numbering_of(self.fit.formation, self.fit.goal).met(np.array([key], np.int64))[0])
-
     def close(self) -> None:
         if self._archive:
             self._archive.close()

@@ -7,7 +7,7 @@ The same files come out every time. Four things are planted in them:
 - ben-2 is ana-1 in a mirror, saved in another format.
 - cleo-2 starts with the first 60 moves of cleo-1, and then goes its own way.
 - Ben claims 400 points more for ben-1 than its moves score.
-- Dev takes moves back whenever he loses, and the replays keep only the moves that stand.
+- Dev takes two moves back whenever he loses, up to 25 times a game, and saves only the moves that stand.
 """
 
 import csv
@@ -21,7 +21,7 @@ from exact2048 import Direction, Game, records
 
 SIZE = 3
 """Games on 3x3 are short, so the case is written and audited in a moment."""
-GAMES_OF_DEV, RESCUES, MOVES_BACK = 6, 12, 4
+GAMES_OF_DEV, RESCUES, MOVES_BACK = 8, 25, 2
 MIRRORED = {Direction.LEFT: Direction.RIGHT, Direction.RIGHT: Direction.LEFT}
 
 
@@ -37,7 +37,7 @@ def choose(board, chance):
 
 
 def play(chance, start=(), rescues=0):
-    """A game's record and its last position. `start` is the draws that it begins with."""
+    """A game's record, its last position and its random draws. `start` is the draws that it begins with."""
     draws, waiting = [], list(start)
 
     def draw():
@@ -94,6 +94,8 @@ def write_case(folder):
     submit("cleo-1", record, game.score)
     record, game, _ = play(chance, start=draws[: 2 * (2 + 60)])  # two draws a tile, and two tiles open the game
     submit("cleo-2", record, game.score)
+    record, game, _ = play(random.Random(3))
+    submit("cleo-3", record, game.score)
 
     for number in range(1, GAMES_OF_DEV + 1):
         record, game, _ = play(chance, rescues=RESCUES)

@@ -222,7 +222,7 @@ def test_an_audit_does_not_audit_its_own_output_and_says_so(cli, audit, here):
 
 
 def test_the_table_is_written_though_nobody_reads_the_output(here):
-    (here / "t.csv").write_text("score\n" + "20161\n" * 1500)
+    (here / "t.csv").write_text("board,score\n" + "8 2,10\n" * 1500)
     command = [sys.executable, "-m", "exact2048", "audit", "t.csv", "--out", "o.csv", "--json"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.readline()

@@ -123,7 +123,7 @@ def _show_sum(result: "Audit", terms: Terms) -> None:
         verdicts.show_tiles(result.board, result.tiles)
     say()
     score = result.claim.score if result.claim else result.score
-    rows = verdicts._identity(terms, result.fours, score, "implied" if result.claim else "counted")
+    rows = verdicts.identity_rows(terms, result.fours, score, "implied" if result.claim else "counted")
     if terms != Terms.of(result.tiles):
         for row in rows[:2]:
             row[2] += ", less the start's"

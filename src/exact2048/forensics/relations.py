@@ -1,7 +1,8 @@
 """What games show only side by side: duplicates, branches, and the evidence of one player's games together."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -9,7 +10,7 @@ from exact2048.errors import InputError
 from exact2048.forensics.duplicates import Duplicates, Match
 from exact2048.forensics.pooling import Pool, PoolResult
 from exact2048.forensics.results import Audit, Branch, post
-from exact2048.forensics.verdict import Verdict, labelled
+from exact2048.forensics.verdict import Verdict, labelled, significant
 from exact2048.text import counted, quoted
 
 BY_FOLDER = "folder"
@@ -86,17 +87,17 @@ class Pools:
                 whose = "" if player is None else f", for {quoted(player, 200)}"
                 yield InputError(error.place + whose, error.cause, error.remedy)
 
-    def sentences(self) -> list[str]:
+    def sentences(self, judged: Sequence[PlayerPool]) -> list[str]:
         found = []
         if self._pools and (left := sum(not players for players in self._players.values())):
-            found.append(
-                f"No row gives a player for {counted(left, 'replay')}, so no pool has {'it' if left == 1 else 'them'}."
-            )
-        if len(self._pools) > 1:
-            found.append(
-                f"Of {len(self._pools):,} players' pools, chance alone would make up to "
-                f"{len(self._pools) * self._alpha:,g} unlikely, on average."
-            )
+            found.append(f"Left out of every pool, because no row gives the player: {counted(left, 'replay')}.")
+        if judged:
+            outcomes = Counter(pool.outcome for pool in sorted(judged, key=PlayerPool.rank))
+            counts = "; ".join(f"{count:,} {outcome}" for outcome, count in outcomes.items())
+            found.append(f"{counted(len(judged), 'pool')} of games: {counts}.")
+        if len(judged) > 1 and judged[0].result.attempts:
+            chance = significant(len(judged) * self._alpha)
+            found.append(f"Chance alone would make up to {chance:,g} of the pools unlikely, on average.")
         return found
 
     def _player(self, result: Audit) -> str | None:

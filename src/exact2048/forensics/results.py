@@ -284,7 +284,7 @@ class Audit(Displayed):
     def caveats(self) -> tuple[str, ...]:
         """What the verdict, the times and a picture do not prove."""
         found = [MISMATCH_CAVEAT] if self.mismatch else []
-        if self.verdict in (Verdict.CONSISTENT, Verdict.UNLIKELY):
+        if self.verdict in (Verdict.CONSISTENT, Verdict.UNLIKELY) or any(test.flagged for test in self.tests):
             found.append(self.claim.caveat if self.claim else REPLAY_CAVEAT)
         if self.times and self.times.too_fast:
             found.append(TIMES_CAVEAT)

@@ -169,10 +169,11 @@ def audit_case(
         summary.add(result)
         each(result)
     pooled = list(pools.results(settings.attempts)) if pools else []
+    judged = tuple(pool for pool in pooled if isinstance(pool, PlayerPool))
     return Case(
         summary,
-        tuple(pool for pool in pooled if isinstance(pool, PlayerPool)),
-        (*_skipped_sentence(skipped), *(pools.sentences() if pools else ())),
+        judged,
+        (*_skipped_sentence(skipped), *(pools.sentences(judged) if pools else ())),
         next((error for error in pooled if isinstance(error, InputError)), None),
     )
 

@@ -5,7 +5,9 @@ import { chart } from "../chart.js";
 import { luckChart, preview } from "../claims.js";
 import { element, figures, note, replace, table } from "../dom.js";
 import { chance, counted, number, rowsOf } from "../format.js";
+import { pictureView } from "../picture.js";
 import { caveat, problem, sentences } from "../results.js";
+import { readPictures } from "../score.js";
 import { asFile } from "./files.js";
 import { replayViewer } from "./replay.js";
 
@@ -24,7 +26,7 @@ export function report(result, desk, reviewNow) {
   return [
     sentences(result.reasons),
     figures(numbers(result)),
-    picture && later(import("../picture.js"), ({ pictureView }) => pictureView(file, picture)),
+    picture && [pictureView(file, picture), element("div", { class: "row" }, element("button", { onclick: () => correct(file) }, "Correct the reading"))],
     claim?.tiles.length > 0 && preview(claim),
     result.bad_move.length > 0 && element("div", { class: "bad-move" }, result.bad_move.map(step)),
     result.has_moves && later(desk.ask("replay", source, options), (replay) => replayViewer(replay, result, file, reviewNow)),
@@ -33,6 +35,12 @@ export function report(result, desk, reviewNow) {
     Object.keys(result.notes).length > 0 && note(`${result.row === null ? "The file" : "The row"} also says: ${remarks(result.notes)}`),
     caveat(result.caveat),
   ];
+}
+
+/** The Score view lets every cell of a picture, and its score, be typed over. */
+function correct(file) {
+  addEventListener("hashchange", () => readPictures([file]), { once: true });
+  location.hash = "score";
 }
 
 /** A place for what `build` makes of an answer, once that has come. */

@@ -158,5 +158,6 @@ def test_no_position_of_a_long_game_is_rejected(data):
 def test_none_of_a_million_played_positions_is_rejected(data):
     runs = [((4, 4), 3000, None), ((4, 4), 10_000, 4), ((3, 3), 2500, None), ((2, 4), 2000, None), ((3, 4), 1000, None)]
     counts, found = zip(*(rejected(*run) for run in [*runs, ((5, 5), 60, 1000), ((8, 8), 10, 1000)]), strict=True)
+    print(f"{sum(counts) + 119_148:,} positions")
     assert not any(found) and sum(counts) + 119_148 >= 10**6
     assert not [board for name in ("long-a.vrs", "long-b.vrs") for board in rejected_in_replay(data / name, step=1)]

@@ -20,15 +20,15 @@ export function derivation({ explanation }) {
   const { parts, total, mass, score_without_fours: most, steps } = explanation;
   const row = (part) => [
     part.number > 1 ? `${part.tile} × ${part.number}` : `${part.tile}`,
-    ...[part.log2, part.total, part.mass, part.points].map((value) => number(value)),
+    ...[part.total, part.mass, part.points].map((value) => number(value)),
   ];
-  const rows = [...parts.map(row), ["Sum", "", number(total), number(mass), number(most)]];
+  const rows = [...parts.map(row), ["Sum", number(total), number(mass), number(most)]];
   return element("details", { class: "derivation" },
     element("summary", {}, "The sum, step by step"),
     element("div", { class: "stack" },
       element("ol", { class: "sentences" }, steps.map((step) => element("li", {}, step))),
       element("div", { class: "scrolls", tabindex: 0, role: "group", "aria-label": "Each tile's part" },
-        table(["Tile", "log₂", "Adds to T", "Adds to W", "T − W"], "<>>>>", rows),
+        table(["Tile", "To T", "To W", "T − W"], "<>>>", rows),
       ),
     ),
   );

@@ -111,7 +111,7 @@ function identity(result) {
     );
   };
   return [
-    element("ol", { class: "steps" }, result.steps.map(step)),
+    element("ol", { class: "walkthrough" }, result.steps.map(step)),
     sentences(`The game was played on to its end, after ${counted(result.moves, "move")}.`, result.reasons),
     caveat(result.caveat),
     seedOf("identity", result),

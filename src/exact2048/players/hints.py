@@ -226,14 +226,14 @@ def hint(
 
 
 def autoplay_move(board: Board) -> Direction | None:
-    """A move that is found quickly enough to play by, always by the same search."""
+    """A move that is found quickly enough to play by, always by the same search, with the same effort on any size."""
     if solved := _solved(board):
         return solved.best
-    return searcher_for(board.size, PLAY).answer(board).best
+    return searcher_for(board.size, PLAY.effort((4, 4), can_compile())).answer(board).best
 
 
 def autoplay_hint(board: Board) -> Hint:
-    return hint(board, effort=PLAY.effort(board.size, can_compile()), horizon=1)
+    return hint(board, effort=PLAY.effort((4, 4), can_compile()), horizon=1)
 
 
 def warm_up() -> None:

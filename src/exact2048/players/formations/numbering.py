@@ -88,8 +88,8 @@ class Numbering(NamedTuple):
         codes = (self.first.lines.take(first, axis=0) + self.second.lines.take(second, axis=0)).T.astype(np.intp, "C")
         moved = np.array(
             [
-                sum(self.slides[way, line].take(codes[way % 2 * SIDE + line]) for line in range(SIDE))
-                for way in Direction
+                sum(self.slides[direction, line].take(codes[direction % 2 * SIDE + line]) for line in range(SIDE))
+                for direction in Direction
             ]
         )
         return np.where((moved == keys) | (moved >= WALL_MOVED), -1, moved)
@@ -124,12 +124,12 @@ def numbering_of(formation: Formation, goal: int) -> Numbering:
         for digit, cell in enumerate(cells)
     }
     slides = np.zeros((len(Direction), SIDE, radix**SIDE), np.int64)
-    for way, line in product(Direction, range(SIDE)):
-        cells = _LINES[way][line]
+    for direction, line in product(Direction, range(SIDE)):
+        cells = _LINES[direction][line]
         exponents, allowed = _slid(tuple(cell in places for cell in cells), radix)
         before = exponents[0] @ [_line_place(cell, cells, free, radix) for cell in cells]
         after = exponents[1] @ np.array([places.get(cell, 0) for cell in cells], np.int64)
-        slides[way, line, before] = np.where(allowed, after, WALL_MOVED)
+        slides[direction, line, before] = np.where(allowed, after, WALL_MOVED)
     settled = settled_sets(formation)
     sets = np.arange(len(settled))
     spawned = sum(settled[sets | 1 << bit].astype(np.uint16) << bit for bit in range(len(free)))

@@ -160,12 +160,15 @@ def _known(built: Sequence[tuple[Formation, int]]) -> list[Formation]:
 
 
 def _in_order(fits: list[Fit], tiles: Sequence[int]) -> list[Fit]:
-    """Where a formation lies in two ways, the target belongs beside the smaller wall."""
+    """Most walls first. Where a formation lies on the same walls in two ways, its target is beside the smaller wall."""
 
     def order(fit: Fit) -> tuple[int, int]:
         return -len(fit.placement.walls), min((tiles[cell] for cell in fit.placement.beside_targets), default=0)
 
-    return sorted(fits, key=order)
+    first: dict[tuple[Formation, tuple[int, ...], int], Fit] = {}
+    for fit in sorted(fits, key=order):
+        first.setdefault((fit.formation, fit.placement.walls, fit.goal), fit)
+    return list(first.values())
 
 
 @cache

@@ -48,7 +48,7 @@ def test_one_command_gives_each_planted_finding_and_no_other(audit, case, tmp_pa
     assert [sum(bool(row[name]) for row in rows) for name in ("duplicate_of", "branch_of")] == [1, 1]
     assert [row["verdict"] for row in rows if "Dev" in row["file"]] == ["unlikely"]
     page = (tmp_path / "r.html").read_text(encoding="utf-8")
-    assert all(words in page for words in ("1 pool unlikely", "1 with an earlier copy", "1 with a shared start"))
+    assert all(words in page for words in ("1 pool unlikely", "1 duplicate", "1 branch"))
 
 
 def test_a_pool_by_folder_is_that_by_column_and_that_of_the_folder_alone(audit, case):

@@ -83,6 +83,8 @@ def test_a_folder_gives_every_finding_which_outlasts_a_reload_and_can_be_shared(
     assert table.startswith(b"\xef\xbb\xbf") and int(row["claimed_score"]) - int(row["score"]) == 400
     assert b"<h1>Impossible</h1>" in downloaded(page, card.get_by_role("button", name="Download report"))
     assert b"1 pool unlikely" in downloaded(page, page.get_by_role("button", name="Report of all"))
+    of_dev = downloaded(page, page.locator(".pool").first.get_by_role("button", name="Download CSV"))
+    assert of_dev.count(b"dev/dev-") == 2 * 8 and b"Ben" not in of_dev
 
     card.get_by_role("button", name="Copy link").click()
     link = page.evaluate("navigator.clipboard.readText()")

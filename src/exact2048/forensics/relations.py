@@ -66,7 +66,7 @@ class Pools:
         players = self._players.setdefault(name, [])
         if len(self._columns) < _MOST_COLUMNS_NAMED:
             self._columns |= dict.fromkeys(result.notes)
-        if (player := self._player(result)) != "" and player not in players:
+        if (player := player_of(result, self._by)) != "" and player not in players:
             players.append(player)
             if player not in self._pools:
                 self._pools[player] = Pool(self._alpha)
@@ -100,14 +100,15 @@ class Pools:
             found.append(f"Chance alone would make up to {chance:,g} of the pools unlikely, on average.")
         return found
 
-    def _player(self, result: Audit) -> str | None:
-        """Empty if the result does not say."""
-        if self._by is None:
-            return None
-        if self._by == BY_FOLDER:
-            return os.path.dirname(os.path.normpath(result.named_file or result.file)) or "."  # noqa: PTH120
-        wanted = self._by.strip().casefold()
-        return next((text.strip() for name, text in result.notes.items() if name.strip().casefold() == wanted), "")
+
+def player_of(result: Audit, by: str | None) -> str | None:
+    """Whose pool a result belongs in. Empty if it does not say, and None if there is one pool for all."""
+    if by is None:
+        return None
+    if by == BY_FOLDER:
+        return os.path.dirname(os.path.normpath(result.named_file or result.file)) or "."  # noqa: PTH120
+    wanted = by.strip().casefold()
+    return next((text.strip() for name, text in result.notes.items() if name.strip().casefold() == wanted), "")
 
 
 def with_relations(results: Iterable[Audit], given: set[str], alpha: float, pools: Pools | None) -> Iterator[Audit]:

@@ -37,18 +37,8 @@ MISMATCH_CAVEAT = (
 PROOF_CAVEAT = "This is a proof about the file or the claim. It does not show who made it so, or why."
 EVIDENCE_MEANING = "Evidence of 500 means that at most 1 fair game in 500 looks this suspicious to that test."
 
-LABELS = {
-    "illegal": "illegal",
-    "impossible": "impossible",
-    "unlikely": "unlikely",
-    "duplicate": "with an earlier copy",
-    "branch": "with a shared start",
-    "untested": "not fully tested",
-    "remark": "with a remark",
-    "unreadable": "unreadable",
-    "consistent": "consistent",
-}
-"""What results are counted, filtered and sorted by, with the words for it. Findings come first."""
+LABELS = ("illegal", "impossible", "unlikely", "duplicate", "branch", "untested", "remark", "unreadable", "consistent")
+"""What results are counted, filtered and sorted by. Findings come first."""
 _LARGEST_LOG10 = 300
 
 
@@ -346,6 +336,16 @@ class Audit(Displayed):
         }
 
 
+def label_words(label: str, count: int) -> str:
+    """What follows the count of results with a label.
+
+    >>> label_words("branch", 2), label_words("duplicate", 1), label_words("illegal", 2)
+    ('branches', 'duplicate', 'illegal')
+    """
+    plurals = {"duplicate": "duplicates", "branch": "branches"} if count != 1 else {}
+    return {"untested": "not fully tested", "remark": "with a remark", **plurals}.get(label, label)
+
+
 def post(heading: str, reasons: Iterable[str], caveat: str) -> str:
     """A finding as plain text, to be pasted into a forum or a chat."""
     lines = [heading, *(f"- {reason}" for reason in reasons), caveat, f"Checked with exact2048 {__version__}."]
@@ -389,8 +389,9 @@ class Summary:
     def sentences(self) -> list[str]:
         counts = ", ".join(count for verdict in Verdict for count in self._counts(verdict))
         found = [f"{self.verdicts.total():,} audited: {counts or 'nothing'}."]
-        if noted := [label for label in ("duplicate", "branch", "remark") if self.labels[label]]:
-            found.append(f"Among them: {', '.join(f'{self.labels[label]:,} {LABELS[label]}' for label in noted)}.")
+        noted = {label: self.labels[label] for label in ("duplicate", "branch", "remark") if self.labels[label]}
+        if noted:
+            found.append(f"Among them: {', '.join(f'{n:,} {label_words(label, n)}' for label, n in noted.items())}.")
         return [*found, *self.luck_sentences()]
 
     def luck_sentences(self) -> list[str]:

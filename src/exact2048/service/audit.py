@@ -13,8 +13,8 @@ from exact2048.errors import InputError
 from exact2048.forensics.auditing import TABLE_ENDINGS, audit_files
 from exact2048.forensics.export import VerdictTable
 from exact2048.forensics.paths import InputFile, is_litter
-from exact2048.forensics.relations import BY_FOLDER, PlayerPool, Pools
-from exact2048.forensics.results import LABELS, Audit, Summary
+from exact2048.forensics.relations import BY_FOLDER, PlayerPool, Pools, player_of
+from exact2048.forensics.results import LABELS, Audit, Summary, label_words
 from exact2048.forensics.verdict import DEFAULT_ALPHA, check_alpha
 from exact2048.records import ReadOptions, Table
 from exact2048.text import counted
@@ -27,6 +27,8 @@ _ROWS_LOOKED_AT = 20
 _PLAYER_HEADER = re.compile(r"player|user|nick|(?<!file)(?<!file[ _])name", re.IGNORECASE)
 _REPLAY_ENDINGS = ".vrs", ".rpl", ".json", ".txt"
 
+Part = int | str | None
+"""The result with this number, or the games and the pool of this player, or with None the whole case."""
 Progress = Callable[[int, int], object]
 """Is told the files that are done, and the files in all."""
 
@@ -97,7 +99,7 @@ class ListedCase:
         return {
             **self.case.as_json(),
             "notes": notes,
-            "label_words": LABELS,
+            "label_words": {label: label_words(label, total) for label, total in summary.labels.items()},
             "columns": list(columns)[:_MOST_COLUMNS],
             "results": [self._listed(number, result) for number, result in self.results],
         }
@@ -211,31 +213,41 @@ def audit_file(data: bytes, name: str, settings: Settings | None = None, game: i
     results = [result for _, result in listed.results if game in (None, result.game)]
     if not results:
         raise InputError(name, "it has no such game", "Leave out the game's number")
-    gravest_first = sorted(results, key=lambda result: list(LABELS).index(result.verdict))
+    gravest_first = sorted(results, key=lambda result: LABELS.index(result.verdict))
     return FileAudit(listed.case.summary, tuple(gravest_first[:MOST_LISTED]))
 
 
-def case_report(files: Sequence[InputFile], settings: Settings, only: int | None, progress: Progress) -> str:
-    """The HTML report of a case, or of the one result that has the number `only`."""
+def case_report(files: Sequence[InputFile], settings: Settings, only: Part, progress: Progress) -> str:
+    """The HTML report of a case, or of a part of it."""
     from exact2048.reports.pages import AuditReport
 
     report = AuditReport(settings.alpha)
-    if only is not None:
-        report.add(_one_result(files, settings, only))
-        return report.html()
-    case = _audit_handed_over(files, settings, report.add, progress)
-    return report.html(case.pools, case.notes)
+    return report.html(*_audit_part(files, settings, only, report.add, progress))
 
 
-def case_table(files: Sequence[InputFile], settings: Settings, only: int | None, progress: Progress) -> bytes:
+def case_table(files: Sequence[InputFile], settings: Settings, only: Part, progress: Progress) -> bytes:
     """The same as CSV, as Excel wants it."""
     table, written = VerdictTable(io.StringIO()), io.BytesIO()
-    if only is None:
-        table.add_pools(_audit_handed_over(files, settings, table.add, progress).pools)
-    else:
-        table.add(_one_result(files, settings, only))
+    pools, _ = _audit_part(files, settings, only, table.add, progress)
+    table.add_pools(pools)
     table.write(written, excel=True)
     return written.getvalue()
+
+
+def _audit_part(
+    files: Sequence[InputFile], settings: Settings, only: Part, each: Callable[[Audit], object], progress: Progress
+) -> tuple[Sequence[PlayerPool], Sequence[str]]:
+    """Give `each` the results of a part, and return its pools and notes."""
+    if isinstance(only, int):
+        each(_one_result(files, settings, only))
+        return (), ()
+
+    def of_player(result: Audit) -> None:
+        if only is None or player_of(result, settings.by) == only:
+            each(result)
+
+    case = _audit_handed_over(files, settings, of_player, progress)
+    return (case.pools, case.notes) if only is None else ([pool for pool in case.pools if pool.player == only], ())
 
 
 def _audit_handed_over(

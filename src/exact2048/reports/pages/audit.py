@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 from exact2048.forensics import DEFAULT_ALPHA, Audit, Summary
 from exact2048.forensics.relations import PlayerPool
-from exact2048.forensics.results import LABELS
+from exact2048.forensics.results import LABELS, label_words
 from exact2048.forensics.times import duration
 from exact2048.reports.pages.geometry import whole
 from exact2048.reports.pages.rendering import render
@@ -43,7 +43,7 @@ class _Group(NamedTuple):
 
     @property
     def words(self) -> str:
-        return LABELS[self.label]
+        return label_words(self.label, self.total)
 
     @property
     def columns(self) -> list[str]:

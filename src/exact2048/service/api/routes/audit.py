@@ -29,12 +29,12 @@ def case(request: Request) -> Json:
 
 
 def report(request: Request) -> Response:
-    """Takes what `files/case` takes, and gives the case, or its result number `only`, `as` html or csv."""
+    """Takes what `files/case` takes, and gives the case, one `player` or result number `only`, `as` html or csv."""
     from exact2048.service.audit import case_report, case_table
 
-    only = _number(request, "only")
+    only = request.text("player") if request.has("player") else _number(request, "only")
     arguments = _files(request), _settings(request), only, request.progress
-    name = "audit" if only is None else f"audit-result-{only + 1}"
+    name = f"audit-result-{only + 1}" if isinstance(only, int) else "audit" if only is None else "audit-player"
     if request.choice("as", ["html", "csv"], "html") == "csv":
         return download(case_table(*arguments), f"{name}.csv")
     return download(case_report(*arguments).encode(), f"{name}.html")

@@ -64,8 +64,8 @@ export class Desk {
 
   setClaim(name, claim) { return this.#change(({ claims }) => ({ claims: { ...claims, [name]: claim } })); }
 
-  /** Save the report ("html") or the table ("csv") of the whole case, or of the result with this number. */
-  download(kind, only = null) { return download("POST", "files/report", body(this.#case, { as: kind, only })); }
+  /** Save the report ("html") or the table ("csv") of the whole case, or of its `part`: { only: number } or { player }. */
+  download(kind, part = {}) { return download("POST", "files/report", body(this.#case, { as: kind, ...part })); }
 
   /** Ask a route about one file, read as the case reads it. */
   ask(route, name, options = {}) {

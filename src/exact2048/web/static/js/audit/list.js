@@ -4,7 +4,7 @@ import { byId, element, note, replace } from "../dom.js";
 import { capital, counted, number } from "../format.js";
 import { caveat, sentences, verdict } from "../results.js";
 import { headline, report } from "./report.js";
-import { actions, copyButton } from "./share.js";
+import { actions, sharing } from "./share.js";
 
 const PAGE = 100;
 const TAGS = ["duplicate", "branch", "remark"];
@@ -21,7 +21,7 @@ export function showCase(changed, run) {
   cards = new Map();
   [label, shown, search.value] = [null, PAGE, ""];
   byId("audit-summary").hidden = !found;
-  replace(byId("audit-pools"), found?.pools.map(poolCard));
+  replace(byId("audit-pools"), found && poolCards(found.pools));
   if (found) showSummary(found);
   showResults();
   for (const [result, card] of cards) card.open = open.includes(result.place) || found.total === 1;
@@ -45,14 +45,17 @@ function showSummary(found) {
   replace(byId("audit-counts"), Object.entries(found.counts).map(count));
   const unkept = !desk.kept && "This browser could not store the case, so a reload will lose it.";
   replace(byId("audit-notes"), [...found.notes, unkept].filter(Boolean).map(note));
-  byId("audit-pool-problem").textContent = found.problem ?? "";
+  const unpooled = desk.settings.pool === "players" && desk.settings.attempts && !found.pools.length;
+  byId("audit-pool-problem").textContent = found.problem ?? (unpooled ? "The files do not show whose each game is. Choose how to pool them." : "");
   byId("audit-filters").hidden = found.total < 2;
 
   const choice = (value, text) => element("option", { value }, text);
-  const ways = [choice("players", "By player, where the files show it"), choice("", "Do not pool"), choice("all", "All as one player's"), choice("folder", "By folder")];
+  const ways = [choice("players", "By player, if known"), choice("", "Do not pool"), choice("all", "All as one player's"), choice("folder", "By folder")];
   replace(byId("audit-pooling").elements.pool, ways, found.columns.map((name) => choice(`column:${name}`, `By the column “${name}”`)));
   for (const field of byId("audit-summary").querySelectorAll("form [name]")) field.value = desk.settings[field.name] ?? "";
-  if (found.pools.length || found.problem) byId("audit-pooling").closest("details").open = true;
+  const pooling = byId("audit-pooling").closest("details");
+  pooling.open = Boolean(found.problem || unpooled || found.pools.some((pool) => pool.most_attempts !== null));
+  pooling.hidden = !pooling.open && !found.pools.length && !found.results.some((result) => result.has_moves);
 }
 
 function choose(name) {
@@ -79,7 +82,7 @@ function card(result, reviewNow = false) {
     note(headline(result)),
     tags,
     verdict(result.verdict, result.untested),
-    result.gist && element("span", { class: "gist" }, result.gist) || null,
+    result.gist !== "" && element("span", { class: "gist" }, result.gist),
   );
   const node = element("details", { class: "card file" }, summary);
   node.addEventListener("toggle", () => {
@@ -89,17 +92,30 @@ function card(result, reviewNow = false) {
   return node;
 }
 
-function poolCard(pool) {
+/** Pools with something to see come first. The rest are folded away, so that they do not bury the other findings. */
+function poolCards(pools) {
+  const [lucky, plain] = [true, false].map((wanted) => pools.filter((pool) => (pool.most_attempts !== null) === wanted));
+  if (pools.length === 1) return poolCard(pools[0], true);
+  return [
+    lucky.map((pool) => poolCard(pool, lucky.length === 1)),
+    plain.length > 0 && element("details", {},
+      element("summary", {}, `${counted(plain.length, "pool")} in which no test finds anything`),
+      element("div", { class: "stack" }, plain.map((pool) => poolCard(pool, false))),
+    ),
+  ];
+}
+
+function poolCard(pool, open) {
+  const badge = verdict(pool.verdict, pool.untested);
+  if (pool.looks_lucky) badge.classList.add("untested");
   const summary = element("summary", {},
     element("h2", {}, pool.title),
     note(counted(pool.games, "game")),
     pool.looks_lucky && element("span", { class: "tag" }, "Looks lucky"),
-    verdict(pool.verdict, pool.untested),
+    badge,
     element("span", { class: "gist" }, pool.reasons[0]),
   );
-  const status = element("span", { class: "note", role: "status" });
-  const share = element("div", { class: "row actions" }, copyButton("Copy as text", pool.text, status), status);
-  const open = pool.most_attempts !== null || desk.found.pools.length === 1;
+  const share = sharing(pool.text, null, (kind) => attempt(() => desk.download(kind, { player: pool.player })));
   return element("details", { class: "card pool", open: open && "" }, summary,
     element("div", { class: "stack" }, sentences(pool.reasons), caveat(pool.caveat), share));
 }

@@ -5,25 +5,29 @@ import { onSubmit } from "../results.js";
 import { linkTo } from "./files.js";
 
 export function actions(result, desk, attempt) {
-  const status = element("span", { class: "note", role: "status" });
-  const button = (label, work) => element("button", { onclick: () => attempt(work) }, label);
-  const address = link(result, desk);
   const alone = result.row === null && result.game === null;
+  const remove = element("button", { onclick: () => attempt(() => desk.remove(result.file)) }, alone ? "Remove" : "Remove its file");
   return [
     alone && result.board !== null && claimForm(result, desk, attempt),
-    element("div", { class: "row actions" },
-      copyButton("Copy as text", result.text, status),
-      address && copyButton("Copy link", address, status),
-      button("Download report", () => desk.download("html", result.number)),
-      button("Download CSV", () => desk.download("csv", result.number)),
-      desk.file(result.file) && button(alone ? "Remove" : "Remove its file", () => desk.remove(result.file)),
-      status,
-    ),
+    sharing(result.text, link(result, desk), (kind) => attempt(() => desk.download(kind, { only: result.number })), remove),
   ];
 }
 
+/** A row of buttons that take a finding elsewhere. `save(kind)` downloads it. */
+export function sharing(text, address, save, ...more) {
+  const status = element("span", { class: "note", role: "status" });
+  return element("div", { class: "row sharing" },
+    copyButton("Copy as text", text, status),
+    address && copyButton("Copy link", address, status),
+    element("button", { onclick: () => save("html") }, "Download report"),
+    element("button", { onclick: () => save("csv") }, "Download CSV"),
+    more,
+    status,
+  );
+}
+
 /** Where the browser will not copy, the text is shown instead. */
-export function copyButton(label, text, status) {
+function copyButton(label, text, status) {
   const field = () => element("textarea", { readonly: "", rows: 6, "aria-label": "The text to copy" }, text);
   async function copy() {
     try {

@@ -1,4 +1,4 @@
-"""How often `audit` flags fair and unfair games at the default alpha. The full run takes about ten minutes.
+"""How often `audit` flags fair and unfair games, and pools of them, at the default alpha.
 
 Games come from opponents.py and are the same on every run. To try a change to the tests, give another --first-seed,
 so that the default seeds stay a fair measure.
@@ -11,11 +11,14 @@ from itertools import count, cycle, islice
 from typing import NamedTuple
 
 import opponents as o
+import pools
 from opponents import Setup
+from pools import PoolRow
 from scipy.stats import binomtest
 
 from exact2048.forensics import Verdict
 from exact2048.forensics.auditing import audit_records
+from exact2048.kernels.choice import prefer
 
 JUDGES = o.LINES, o.SNAKE, o.SMOOTH, o.SLOPE, o.BALANCED
 SIMPLE = o.RANDOM, o.GREEDY, o.CORNER
@@ -99,6 +102,29 @@ UNFORESEEN = [
 ]
 SECTIONS = {"fair": FAIR, "targets": TARGETS, "variants": VARIANTS, "unforeseen": UNFORESEEN}
 
+HABITS = {
+    "5 moves undone at each of 10 losses": ({"rescues": 10, "fewest_back": 5, "most_back": 5}, 0.7),
+    "a save every 200 moves, reloaded 20 times": ({"rescues": 20, "save_every": 200}, 0.7),
+    "5 moves undone at each of 3 losses": ({"rescues": 3, "fewest_back": 5, "most_back": 5}, None),
+}
+FAIR_POOLS = [
+    PoolRow("all ten games, quick players", quick(), 8_000),
+    PoolRow("all ten games, 2x2 to 3x4", sized((2, 2), (2, 4), (3, 3), (3, 4)), 1_500),
+    PoolRow("all ten games, careful players", careful(most_moves=20_000), 500),
+    PoolRow("the best ten of a hundred, quick players", quick(), 10_000, attempts=100),
+    PoolRow("ten games from one seed, quick players", quick(), 5_000, seeds=1),
+    PoolRow("ten games from seven seeds, quick players", quick(), 5_000, seeds=7),
+]
+UNFAIR_POOLS = [
+    row
+    for label, (habit, target) in HABITS.items()
+    for row in (
+        PoolRow(label, careful(most_moves=20_000, **habit)[:1], 200, target),
+        PoolRow("  the same, by the four weaker players", careful(most_moves=20_000, **habit)[1:], 200),
+    )
+]
+POOL_SECTIONS = {"fair-pools": FAIR_POOLS, "unfair-pools": UNFAIR_POOLS}
+
 
 def measure(row, games, first_seed):
     """The games flagged, the moves played, and the flags of each test."""
@@ -119,9 +145,21 @@ def show(label, games, flagged, moves, remark):
     print(f"  {label:<58}{games:>8,}{moves / games:>7,.0f}{flagged:>8,}  {shares:<28}{remark}", flush=True)
 
 
+def show_pools(row, scale, first_seed, singly):
+    number = max(1, round(row.pools * scale))
+    flagged, moves, kept, alone = pools.measure(row, number, first_seed, singly)
+    remarks = [f"{kept / number:.2f} games pooled"]
+    if singly:
+        remarks.append(f"one game alone {alone / number / pools.GAMES:.1%}")
+    if row.least:
+        remarks.append(f"target {row.least:.0%} {'met' if flagged >= row.least * number else 'MISSED'}")
+    show(row.label, number, flagged, moves / pools.GAMES, "; ".join(remarks))
+
+
 def main():
+    prefer(True)
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=SECTIONS, action="append", help="may be given several times")
+    parser.add_argument("--only", choices=SECTIONS | POOL_SECTIONS, action="append", help="may be given several times")
     parser.add_argument("--scale", type=float, default=1, help="play this many times as many games")
     parser.add_argument("--first-seed", type=int, default=3_000_000_000)
     options = parser.parse_args()
@@ -144,6 +182,12 @@ def main():
         if rows is FAIR:
             games, flagged, moves = map(sum, zip(*totals, strict=True))
             show("all", games, flagged, moves, f"target 0.1% {'met' if flagged <= 0.001 * games else 'MISSED'}")
+    for name, rows in POOL_SECTIONS.items():
+        seeded = list(zip(rows, seeds, strict=False))
+        if not options.only or name in options.only:
+            print(name.capitalize().replace("-", " ") + ", counted in pools")
+            for row, first_seed in seeded:
+                show_pools(row, options.scale, first_seed, singly=rows is UNFAIR_POOLS)
 
 
 if __name__ == "__main__":

@@ -115,7 +115,7 @@ def test_a_common_custom_start_alone_is_no_match():
 
 def test_a_fair_game_ends_with_its_stake_on_average_because_the_fatal_spawn_counts():
     games = fingerprints(play(Setup(opponents.RANDOM, rows=2, columns=2), seed) for seed in range(3000))
-    logs = np.array([np.frombuffer(game.sums, np.int64).reshape(len(EVENTS), -1)[-1, 4] for game in games]) / UNIT
+    logs = np.array([np.frombuffer(game.sums, np.int64).reshape(len(EVENTS), -1)[-1, 3] for game in games]) / UNIT
     assert logs.std() > 0.2
     assert np.exp(logs).mean() == pytest.approx(1, abs=3 * np.exp(logs).std() / math.sqrt(len(games)))
 

@@ -21,7 +21,7 @@ import numpy as np
 
 from exact2048.errors import InputError
 from exact2048.forensics.duplicates import Match
-from exact2048.forensics.fairness.events import EVENTS, UNIT
+from exact2048.forensics.fairness.events import EVENTS, SURVIVAL, UNIT
 from exact2048.forensics.fairness.evidence import BETS, TESTS, describe
 from exact2048.forensics.fingerprint import Fingerprint
 from exact2048.forensics.verdict import DEFAULT_ALPHA, Untested, Verdict, significant
@@ -39,7 +39,12 @@ _FALSE_SHARING = 0.001
 _MOST_ATTEMPTS = 10**9
 _LARGEST_LOG10 = 300
 _MOST_NAMED = 5
-_LOG_WEIGHTS = np.log([TESTS[bet.test].share / sum(other.test == bet.test for other in BETS) for bet in BETS])
+_SURVIVAL_WEIGHTS = 0.05, 0.4, 0.4, 0.05
+"""For each stake. Rigged spawns soon show in many games together, so most of a pool's purse goes on undo."""
+_OTHER_WEIGHT = (1 - sum(_SURVIVAL_WEIGHTS)) / (len(BETS) - len(SURVIVAL.stakes))
+_LOG_WEIGHTS = np.log(
+    [_SURVIVAL_WEIGHTS[bet.stake] if EVENTS[bet.event] is SURVIVAL else _OTHER_WEIGHT for bet in BETS]
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -61,7 +61,7 @@ def _counted_events() -> Iterator[Event]:
         yield Event("cruel", f"took the worst cell for a player who wants {heuristic.aim}", next(questions))
 
 
-SURVIVAL = Event("survival", "ended the game, at once or for certain a move later", -1, (0.98, 0.9, 0.75, 0.5, 0.25))
+SURVIVAL = Event("survival", "ended the game, at once or for certain a move later", -1, (0.98, 0.75, 0.55, 0.3))
 """This one is bet against, by `_survivals`. One game is judged by the first stake alone, and a pool by all of them."""
 _COUNTED = tuple(_counted_events())
 EVENTS = *_COUNTED, SURVIVAL

@@ -3,12 +3,18 @@ BIN := .venv/bin
 # `make bench` takes the peers' binaries as TDL2048 and NNEONNEO, and a Python that has the peer packages as BENCH_PYTHON.
 BENCH_PYTHON ?= $(BIN)/python
 
-.PHONY: demo test test-slow lint bench
+.PHONY: demo site site-preview test test-slow lint bench
 
 demo: .venv/installed
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh examples/demo.sh
 
-test: lint
+site: .venv/installed
+	$(BIN)/python -m exact2048.web.site build
+
+site-preview: site
+	$(BIN)/python -m exact2048.web.site preview
+
+test: lint site
 	$(BIN)/pytest -n auto --dist loadfile -q
 
 test-slow: .venv/dev
@@ -27,6 +33,7 @@ bench: .venv/dev
 	$(BIN)/python bench/cluster.py
 	$(BIN)/python bench/roundtrip.py
 	$(BIN)/python bench/library.py
+	$(BIN)/python bench/static_site.py
 	$(BIN)/python bench/search.py $(if $(NNEONNEO),--peer "$(NNEONNEO)")
 
 $(BIN)/pip:

@@ -1,22 +1,22 @@
 """How kernels are compiled, cached and announced."""
 
-import hashlib
 import inspect
 import logging
-import os
+import pickle
+import zlib
 from collections.abc import Callable
-from functools import cache
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event
+from numba.core import event, serialize
+from numba.core.caching import CompileResultCacheImpl, FunctionCache
 
-from exact2048.files import cache_folder
+from exact2048.kernels.cache import folder_for
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_KERNELS = Path(__file__).parent
 _log = logging.getLogger("exact2048")
 
 
@@ -33,9 +33,9 @@ def kernel(signature: Any = None, **options: Any) -> Callable[[Function], Functi
 
     def compile_it(function: Function) -> Function:
         compiled = numba.njit(**{"nogil": True, "error_model": "numpy", **options})(function)
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(_cache_for(Path(inspect.getfile(function)).parent))
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder_for(Path(inspect.getfile(function)).parent))
         try:
-            compiled.enable_caching()
+            compiled._cache = _Cache(function)
         except RuntimeError:
             _log.debug("No folder can hold compiled code, so %s is compiled on every run.", function.__name__)
         finally:
@@ -48,20 +48,37 @@ def kernel(signature: Any = None, **options: Any) -> Callable[[Function], Functi
     return compile_it
 
 
-def _cache_for(package: Path) -> Path:
-    return Path(os.environ.get("NUMBA_CACHE_DIR") or cache_folder() / "kernels") / _digest(package)
+_cache_for = folder_for
 
 
-@cache
-def _digest(package: Path) -> str:
-    """A name for everything that a kernel in `package` can be built from.
+class _Checksummed(CompileResultCacheImpl):  # type: ignore[misc]
+    """Machine code with changed bytes would crash the process, so it is stored by zlib, which checks it."""
 
-    Numba notices edits only to a kernel's own file, and would keep stale code after an edit to a helper or a
-    constant. Subpackages therefore take compiled code only from themselves and from this folder.
-    """
-    folders = {package, _KERNELS, _KERNELS / "measures", _KERNELS.parent / "rules"}
-    sources = sorted(source for folder in folders for source in folder.glob("*.py"))
-    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()[:16]
+    def reduce(self, compiled: Any) -> bytes:
+        return zlib.compress(serialize.dumps(super().reduce(compiled)), 1)
+
+    def rebuild(self, context: Any, stored: bytes) -> Any:
+        return super().rebuild(context, pickle.loads(zlib.decompress(stored)))
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """Numba's cache, which here never stops a command: what cannot be read or written is compiled again."""
+
+    _impl_class = _Checksummed
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # a damaged pickle can raise almost anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        try:
+            super().save_overload(signature, compiled)
+        except Exception as error:
+            _log.debug("Compiled code could not be kept in %s: %s", self.cache_path, error)
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
@@ -72,7 +89,7 @@ class _Announcer(event.Listener):  # type: ignore[misc]
     def on_start(self, started: Any) -> None:
         if not self.said and started.data["dispatcher"].py_func.__module__.startswith(__package__):
             self.said = True
-            _log.info("Compiling for this CPU. The result is cached, so this happens once.")
+            _log.info("Compiling code for this computer. The result is kept, so this wait happens only once.")
 
     def on_end(self, ended: Any) -> None:
         pass

@@ -9,23 +9,3 @@ from exact2048.forensics.fairness.bets import GameBets, SpawnBatcher
 from exact2048.forensics.fairness.evidence import least_alpha, run_tests
 
 __all__ = ["GameBets", "SpawnBatcher", "least_alpha", "run_tests"]
-
-
-# TEMPORARY
-def Ledger(most_moves):  # type: ignore
-    from exact2048.records import Record
-
-    return GameBets(Record((4, 4), directions=bytes(most_moves)), SpawnBatcher())
-
-
-class Bookkeeper(SpawnBatcher):
-    def enter(self, ledger, size, boards=None, moves=None):  # type: ignore
-        from exact2048.forensics.fairness.bets import _Part
-
-        if boards is None:
-            return super().enter(ledger, size)
-        for first in range(0, len(boards), 8192):
-            cut = slice(first, first + 8192)
-            super().enter(size, _Part(ledger, ledger.moves + first, boards[cut], moves[:, cut]))
-        ledger.moves += len(boards)
-        return None

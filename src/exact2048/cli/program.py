@@ -3,7 +3,9 @@
 import io
 import logging
 import sys
-from typing import Annotated, Any
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Annotated, Any, NoReturn
 
 import typer
 from typer.core import TyperGroup
@@ -26,16 +28,50 @@ from exact2048.cli.commands import (
 )
 from exact2048.cli.output import warn
 from exact2048.errors import InputError
+from exact2048.files import system_error
 from exact2048.version import __version__
+
+_FAILED = 2
+
+
+@contextmanager
+def _failures_reported() -> Iterator[None]:
+    """The one place where bad input and failed writes become a message and status 2. Status 1 is a finding."""
+    try:
+        try:
+            yield
+        finally:
+            if not sys.stdout.closed:
+                sys.stdout.flush()
+    except InputError as error:
+        _fail(error)
+    except BrokenPipeError:
+        _fail(None)  # the reader has had enough, as `head` does, and needs no message
+    except OSError as error:
+        _fail(system_error(error))
+
+
+def _fail(error: InputError | None) -> NoReturn:
+    with suppress(OSError):
+        if error:
+            warn(f"exact2048: {error}")
+    for stream in sys.stdout, sys.stderr:
+        try:
+            stream.flush()
+        except (OSError, ValueError):
+            with suppress(OSError):
+                stream.close()  # or Python would try again as it exits, and fail with another status
+    sys.exit(_FAILED)
 
 
 class _Commands(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        with _failures_reported():
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: Any) -> Any:
-        try:
+        with _failures_reported():
             return super().invoke(ctx)
-        except InputError as error:
-            warn(f"exact2048: {error}")
-            raise typer.Exit(2) from None
 
 
 class _Announcements(logging.Handler):
@@ -43,7 +79,9 @@ class _Announcements(logging.Handler):
         warn(record.getMessage())
 
 
-app = typer.Typer(cls=_Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(
+    cls=_Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+)
 
 
 def _show_version(wanted: bool) -> None:
@@ -63,7 +101,7 @@ for _command in (rules, score, compare, audit, convert, serve, play, hint, revie
     _command.register(app)
 
 
-def main() -> None:
+def run() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no crash
     log = logging.getLogger("exact2048")

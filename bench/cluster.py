@@ -8,18 +8,18 @@ from distributed import LocalCluster
 from timing import machine, median_rates
 
 from exact2048 import simulate
-from exact2048.cluster import connect
 from exact2048.parallel import ordered_map, usable_cores
-from exact2048.simulation.chunks import Chunk, play_chunk
-from exact2048.simulation.job import checked_job
-from exact2048.simulation.pacing import EXECUTOR_SECONDS
+from exact2048.parallel.cluster import connect
+from exact2048.simulation.chunks import play_chunk
+from exact2048.simulation.job import Chunk, Job
+from exact2048.simulation.running import EXECUTOR_SECONDS
 
 MOVES, CORES = 10**12, 100
 
 
 def seconds_a_chunk(executor, chunks=200):
     """One chunk at a time, there and back, less the time spent playing it. Each brings back a full summary."""
-    chunk = Chunk(checked_job(4, 2048, "random", None, None, recorded=False), 0, 50_000)
+    chunk = Chunk(Job((4, 4), 2048, "random"), 0, 50_000)
     started = time.perf_counter()
     playing = sum(outcome.seconds for outcome in ordered_map(play_chunk, [chunk] * chunks, executor, in_flight=1))
     return (time.perf_counter() - started - playing) / chunks

@@ -1,69 +1,119 @@
-"""Learn 4x4 2048 from nothing: temporal differences on afterstates, with a small n-tuple network, in NumPy.
+"""Learn 4x4 2048 from nothing, with your own compiled code on exact2048's rule.
+
+    python examples/learn.py
+    exact2048 simulate --policy examples/learn.py:policy --against corner
+
+The first command trains, and saves weights.npz in the current folder. The second reads it from there. To use another
+file, name it in the environment variable WEIGHTS.
 
 The method is that of Szubert and Jaskowski, "Temporal Difference Learning of N-Tuple Networks for the Game 2048"
-(2014), with many games played at once. A board's value is the sum of table entries, one for each of its rows, columns
-and 2x2 squares.
+(2014). An afterstate is a board after the slide and before the spawn. Its value, the points still to come, is a sum of
+weights, each looked up by the tiles in a group of cells. Every move pulls the value of one afterstate towards what the
+next move gains and leads to.
 """
 
 import argparse
+import os
+from functools import cache
+from pathlib import Path
 
 import numpy as np
+from numba import njit
 
-from exact2048 import Batch, afterstates, simulate
+from exact2048.compiled import BLOCKED, slide, spawn, symmetries
 
-GAMES_AT_ONCE = 256
-STEP_SIZE = 0.1 / 17
+WEIGHTS = Path(os.environ.get("WEIGHTS", "weights.npz"))
 TILE_KINDS = 16
 
-CELLS = np.arange(16).reshape(4, 4)
-SQUARES = [CELLS[row : row + 2, column : column + 2].ravel() for row in range(3) for column in range(3)]
-TUPLES = np.array([*CELLS, *CELLS.T, *SQUARES])
-
-# One product turns a board into each tuple's four exponents, read as a number in base 16. A float holds it exactly.
-PLACE_VALUES = np.zeros((16, len(TUPLES)), np.float32)
-PLACE_VALUES[TUPLES, np.arange(len(TUPLES))[:, None]] = TILE_KINDS ** np.arange(4)
-TABLE_STARTS = np.arange(len(TUPLES)) * TILE_KINDS**4
+# Two rows and three squares, by cell number. Each is looked up in all eight images of the board, in one shared table.
+SHAPES = np.array([[0, 1, 2, 3], [4, 5, 6, 7], [0, 1, 4, 5], [1, 2, 5, 6], [5, 6, 9, 10]])
+GROUPS = symmetries(np.arange(16).reshape(4, 4)).reshape(8, 16)[:, SHAPES].reshape(-1, 4)
+STEP_SIZE = 0.1 / len(GROUPS)
 
 
-class Network:
-    def __init__(self):
-        self.weights = np.zeros(len(TUPLES) * TILE_KINDS**4, np.float32)
+@njit
+def entry(board, group):
+    """Where a group's weight is: its table and its four exponents, read as one number."""
+    place = group % len(SHAPES)
+    for i in range(4):
+        place = place * TILE_KINDS + min(board.flat[GROUPS[group, i]], TILE_KINDS - 1)
+    return place
 
-    def choose(self, boards):
-        """For each board the best direction, the points expected from it, and the entries of its afterstate."""
-        after = afterstates(boards)
-        tiles = np.minimum(after.boards, TILE_KINDS - 1).reshape(-1, 16).astype(np.float32)
-        entries = ((tiles @ PLACE_VALUES).astype(np.intp) + TABLE_STARTS).reshape(len(boards), 4, -1)
-        worth = np.where(after.legal, after.gains + self.weights.take(entries).sum(axis=2), -np.inf)
-        chosen = np.arange(len(boards)), worth.argmax(axis=1)
-        return chosen[1], worth[chosen], entries[chosen]
 
-    def learn(self, steps, seed):
-        batch = Batch(GAMES_AT_ONCE, seed=seed)
-        directions, _, entries = self.choose(batch.boards)
-        for _ in range(steps):
-            over = batch.step(directions).over
-            batch.restart(over)
-            directions, worth, next_entries = self.choose(batch.boards)
-            # An afterstate should be worth what the next move gains and leads to, or nothing if the game ended.
-            error = np.where(over, 0, worth) - self.weights.take(entries).sum(axis=1)
-            self.weights[entries] += STEP_SIZE * error[:, None]
-            entries = next_entries
+@njit
+def value(weights, board):
+    total = 0.0
+    for group in range(len(GROUPS)):
+        total += weights[entry(board, group)]
+    return total
 
-    def policy(self, boards, legal):
-        return self.choose(boards)[0]
+
+@njit
+def best_move(weights, board, scratch):
+    """The direction with the most points now and to come, and those points. A lost board gives -1 and 0."""
+    best, most = -1, 0.0
+    for direction in range(4):
+        gain = slide(board, direction, scratch)
+        if gain != BLOCKED:
+            points = gain + value(weights, scratch)
+            if best < 0 or points > most:
+                best, most = direction, points
+    return best, most
+
+
+@njit
+def learn_from_game(weights, seed, index):
+    """Play `Game(seed=seed, index=index)`, learning at every move. Returns the score."""
+    board, scratch = np.zeros((4, 4), np.uint8), np.zeros((4, 4), np.uint8)
+    spawn(board, seed, index, 0)
+    spawn(board, seed, index, 1)
+    score, spawns = 0, 2
+    direction, _ = best_move(weights, board, scratch)
+    while direction >= 0:
+        score += slide(board, direction, board)
+        afterstate = board.copy()
+        spawn(board, seed, index, spawns)
+        spawns += 1
+        direction, points = best_move(weights, board, scratch)
+        change = STEP_SIZE * (points - value(weights, afterstate))
+        for group in range(len(GROUPS)):
+            weights[entry(afterstate, group)] += change
+    return score
+
+
+@njit
+def best_moves(weights, boards):
+    directions, scratch = np.zeros(len(boards), np.int64), np.zeros((4, 4), np.uint8)
+    for game in range(len(boards)):
+        directions[game] = best_move(weights, boards[game], scratch)[0]
+    return directions
+
+
+@cache
+def saved_weights():
+    if not WEIGHTS.exists():
+        raise FileNotFoundError(f"there is no {WEIGHTS} here: run learn.py first")
+    with np.load(WEIGHTS) as saved:
+        return saved["weights"]
+
+
+def policy(boards, legal):
+    """The trained agent, for `simulate`."""
+    return best_moves(saved_weights(), boards)
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--steps", type=int, default=60_000, help=f"each is a move in {GAMES_AT_ONCE} games")
-    network = Network()
-    network.learn(parser.parse_args().steps, seed=1)
-    for name, policy in {"random": "random", "greedy": "greedy", "corner": "corner", "learned": network.policy}.items():
-        summary = simulate(1000, seed=2, policy=policy).summary  # not the seed that it learned on
-        won = sum(top.games for top in summary.top_tiles if top.tile >= 2048) / summary.games
-        low, high = summary.mean_score_interval
-        print(f"{name:<8} mean score {summary.mean_score:>7,.0f} ({low:,.0f} to {high:,.0f}), 2048 in {won:.0%}")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--games", type=int, default=20_000, help="how many to learn from")
+    parser.add_argument("--seed", type=int, default=1, help="evaluate on another one")
+    options = parser.parse_args()
+
+    weights = np.zeros(len(SHAPES) * TILE_KINDS**4, np.float32)
+    for indexes in np.array_split(np.arange(options.games), min(10, options.games)):
+        mean = np.mean([learn_from_game(weights, np.uint64(options.seed), index) for index in indexes])
+        print(f"games {indexes[0] + 1:>7,} to {indexes[-1] + 1:>7,}: mean score {mean:>7,.0f}", flush=True)
+    np.savez_compressed(WEIGHTS, weights=weights)
+    print(f"Saved {WEIGHTS}.")
 
 
 if __name__ == "__main__":

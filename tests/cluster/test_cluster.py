@@ -12,21 +12,27 @@ from concurrent.futures import Executor, Future
 import pytest
 from distributed import Client, LocalCluster
 
-from exact2048 import InputError, cluster, parallel, simulate
+from exact2048 import InputError, parallel, simulate
+from exact2048.parallel import cluster
 from exact2048.simulation import running
+from exact2048.simulation.policies import checked_policy
 
 
-@pytest.fixture(scope="module")
-def local(tmp_path_factory):
-    with LocalCluster(
-        n_workers=2,
+def on_loopback(workers, folder):
+    return LocalCluster(
+        n_workers=workers,
         threads_per_worker=1,
         host="127.0.0.1",
         dashboard_address=None,
         scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
-        local_directory=tmp_path_factory.mktemp("workers"),
+        local_directory=folder,
         silence_logs=logging.CRITICAL,
-    ) as started:
+    )
+
+
+@pytest.fixture(scope="module")
+def local(tmp_path_factory):
+    with on_loopback(2, tmp_path_factory.mktemp("workers")) as started:
         yield started
 
 
@@ -78,6 +84,57 @@ def test_a_worker_that_joins_later_is_checked_too(local, monkeypatch):
         monkeypatch.setattr(parallel, "__version__", "99")
         with pytest.raises(InputError, match="the work comes from 99"):
             simulate(10, 1, executor=executor)
+
+
+def test_a_policy_file_and_positions_travel_to_workers_without_the_file(local, tmp_path):
+    path = tmp_path / "agent.py"
+    path.write_text("def choose(board):\n    return board.legal_moves()[-1]\n")
+    settings = {
+        "policy": checked_policy(f"{path}:choose"),
+        "against": "corner",
+        "board": ["2,2,0/0,0,4", "8,0,0/0,0,2"],
+    }
+    alone = simulate(2, 1, trajectories=tmp_path / "alone.npy", **settings)
+    path.unlink()
+    with cluster.connect(local.scheduler_address) as executor:
+        shared = simulate(2, 1, trajectories=tmp_path / "shared.npy", executor=executor, **settings)
+    assert (shared.summary, shared.difference) == (alone.summary, alone.difference)
+    assert (tmp_path / "shared.npy").read_bytes() == (tmp_path / "alone.npy").read_bytes()
+
+
+def test_a_scheduler_without_the_package_is_named(local, monkeypatch):
+    monkeypatch.setitem(sys.modules, "exact2048", None)  # the scheduler runs in this process, and the workers do not
+    with (
+        pytest.raises(InputError, match=r"^scheduler .* does not have exact2048"),
+        cluster.connect(local.scheduler_address),
+    ):
+        pass
+
+
+def test_a_scheduler_of_another_dask_is_named(cli, local, monkeypatch):
+    monkeypatch.setitem(
+        local.scheduler.handlers,
+        "versions",
+        lambda packages: {"packages": {"distributed": "2020.1", "python": "3.9.1"}},
+    )
+    result = cli("simulate", "--scheduler", local.scheduler_address)
+    assert result.exit_code == 2
+    assert "it has Dask 2020.1 on Python 3.9, but this machine has" in result.stderr
+
+
+def test_losing_the_last_worker_ends_the_wait(tmp_path, monkeypatch, caplog):
+    monkeypatch.setattr(cluster, "WORKERLESS_SECONDS", 1)
+    monkeypatch.setattr(cluster, "_POLL_SECONDS", 0.05)
+    with (
+        on_loopback(1, tmp_path) as lone,
+        pytest.raises(InputError, match="its last worker has gone"),
+        cluster.connect(lone.scheduler_address) as executor,
+    ):
+        lone.scale(0)
+        while lone.scheduler.workers:
+            time.sleep(0.05)
+        simulate(10, 1, executor=executor)
+    assert "no workers left" in caplog.text
 
 
 def test_an_unreachable_scheduler_is_a_clear_error():

@@ -20,6 +20,8 @@ OPTIONS = [
     {"size": (2, 3)},
     {"size": (2, 3), "one_hot": True, "blocked_penalty": 1.5, "max_blocked": 2},
     {"board": "65536,65536,2/0,4,8", "max_episode_steps": 7},
+    {"exponents": np.array([[3, 1, 0], [0, 0, 2]], np.uint8), "target": 16},
+    {"size": (5, 4), "one_hot": True, "target": 32},
 ]
 
 
@@ -123,7 +125,16 @@ def test_a_saved_episode_passes_the_audit(tmp_path, options):
 
 @pytest.mark.parametrize(
     "options",
-    [{"size": 9}, {"board": "0,0/0,0"}, {"board": "2,2/2,2", "size": 3}, {"blocked_penalty": -1}, {"max_blocked": 0}],
+    [
+        {"size": 9},
+        {"board": "0,0/0,0"},
+        {"board": "2,2/2,2", "size": 3},
+        {"blocked_penalty": -1},
+        {"max_blocked": 0},
+        {"target": 11},
+        {"board": [[1, 0], [0, 2]]},
+        {"board": "2,0/0,0", "exponents": [[1, 0], [0, 0]]},
+    ],
     ids=str,
 )
 def test_bad_options_are_refused(options):
@@ -131,7 +142,7 @@ def test_bad_options_are_refused(options):
         gym.make(ID, **options)
 
 
-@pytest.mark.parametrize("action", [4, -1, 1.0, "up", None, [1, 2]])
+@pytest.mark.parametrize("action", [4, -1, 1.0, "north", None, [1, 2]])
 def test_bad_actions_are_refused(action):
     single, vector = gym.make(ID).unwrapped, gym.make_vec(ID, 1)
     single.reset(), vector.reset()
@@ -139,6 +150,73 @@ def test_bad_actions_are_refused(action):
         single.step(action)
     with pytest.raises(InputError):
         vector.step([action])
+
+
+def test_an_observation_given_as_tile_values_gets_a_warning():
+    env = gym.make(ID)
+    observation, _ = env.reset(seed=60)
+    assert Game(seed=60).board.tiles == (4, 4)
+    with pytest.warns(UserWarning, match="pass it as `exponents`") as caught:
+        again, _ = env.reset(options={"board": observation})
+    assert Board.from_exponents(again).tiles == (2, 2) and caught[0].filename == __file__
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("one_hot", [False, True])
+@pytest.mark.parametrize("count", [None, 3])
+def test_an_observation_can_be_given_back(count, one_hot):
+    env = gym.make_vec(ID, count, one_hot=one_hot) if count else gym.make(ID, one_hot=one_hot)
+    observation, info = env.reset(seed=60)
+    assert data_equivalence(env.reset(options={"exponents": observation}), (observation, info))
+
+
+def test_each_game_of_a_vector_can_have_its_own_board():
+    boards = [Board.parse(text) for text in ("2,4,0/8,16,0", "0,0,0/0,0,4", "4,4,4/2,0,8")]
+    envs = gym.make_vec(ID, 3, board=boards, autoreset_mode="SameStep")
+    observations, _ = envs.reset(seed=7)
+    games = [Game(seed=7 + number, board=board) for number, board in enumerate(boards)]
+    for actions in np.random.default_rng(0).integers(4, size=(90, 3)):
+        assert list(map(Board.from_exponents, observations)) == [game.board for game in games]
+        observations = envs.step(actions)[0]
+        for number, (game, action) in enumerate(zip(games, actions, strict=True)):
+            if game.move(action) and game.over:
+                games[number] = Game(seed=game.seed, index=game.index + 1, board=boards[number])
+    assert all(game.index for game in games)
+    mask = np.array([True, False, True])
+    for given in (boards[::-1], boards[::-2]):
+        observations, _ = envs.reset(options={"board": given, "reset_mask": mask})
+        assert list(map(Board.from_exponents, observations[mask])) == boards[::-2]
+    with pytest.raises(InputError, match="one for each of the 3 games"):
+        envs.reset(options={"board": boards[:2]})
+
+
+def test_an_episode_ends_at_the_target():
+    env = gym.make(ID, board="8,8,0/4,4,0", target=16)
+    env.reset(seed=0)
+    assert [env.step(action)[1:3] for action in ("up", "Left")] == [(0, False), (24, True)]
+
+
+@pytest.mark.parametrize("count", [None, 2])
+def test_an_unknown_option_gets_a_warning(count):
+    env = gym.make_vec(ID, count) if count else gym.make(ID)
+    with pytest.warns(UserWarning, match="ignores the option 'bord'"):
+        env.reset(options={"bord": "2,2/2,2"})
+
+
+def test_the_vector_takes_gymnasiums_arguments_and_answers_for_each_game():
+    native, oracle = (
+        gym.make_vec(ID, 3, mode, disable_env_checker=True, max_episode_steps=-1, render_mode="ansi")
+        for mode in (None, "sync")
+    )
+    for envs in (native, oracle):
+        envs.reset(seed=2**63)
+        envs.reset()
+        envs.step(["left", "up", "down"])
+    for name in ("action_masks", "render", "game_seed", "game_index", "render_mode", "observation_space"):
+        assert data_equivalence(native.call(name), oracle.call(name)), name
+    assert native.get_attr("game_index") == (1, 1, 1)
+    with pytest.raises(AttributeError, match="vectorization_mode='sync'"):
+        native.call("record")
 
 
 def test_a_step_needs_a_reset():

@@ -1,9 +1,12 @@
 """The kernels held against the rules. Run as a module, it does so on whatever code Numba is told to emit."""
 
+import sys
+
 import numpy as np
 
 from exact2048 import Batch, Board, Direction, Game, afterstates, simulate
-from exact2048.kernels.vector.build import instruction_set
+from exact2048.kernels.vector import build
+from exact2048.kernels.vector.one_hot import one_hot
 from exact2048.rules import policies
 
 SEED = 2**63 + 12345
@@ -35,6 +38,24 @@ def awkward_boards(size, count):
     return (filled * (lowest + chance.integers(0, kinds, (count, *size)))).astype(np.uint8)
 
 
+def played_to(game, policy, target=None, max_moves=None):
+    while not (game.over or game.moves == max_moves or (target and game.board.tiles[0] >= target)):
+        game.move(policies.choose(game, policy))
+    return game
+
+
+def check_positions(size, policy, target, count=70, max_moves=40):
+    starts = awkward_boards(size, count)
+    result = simulate(count, SEED, boards=starts, policy=policy, target=target, max_moves=max_moves, first_index=9)
+    games = [Game(size, SEED, 9 + number, board=Board.from_exponents(start)) for number, start in enumerate(starts)]
+    assert rows_of(result) == [row_of(played_to(game, policy, target, max_moves)) for game in games]
+
+
+def check_one_hot(size, channels):
+    boards = awkward_boards(size, 5)
+    assert np.array_equal(one_hot(boards, channels), np.minimum(boards, channels - 1)[..., None] == np.arange(channels))
+
+
 def check_afterstates(size, count=200):
     boards = awkward_boards(size, count)
     found = afterstates(boards)
@@ -62,8 +83,11 @@ def check_steps(size, count=67, steps=20, from_positions=False):
 
 
 if __name__ == "__main__":
+    if len(sys.argv) > 1:  # LLVM splits vectors that are wider than the CPU's
+        build.lane_count = lambda: int(sys.argv[1])
     check_playouts((4, 4), "random", games=150, every=7)
-    check_playouts((2, 3), "greedy")
+    check_positions((2, 3), "greedy", target=32)
+    check_one_hot((2, 3), 12)
     check_steps((2, 3))
     check_steps((2, 3), from_positions=True)
-    print(instruction_set())
+    print(build.instruction_set(), build.lane_count())

@@ -24,6 +24,35 @@ def test_restarted_games_take_the_next_indexes():
     assert (batch.scores[3], batch.moves[3]) == (0, 0)
 
 
+def test_a_restart_goes_back_to_the_position_or_to_boards_that_are_given():
+    first, others = np.array([[1, 0, 0], [0, 0, 3]], np.uint8), np.arange(1, 19, dtype=np.uint8).reshape(3, 2, 3)
+    batch, mask = Batch(3, seed=3, boards=first), np.array([True, False, True])
+    for given, expected in [(others, others[mask]), (others[:2], others[:2]), (others[1], others[[1, 1]])]:
+        batch.restart(mask, given)
+        assert np.array_equal(batch.boards[mask], expected) and np.array_equal(batch.boards[1], first)
+        assert batch.over.tolist() == [True, False, True]
+    with pytest.raises(InputError, match="one for each of the 1 games"):
+        batch.restart(~mask, others[:2])
+    batch.restart()
+    game = Game(seed=3, index=11, board=Board.from_exponents(first))
+    game.move("up")
+    assert Board.from_exponents(batch.step(["left", "down", "up"]).boards[2]) == game.board
+
+
+@pytest.mark.parametrize("dtype", [None, np.uint8])
+def test_tile_values_given_as_exponents_get_a_warning(dtype):
+    tiles = np.array([[2, 4, 0, 0], [8, 16, 0, 0], [0] * 4, [0] * 4], dtype)
+    with pytest.warns(UserWarning, match="the 16 is read as a 65536 tile"):
+        assert Batch(1, boards=tiles).boards.max() == 16
+
+
+@pytest.mark.filterwarnings("error")
+def test_exponents_get_no_warning():
+    Batch(1, boards=Batch(1, seed=60).boards)  # two 4s
+    Batch(1, boards=[[1, 2], [4, 8]])
+    afterstates(np.array([[0, 2], [4, 8]], np.uint8))
+
+
 def test_arrays_that_were_handed_out_do_not_change():
     batch = Batch(64, seed=1)
     step = batch.step(np.zeros(64, int))
@@ -65,7 +94,7 @@ def test_spawn_outcomes_are_every_cell_with_a_two_and_a_four():
         ([0, 1, 256], "256 is out of range"),
         ([0.0, 1.0, 2.0], "float64, not an integer type"),
         ([True, False, True], "bool, not an integer type"),
-        (["up", "up", "up"], "not an integer type"),
+        (["up", "up", "north"], "'north' is not one"),
         (None, "not an integer type"),
     ],
 )

@@ -8,11 +8,14 @@ from pathlib import Path
 import pytest
 
 from exact2048 import Game, simulate
-from exact2048.kernels.vector.build import instruction_set
+from exact2048.kernels.vector.build import instruction_set, lane_count
 from exact2048.rules import policies
 from tests.simulation import oracle
 
-OTHER_CPUS = {"AVX2": {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": ""}, "SSE2": {"NUMBA_CPU_NAME": "generic"}}
+OTHER_CPUS = {
+    32: ("AVX2", {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": ""}),
+    16: ("SSE2", {"NUMBA_CPU_NAME": "generic"}),
+}
 
 
 @pytest.mark.parametrize(
@@ -44,13 +47,24 @@ def test_afterstates_equal_the_rules(size):
     oracle.check_afterstates(size)
 
 
-@pytest.mark.parametrize("name", OTHER_CPUS)
-def test_narrower_vectors_play_the_same_games(name):
-    if platform.machine() not in ("x86_64", "AMD64") or instruction_set() == "SSE2":
-        pytest.skip("this CPU has no narrower x86 vectors to try")
-    command, root = [sys.executable, "-m", oracle.__name__], Path(__file__).parents[2]
-    done = subprocess.run(command, env=os.environ | OTHER_CPUS[name], cwd=root, capture_output=True, text=True)
-    assert done.stdout.strip() == name, done.stderr
+@pytest.mark.parametrize(("size", "channels"), [((4, 4), 18), ((5, 4), 22), ((2, 2), 6)], ids=str)
+def test_one_hot_boards_equal_a_comparison_with_each_channel(size, channels):
+    oracle.check_one_hot(size, channels)
+
+
+@pytest.mark.parametrize("other", [0, 1])
+def test_vectors_of_the_other_widths_play_the_same_games(other):
+    """A narrower width runs on its own instructions where the CPU has them, and a wider one is split by LLVM."""
+    lanes = [width for width in (16, 32, 64) if width != lane_count()][other]
+    narrower = lanes < lane_count() and platform.machine() in ("x86_64", "AMD64")
+    name, settings = OTHER_CPUS[lanes] if narrower else (instruction_set(), {})
+    command, root = [sys.executable, "-m", oracle.__name__, str(lanes)], Path(__file__).parents[2]
+    done = subprocess.run(command, env=os.environ | settings, cwd=root, capture_output=True, text=True)
+    assert done.stdout.strip() == f"{name} {lanes}", done.stderr
+
+
+def test_a_million_games_add_up_as_they_did_in_the_first_release():
+    assert simulate(1e6, 2048, keep=False).summary.score_sum == 1_095_294_276
 
 
 @pytest.mark.slow
@@ -58,6 +72,8 @@ def test_narrower_vectors_play_the_same_games(name):
 def test_every_size_equals_the_rules(size):
     for policy in policies.POLICIES:
         oracle.check_playouts(size, policy, max_moves=600, every=17)
+    oracle.check_positions(size, "random", target=1024)
+    oracle.check_one_hot(size, size[0] * size[1] + 2)
     oracle.check_steps(size)
     oracle.check_steps(size, from_positions=True)
     oracle.check_afterstates(size)

@@ -35,6 +35,8 @@ def test_a_table_cut_anywhere_resumes_to_the_whole(table, monkeypatch, length):
         ({"seed": 7}, "is not the one that this seed"),
         ({"policy": "greedy"}, "is not the one that this seed"),
         ({"max_moves": 250}, "is not the one that this seed"),
+        ({"target": 256}, "is not the one that this seed"),
+        ({"board": "2,2/0,0"}, "with these settings"),
         ({"size": 2}, "not those of 2x2 games"),
         ({"games": 1999}, "more than 1,999 games"),
         ({"resume": False}, "already exists"),

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from exact2048 import records
 from exact2048.env.drawing import render
-from exact2048.env.settings import METADATA, Settings, game_seed, legal_mask
+from exact2048.env.settings import METADATA, Settings, game_seed
 from exact2048.errors import InputError
 from exact2048.files import atomic_write
 from exact2048.kernels.scalar import BLOCKED
@@ -22,6 +22,7 @@ from exact2048.rules import Board, Direction, Game
 from exact2048.rules.limits import MAX_INDEX
 from exact2048.rules.seeds import WORD
 from exact2048.rules.spawn import OPENING_TILES
+from exact2048.simulation.arrays import DIRECTIONS, Boards
 from exact2048.text import quoted
 
 Observation = NDArray[np.uint8]
@@ -33,7 +34,8 @@ _LEGAL = 2**LEGAL_BITS - 1
 class Exact2048Env(gymnasium.Env[Observation, Any]):
     """After `reset(seed=s)` this plays `Game(seed=s)`, and after each unseeded reset the next index of that seed.
 
-    The options are those of `Settings`. `reset(options={"board": ...})` starts one episode from a position.
+    The options are those of `Settings`. One episode starts from a position after `reset(options={"board": tiles})`
+    or `reset(options={"exponents": observation})`. An action is a direction's number, or a word such as "left".
     """
 
     metadata = METADATA
@@ -45,7 +47,7 @@ class Exact2048Env(gymnasium.Env[Observation, Any]):
         self.action_space = spaces.Discrete(len(Direction))
         self.game_seed: int | None = None
         self.game_index = 0
-        self._start: Board | None = None
+        self._start = _one_board(self._settings.starts)
         self._board = np.zeros(self._settings.size, np.uint8)
         self._words = np.zeros(4, np.int64)
         self._played = bytearray()
@@ -54,7 +56,7 @@ class Exact2048Env(gymnasium.Env[Observation, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observation, dict[str, Any]]:
-        self._start = self._settings.start(options)
+        self._start = _one_board(self._settings.starts_for(options))
         super().reset(seed=seed)
         if seed is not None or self.game_seed is None:
             self.game_seed, self.game_index = game_seed(seed, self.np_random), 0
@@ -64,7 +66,7 @@ class Exact2048Env(gymnasium.Env[Observation, Any]):
         self._words[:] = self.game_seed % WORD, self.game_seed // WORD, self.game_index, spawns
         if self._start:
             self._board[:] = self._start.exponents
-            self._legal = sum(legal << direction for direction, legal in enumerate(legal_mask(self._start)))
+            self._legal = sum(1 << direction for direction in self._start.legal_moves())
         else:
             self._board.fill(0)
             self._legal = advance(self._board, self._words, -1)
@@ -76,9 +78,9 @@ class Exact2048Env(gymnasium.Env[Observation, Any]):
         try:
             direction = operator.index(action)
         except TypeError:
-            direction = -1
+            direction = Direction(action).value if isinstance(action, str) else -1  # type: ignore[arg-type]
         if not 0 <= direction <= 3:
-            raise InputError("action", f"{quoted(repr(action))} is not one", "Use 0 up, 1 right, 2 down or 3 left")
+            raise InputError("action", f"{quoted(repr(action))} is not one", DIRECTIONS)
         if self.game_seed is None:
             raise ResetNeeded("Call reset() before step().")
         settings, result = self._settings, advance(self._board, self._words, direction)
@@ -91,7 +93,8 @@ class Exact2048Env(gymnasium.Env[Observation, Any]):
             self._played.append(direction)
             self._score += gain
             self._blocked, reward, truncated = 0, float(gain), False
-        return settings.observe(self._board), reward, not self._legal, truncated, self._info()
+        terminated = not self._legal or (settings.target is not None and bool(self._board.max() >= settings.target))
+        return settings.observe(self._board), reward, terminated, truncated, self._info()
 
     def action_masks(self) -> NDArray[np.bool_]:
         """The legal actions now, under the name that MaskablePPO asks for."""
@@ -116,3 +119,9 @@ class Exact2048Env(gymnasium.Env[Observation, Any]):
 
     def _info(self) -> dict[str, Any]:
         return {"action_mask": _MASKS[self._legal].copy(), "score": self._score}
+
+
+def _one_board(starts: Boards | None) -> Board | None:
+    if starts is not None and len(starts) != 1:
+        raise InputError("board", f"there are {len(starts):,} of them", "Give one, or use make_vec for many games")
+    return None if starts is None else Board.from_exponents(starts[0].tolist())

@@ -11,12 +11,15 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from exact2048.env.drawing import render
-from exact2048.env.settings import METADATA, Settings, game_seed, legal_mask
+from exact2048.env.settings import METADATA, Settings, game_seed
 from exact2048.errors import InputError
-from exact2048.kernels.vector.stepping import Stepper
-from exact2048.rules import Board, Direction
+from exact2048.kernels.vector.afterstates import slide_every_way
+from exact2048.kernels.vector.one_hot import one_hot
+from exact2048.kernels.vector.stepping import INDEX, KEY_HIGH, KEY_LOW, Stepper
+from exact2048.rules import Direction
 from exact2048.rules.limits import MAX_INDEX, whole_number
-from exact2048.simulation.arrays import checked_mask, checked_step
+from exact2048.simulation.arrays import Boards, checked_count, checked_mask, checked_step
+from exact2048.simulation.positions import for_games
 from exact2048.text import quoted
 
 Array = NDArray[Any]
@@ -24,10 +27,14 @@ Indexes = NDArray[np.intp]
 
 
 class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
-    """Environment i takes seed s + i. The options are those of `Settings`, and:
+    """After `reset(seed=s)`, environment i takes seed s + i, as Gymnasium's own vectors have it.
+
+    Runs whose seeds are less than `num_envs` apart therefore share games: for independent runs, space the seeds out.
+    The options are those of `Settings`, where `board` and `exponents` may hold a position for each environment, and:
 
     autoreset_mode: any AutoresetMode, or its value.
-    max_episode_steps: truncate as Gymnasium's TimeLimit does.
+    max_episode_steps: truncate as Gymnasium's TimeLimit does. -1 means no limit, as it does there.
+    disable_env_checker: accepted as `gymnasium.make` accepts it. There is no checker to disable.
     """
 
     metadata = {**METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012  # as Gymnasium declares it
@@ -39,21 +46,26 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
         render_mode: str | None = None,
+        disable_env_checker: bool | None = None,
         **options: Any,
     ) -> None:
-        self.num_envs = count = whole_number(num_envs, "num_envs", 1)
+        self.num_envs = count = checked_count(num_envs, "num_envs", 1)
         self._settings = Settings(render_mode=render_mode, **options)
         self.autoreset_mode = _autoreset_mode(autoreset_mode)
         self.metadata = {**METADATA, "autoreset_mode": self.autoreset_mode}
         self.render_mode = render_mode
-        self._max_steps = None if max_episode_steps is None else whole_number(max_episode_steps, "max_episode_steps", 1)
+        unlimited = max_episode_steps in (None, -1)
+        self._max_steps = None if unlimited else checked_count(max_episode_steps, "max_episode_steps", 1)
         self._can_truncate = bool(self._max_steps or self._settings.max_blocked)
         self.single_observation_space = self._settings.observation_space()
         self.single_action_space = spaces.Discrete(len(Direction))
         self.observation_space = batch_space(self.single_observation_space, count)
         self.action_space = batch_space(self.single_action_space, count)
 
-        self._games = Stepper(self._settings.size, count)
+        self._games = Stepper(self._settings.size, count, self._settings.target)
+        starts = self._settings.starts
+        self._starts = None if starts is None else np.array(for_games(starts, count))
+        self._starts_legal = None if self._starts is None else slide_every_way(self._starts)[2]
         self._everyone = np.ones(count, np.bool_)
         self._steps, self._blocked = np.zeros(count, np.int64), np.zeros(count, np.int64)
         self._ended: Indexes = np.zeros(0, np.intp)
@@ -62,15 +74,16 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Array, dict[str, Any]]:
-        start, chosen = self._settings.start(options), self._everyone
+        starts, chosen = self._settings.starts_for(options, "reset_mask"), self._everyone
         if options and "reset_mask" in options:
             chosen = checked_mask(options["reset_mask"], self.num_envs, "reset_mask")
             if not self._begun and not chosen.all():
                 raise ResetNeeded("Reset all environments before resetting some.")
+        given = None if starts is None else for_games(starts, self.num_envs, chosen)
         self._name_games(chosen, seed)
-        self._restart(np.flatnonzero(chosen), start)
+        self._restart(which := np.flatnonzero(chosen), given)
         self._ended, self._begun = self._ended[~chosen[self._ended]], True
-        return self._observe(), self._info(chosen)
+        return self._observe(), self._info_of(which, chosen)
 
     def step(self, actions: Array) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         ended_before = self._ended
@@ -84,18 +97,19 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
         if self._settings.blocked_reward:
             rewards += self._settings.blocked_reward * ~moved
         if len(ended_before):
-            self._restart(ended_before, self._settings.board)
+            self._restart(ended_before)
             terminated[ended_before] = False
-            if self._can_truncate or self._settings.blocked_reward:  # otherwise they were lost, and gained nothing
+            # With none of these settings the games were lost, and the step gained them nothing.
+            if self._can_truncate or self._settings.blocked_reward or self._settings.target:
                 rewards[ended_before], truncated[ended_before] = 0.0, False
 
         ended, final = terminated | truncated if self._can_truncate else terminated, {}
         if self.autoreset_mode is not AutoresetMode.SAME_STEP:
             self._ended = ended.nonzero()[0]
         elif len(which := ended.nonzero()[0]):
-            final = self._final_info(ended.copy(), which)
-            self._restart(which, self._settings.board)
-        return self._observe(), rewards, terminated, truncated, self._info(self._everyone) | final
+            final = self._final_info(which, ended)
+            self._restart(which)
+        return self._observe(), rewards, terminated, truncated, self._info() | final
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Shape (num_envs, 4): the legal actions now."""
@@ -104,6 +118,31 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
     def render(self) -> tuple[Any, ...]:
         games = self._games
         return tuple(render(self.render_mode, games.boards[i], int(games.scores[i])) for i in range(self.num_envs))
+
+    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        """What a method or an attribute of the single environment gives, for each game, as in SyncVectorEnv."""
+        words = self._games.words[:, : self.num_envs].astype(np.uint64)
+        seeds = (words[KEY_HIGH] << np.uint64(32) | words[KEY_LOW]).tolist() if self._begun else [None] * self.num_envs
+        methods = {"action_masks": self.action_masks, "render": self.render}
+        own = {"game_seed": seeds, "game_index": words[INDEX].tolist()}
+        shared = {
+            "observation_space": self.single_observation_space,
+            "action_space": self.single_action_space,
+            "render_mode": self.render_mode,
+            "metadata": METADATA,
+            "spec": self.spec,
+        }
+        if name in methods:
+            return tuple(methods[name](*args, **kwargs))
+        if name in own or name in shared:
+            return tuple(own[name]) if name in own else (shared[name],) * self.num_envs
+        raise AttributeError(
+            f"This vector holds no separate environments, so it has no {name!r} for each. It has "
+            f"{', '.join([*methods, *own, *shared])}. For the rest, pass vectorization_mode='sync' to make_vec."
+        )
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        return self.call(name)
 
     def _name_games(self, chosen: NDArray[np.bool_], seed: Any) -> None:
         """Give new seeds where they are due, with the index before 0: a restart goes on to the next index."""
@@ -119,11 +158,13 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
             return
         self._games.name_games(due, seeds[due], MAX_INDEX)
 
-    def _restart(self, which: Indexes, start: Board | None) -> None:
-        if start is None:
+    def _restart(self, which: Indexes, given: Boards | None = None) -> None:
+        if given is not None:
+            self._games.load(which, 1, given)
+        elif self._starts is None or self._starts_legal is None:
             self._games.open(which, index_step=1)
         else:
-            self._games.load(which, 1, start.exponents, legal_mask(start))
+            self._games.load(which, 1, self._starts[which], self._starts_legal[which])
         if self._can_truncate:
             self._steps[which] = self._blocked[which] = 0
 
@@ -138,21 +179,30 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
             truncated |= self._steps >= self._max_steps
         return truncated
 
-    def _observe(self) -> Array:
-        return self._settings.observe(self._games.boards[: self.num_envs])
+    def _observe(self, which: Indexes | None = None) -> Array:
+        boards = self._games.boards[: self.num_envs] if which is None else self._games.boards.take(which, axis=0)
+        return one_hot(boards, self._settings.channels) if self._settings.one_hot else boards.copy()
 
-    def _info(self, present: NDArray[np.bool_]) -> dict[str, Any]:
-        """In Gymnasium's batched form: `_key` marks the environments that report `key`, and the others hold 0."""
+    def _info(self) -> dict[str, Any]:
         masks, scores = self.action_masks().view(np.int8), self._games.scores[: self.num_envs].copy()
-        if present is not self._everyone:
-            masks.view(np.int32)[:, 0] *= present
-            scores *= present
-        return {"action_mask": masks, "_action_mask": present.copy(), "score": scores, "_score": present.copy()}
+        return _batched(masks, scores, self._everyone)
 
-    def _final_info(self, ended: NDArray[np.bool_], which: Indexes) -> dict[str, Any]:
+    def _info_of(self, which: Indexes, present: NDArray[np.bool_]) -> dict[str, Any]:
+        """The info of some environments. The others hold 0."""
+        masks, scores = np.zeros(self.num_envs, np.int32), np.zeros(self.num_envs, np.int64)
+        masks[which], scores[which] = self._games.legal.view(np.int32).take(which), self._games.scores[which]
+        return _batched(masks.view(np.int8).reshape(-1, 4), scores, present)
+
+    def _final_info(self, which: Indexes, ended: NDArray[np.bool_]) -> dict[str, Any]:
         last = np.empty(self.num_envs, object)
-        last[which] = np.fromiter(self._settings.observe(self._games.boards[which]), object, len(which))
-        return {"final_obs": last, "_final_obs": ended, "final_info": self._info(ended), "_final_info": ended.copy()}
+        last[which] = np.fromiter(self._observe(which), object, len(which))
+        info = self._info_of(which, ended)
+        return {"final_obs": last, "_final_obs": ended.copy(), "final_info": info, "_final_info": ended.copy()}
+
+
+def _batched(masks: Array, scores: Array, present: NDArray[np.bool_]) -> dict[str, Any]:
+    """Gymnasium's form, in which `_key` marks the environments that report `key`."""
+    return {"action_mask": masks, "_action_mask": present.copy(), "score": scores, "_score": present.copy()}
 
 
 def _autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:

@@ -1,21 +1,29 @@
 """A Dask cluster as an executor. Dask is the extra `cluster`."""
 
 import logging
+import sys
+import threading
+import time
 import warnings
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Executor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from exact2048.errors import InputError
 from exact2048.version import __version__
 
 CONNECT_SECONDS = 10
+WORKERLESS_SECONDS = 30.0
+"""How long work waits when the last worker has gone. Dask starts a crashed one again well within this time."""
+
+_POLL_SECONDS = 1.0
+_log = logging.getLogger("exact2048")
 
 
 @contextmanager
 def connect(address: str, timeout: float = CONNECT_SECONDS) -> Iterator[Executor]:
-    """An executor for the scheduler at `address`, once its workers are known to run this version."""
+    """An executor for the scheduler at `address`, once it and its workers are known to run the same software."""
     try:
         from distributed import Client, KilledWorker
     except ImportError:
@@ -27,37 +35,88 @@ def connect(address: str, timeout: float = CONNECT_SECONDS) -> Iterator[Executor
     try:
         with warnings.catch_warnings(action="ignore"):
             client = Client(address, timeout=timeout, set_as_default=False)
-    except (OSError, ValueError, RuntimeError, TypeError) as error:
-        cause = f"it did not answer within {timeout:g} s" if isinstance(error, OSError) else f"bad address ({error})"
-        raise InputError(place, cause, "Start `dask scheduler`, and give its address as tcp://HOST:PORT") from None
+    except Exception as error:  # what is not a scheduler of this Dask can fail in any way
+        cause = (
+            f"it did not answer within {timeout:g} s" if isinstance(error, OSError) else f"it cannot be used ({error})"
+        )
+        remedy = "Start `dask scheduler` with the same Dask as here, and give its address as tcp://HOST:PORT"
+        raise InputError(place, cause, remedy) from None
     with client:
-        _check_workers(client, place, timeout)
+        _check_software(client, place, timeout)
         executor = client.get_executor(pure=False)
         executor._max_workers = sum(client.nthreads().values())  # as the standard pools have it, for `ordered_map`
+        all_gone = threading.Event()
         try:
-            yield executor
+            with _watching_workers(client, all_gone):
+                yield executor
         except KilledWorker:
             cause = "one chunk of the work ended several workers in turn"
             raise InputError(place, cause, "Look in the workers' logs; they may be short of memory") from None
         except Exception as error:
+            if all_gone.is_set():
+                cause = f"its last worker has gone, and none came within {WORKERLESS_SECONDS:g} s"
+                raise InputError(place, cause, "Start one with `dask worker ADDRESS`, and repeat the command") from None
             if not isinstance(error, CancelledError) and client.status == "running":
                 raise
             raise InputError(place, "the connection was lost", "Start it again and repeat the command") from None
 
 
-def _check_workers(client: Any, place: str, timeout: float) -> None:
+def _check_software(client: Any, place: str, timeout: float) -> None:
+    """Work travels as pickles, which the scheduler opens too, so every machine needs what this one has."""
+
     def installed() -> str | None:
-        """Local, so that it travels by value and runs on a worker without this package."""
+        """Local, so that it travels by value and runs on a machine without this package."""
         try:
             return str(__import__("exact2048").__version__)
         except ImportError:
             return None
 
+    _check_dask(place, client.get_versions()["scheduler"])
     try:
         client.wait_for_workers(1, timeout=timeout)
     except TimeoutError:
         raise InputError(place, "it has no workers", "Start one with `dask worker ADDRESS`") from None
-    for worker, version in client.run(installed).items():
+    for worker, versions in client.get_versions()["workers"].items():
+        _check_dask(f"worker {worker}", versions)
+    found = {f"worker {worker}": version for worker, version in client.run(installed).items()}
+    for machine, version in (found | {place: client.run_on_scheduler(installed)}).items():
         if version != __version__:
             cause = f"it has exact2048 {version}" if version else "it does not have exact2048"
-            raise InputError(f"worker {worker}", cause, f"Install version {__version__} on every machine")
+            raise InputError(machine, cause, f"Install version {__version__} on every machine, the scheduler's too")
+
+
+def _check_dask(machine: str, versions: dict[str, Any]) -> None:
+    import distributed
+
+    packages = versions["packages"]
+    theirs = packages.get("distributed"), ".".join(str(packages.get("python")).split(".")[:2])
+    ours = distributed.__version__, "{}.{}".format(*sys.version_info)
+    if theirs != ours:
+        cause = "it has Dask {} on Python {}, but this machine has Dask {} on Python {}".format(*theirs, *ours)
+        raise InputError(machine, cause, "Install the same versions on every machine")
+
+
+@contextmanager
+def _watching_workers(client: Any, all_gone: threading.Event) -> Iterator[None]:
+    """Dask waits for a worker for ever. This closes the client instead, which cancels the work, and sets the event."""
+    finished = threading.Event()
+
+    def watch() -> None:
+        last_seen, said = time.monotonic(), False
+        with suppress(Exception):  # a lost connection shows in the work itself
+            while not finished.wait(_POLL_SECONDS):
+                if client.nthreads():
+                    last_seen, said = time.monotonic(), False
+                elif time.monotonic() - last_seen > WORKERLESS_SECONDS:
+                    all_gone.set()
+                    client.close()
+                    return
+                elif not said:
+                    said = True
+                    _log.warning("The cluster has no workers left. Waiting up to %g s for one.", WORKERLESS_SECONDS)
+
+    threading.Thread(target=watch, daemon=True).start()
+    try:
+        yield
+    finally:
+        finished.set()

@@ -1,16 +1,16 @@
 """Many games, stepped together with an array of directions."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from exact2048.errors import InputError
 from exact2048.kernels.vector.stepping import FOURS, INDEX, MOVES, Stepper
-from exact2048.rules.limits import MAX_INDEX, Size, playable_size, whole_number
+from exact2048.rules.limits import MAX_INDEX, Size, playable_size
 from exact2048.rules.seeds import chosen_seed
-from exact2048.simulation.arrays import checked_boards, checked_mask, checked_step
-from exact2048.simulation.lookahead import afterstates
+from exact2048.simulation.arrays import Boards, checked_boards, checked_count, checked_mask, checked_step
+from exact2048.simulation.positions import for_games
 
 
 class Step(NamedTuple):
@@ -26,8 +26,9 @@ class Step(NamedTuple):
 class Batch:
     """`count` games, of which number i is `Game(size, seed, index=first_index + i)`.
 
-    Boards are uint8 exponents of shape (count, rows, columns). With `boards`, one board or one for each game, the
-    games start from those positions. Every array that a batch hands out is the caller's to keep.
+    Boards are uint8 exponents of shape (count, rows, columns): 0 is empty, 1 is a 2, and 11 is a 2048. With `boards`,
+    one board of exponents or one for each game, the games start from those positions, and so do those that `restart`
+    puts in their places. Every array that a batch hands out is the caller's to keep.
     """
 
     def __init__(
@@ -39,21 +40,14 @@ class Batch:
         first_index: int = 0,
         boards: ArrayLike | None = None,
     ) -> None:
-        first_index = whole_number(first_index, "first index", 0, MAX_INDEX)
-        count = whole_number(count, "count", 0, MAX_INDEX + 1 - first_index)
-        start = None if boards is None else checked_boards(boards)
-        self.size = playable_size(size if size is not None else 4 if start is None else start.shape[-2:])
+        first_index = checked_count(first_index, "first index", 0, MAX_INDEX)
+        count = checked_count(count, "count", 0, MAX_INDEX + 1 - first_index)
+        given = None if boards is None else checked_boards(boards, wary=True)
+        self.size = playable_size(size if size is not None else 4 if given is None else given.shape[-2:])
         self.seed = chosen_seed(seed)
-        self._starts = None
-        if start is not None:
-            if start.shape not in (self.size, (count, *self.size)):
-                remedy = f"Give shape {self.size} or {(count, *self.size)}"
-                raise InputError("boards", f"the shape is {start.shape}", remedy)
-            self._starts = np.broadcast_to(start, (count, *self.size)).copy()
-        self._games = Stepper(self.size, count)
-        self._games.name_games(slice(None), np.full(count, self.seed, np.uint64), 0)
-        self._next_index = first_index
-        self.restart(np.ones(count, np.bool_))
+        self._starts = None if given is None else for_games(self._stacked(given), count).copy()
+        self._next_index = first_index + count
+        self._games = new_games(self.size, self.seed, np.arange(first_index, self._next_index), self._starts)
 
     def __len__(self) -> int:
         return self._games.count
@@ -94,17 +88,21 @@ class Batch:
         gains, moved, over = checked_step(self._games, directions, "directions")
         return Step(self.boards, gains, self.legal, over, moved)
 
-    def restart(self, mask: ArrayLike) -> None:
-        """Replace the games where `mask` is true with new ones, which take the next unused indexes in order."""
-        which = np.flatnonzero(checked_mask(mask, len(self), "mask"))
+    def restart(self, mask: ArrayLike | None = None, boards: ArrayLike | None = None) -> None:
+        """Replace the games where `mask` is true, or all, with new ones that take the next unused indexes in order.
+
+        A new game starts as the batch's first game in that place did: from an opening, or from its position. With
+        `boards` it starts from those exponents, this once: give one board, or one for each new game, or one for each
+        game of the batch.
+        """
+        mask = np.ones(len(self), np.bool_) if mask is None else checked_mask(mask, len(self), "mask")
+        starts = self._starts if boards is None else self._stacked(checked_boards(boards, wary=True))
+        starts, which = None if starts is None else for_games(starts, len(self), mask), np.flatnonzero(mask)
         if self._next_index + len(which) > MAX_INDEX + 1:
             raise InputError("restart", "the seed's 2^32 games are used up", "Make a batch with another seed")
         self._games.words[INDEX, which] = np.arange(self._next_index, self._next_index + len(which))
         self._next_index += len(which)
-        if self._starts is None:
-            self._games.open(which, index_step=0)
-        else:
-            self._games.load(which, 0, self._starts[which], afterstates(self._starts[which]).legal)
+        _start(self._games, which, starts)
 
     def keep(self, mask: ArrayLike) -> None:
         """Drop the games where `mask` is false, so that no more time is spent on them."""
@@ -114,3 +112,26 @@ class Batch:
 
     def _word(self, word: int) -> NDArray[np.int64]:
         return self._games.words[word, : len(self)].astype(np.int64)
+
+    def _stacked(self, boards: Boards) -> Boards:
+        if boards.shape[-2:] != self.size or boards.ndim > 3:
+            remedy = "Give one {}x{} board, or an array of them".format(*self.size)
+            raise InputError("boards", f"the shape is {boards.shape}", remedy)
+        return boards.reshape(-1, *self.size)
+
+
+def new_games(
+    size: Size, seed: int, indexes: NDArray[Any], starts: Boards | None, target: int | None = None
+) -> Stepper:
+    """These games of a seed, before their first move. The arguments must have been checked."""
+    games = Stepper(size, len(indexes), target)
+    games.name_games(slice(None), np.full(len(indexes), seed, np.uint64), indexes)
+    _start(games, np.arange(len(indexes)), starts)
+    return games
+
+
+def _start(games: Stepper, which: NDArray[np.intp], starts: Boards | None) -> None:
+    if starts is None:
+        games.open(which, index_step=0)
+    else:
+        games.load(which, 0, starts)

@@ -1,8 +1,7 @@
-"""One piece of a simulation. A chunk carries all that it needs and writes nothing, so it is safe to repeat."""
+"""Playing one chunk of a simulation: on the vector kernels, by search, or a move at a time for a user's function."""
 
 import threading
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, field, replace
@@ -12,40 +11,35 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact2048 import records
-from exact2048.errors import InputError
 from exact2048.kernels.vector.playouts import Playouts
-from exact2048.rules import Board, Direction, Game, policies
-from exact2048.simulation.batch import Batch
+from exact2048.kernels.vector.policies import seeded_choices
+from exact2048.rules import Game
+from exact2048.simulation.batch import new_games
+from exact2048.simulation.difference import Difference
 from exact2048.simulation.games import Games
-from exact2048.simulation.job import EXPECTIMAX, ArrayPolicy, Job
+from exact2048.simulation.job import Chunk
+from exact2048.simulation.policies import EXPECTIMAX, Policy, legal_choices, name_of
 from exact2048.simulation.summary import Summary
 from exact2048.simulation.table import format_rows
+from exact2048.simulation.trajectories import Directions, played_steps
 
 
-@dataclass(frozen=True)
-class Chunk:
-    job: Job
-    first_index: int
-    count: int
-    wants_games: bool = False
-    wants_rows: bool = False
-    wants_records: bool = False
-
-
-class Outcome(NamedTuple):
-    first_index: int
+class ChunkResult(NamedTuple):
+    chunk: Chunk
     summary: Summary
+    difference: Difference | None
     games: Games | None
     rows: bytes
     records: list[bytes]
+    directions: Directions | None
     seconds: float
 
 
 @dataclass
-class Watch:
+class Progress:
     """How threads of this process report their progress, and are told to stop."""
 
-    progress: Callable[[int], None] = lambda games: None
+    report: Callable[[int], None] = lambda games: None
     stopped: bool = False
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -53,114 +47,134 @@ class Watch:
         if self.stopped:
             raise CancelledError
         with self._lock:
-            self.progress(games)
+            self.report(games)
 
 
 class _Played(NamedTuple):
     games: Games
-    records: Iterator[records.Record]
-    """Made only when asked for."""
-    top_exponents: NDArray[np.uint8] | None = None
+    top_exponents: NDArray[np.uint8]
+    directions: Directions | None = None
 
 
-def play_chunk(chunk: Chunk, watch: Watch | None = None) -> Outcome:
-    started, policy, watch = time.perf_counter(), chunk.job.policy, watch or Watch()
-    if callable(policy):
-        played = _by_function(chunk, policy, watch)
-    else:
-        played = _by_search(chunk, watch) if policy == EXPECTIMAX else _by_kernel(chunk, policy, watch)
-    kept = []
-    for record in played.records if chunk.wants_records else ():
-        kept.append(records.encode(replace(record, assisted=True)).data)
-        watch.ended(0)
-    return Outcome(
-        chunk.first_index,
-        Summary.of(played.games, chunk.job.max_moves, played.top_exponents),
-        played.games if chunk.wants_games else None,
-        format_rows(played.games) if chunk.wants_rows else b"",
-        kept,
+def play_chunk(chunk: Chunk, progress: Progress | None = None) -> ChunkResult:
+    started, job, progress = time.perf_counter(), chunk.job, progress or Progress()
+    games, tops, directions = _play(chunk, job.policy, progress, chunk.wants_records or chunk.wants_directions)
+    difference = None
+    if job.against is not None:
+        other, other_tops, _ = _play(chunk, job.against, progress, keep_directions=False)
+        summary = Summary.of(other, job.max_moves, other_tops, job.target)
+        difference = Difference.of(name_of(job.against), summary, games.scores - other.scores, tops, other_tops)
+    replays = []
+    for record in _records(chunk, directions) if directions and chunk.wants_records else ():
+        replays.append(records.encode(record).data)
+        progress.ended(0)
+    return ChunkResult(
+        replace(chunk, job=replace(job, policy=name_of(job.policy), against=None)),  # a policy need not travel back
+        Summary.of(games, job.max_moves, tops, job.target),
+        difference,
+        games if chunk.wants_games else None,
+        format_rows(games, chunk.starts) if chunk.wants_rows else b"",
+        replays,
+        directions if chunk.wants_directions else None,
         time.perf_counter() - started,
     )
 
 
-def _by_kernel(chunk: Chunk, policy: str, watch: Watch) -> _Played:
-    job = chunk.job
-    playouts = Playouts(job.size, policy, job.seed, chunk.first_index, chunk.count, job.max_moves)
+def _play(chunk: Chunk, policy: Policy, progress: Progress, keep_directions: bool) -> _Played:
+    if policy == EXPECTIMAX:
+        return _by_search(chunk, progress)
+    if isinstance(policy, str) and not keep_directions:
+        return _by_kernel(chunk, policy, progress)
+    return _move_by_move(chunk, policy, progress, keep_directions)
+
+
+def _by_kernel(chunk: Chunk, policy: str, progress: Progress) -> _Played:
+    job, first = chunk.job, chunk.first_index
+    playouts = Playouts(job.size, policy, job.seed, first, chunk.count, job.max_moves, chunk.starts, job.target)
     for ended in playouts.run():
-        watch.ended(ended)
-    moves, fours = playouts.moves.astype(np.int64), playouts.fours.astype(np.int64)
-    games = Games(chunk.first_index, playouts.boards, playouts.scores, moves, fours)
-
-    def played_again() -> Iterator[records.Record]:
-        """The kernel keeps no moves, but the rules play the same games."""
-        for index in games.indexes:
-            game = Game(job.size, job.seed, index)
-            while not game.over and game.moves < job.max_moves:
-                game.move(policies.choose(game, policy))
-                watch.ended(0)
-            yield records.Record.from_game(game)
-
-    return _Played(games, played_again(), playouts.top_exponents)
+        progress.ended(ended)
+    games = Games(first, playouts.boards, playouts.scores, playouts.moves, playouts.fours)
+    return _Played(games, playouts.top_exponents)
 
 
-def _by_search(chunk: Chunk, watch: Watch) -> _Played:
+def _by_search(chunk: Chunk, progress: Progress) -> _Played:
     from exact2048 import players
 
-    job, kept = chunk.job, []
+    job, directions = chunk.job, bytearray()
     games = Games.blank(job.size, chunk.first_index, chunk.count)
-    for place, index in enumerate(games.indexes):
+    for place, index in enumerate(games.indexes.tolist()):
         game = players.play(
-            job.size, job.seed, index, effort=job.effort, max_moves=job.max_moves, stop=lambda: watch.stopped
+            job.size,
+            job.seed,
+            index,
+            effort=job.effort,
+            max_moves=job.max_moves,
+            stop=lambda: progress.stopped,
+            board=chunk.start_of(index),
+            target=None if job.target is None else 2**job.target,
         )
-        watch.ended(1)
+        progress.ended(1)
         games.boards[place], games.scores[place] = game.board.exponents, game.score
         games.moves[place], games.fours[place] = game.moves, game.fours
-        kept.append(game.record)
-    return _Played(games, iter(kept))
+        directions += game.record.directions
+    return _Played(games, games.boards.max(axis=(1, 2)), Directions(np.frombuffer(directions, np.uint8), games.moves))
 
 
-def _by_function(chunk: Chunk, policy: ArrayPolicy, watch: Watch) -> _Played:
-    job = chunk.job
-    games = Games.blank(job.size, chunk.first_index, chunk.count)
-    batch = Batch(chunk.count, job.size, job.seed, first_index=chunk.first_index)
-    chosen: defaultdict[int, bytearray] = defaultdict(bytearray)
-    moves = 0
+def _move_by_move(chunk: Chunk, policy: Policy, progress: Progress, keep_directions: bool) -> _Played:
+    """All the games move together, and a game that ends is dropped."""
+    job, first = chunk.job, chunk.first_index
+    games = Games.blank(job.size, first, chunk.count)
+    live, indexes = new_games(job.size, job.seed, games.indexes, chunk.starts, job.target), games.indexes
+    ended = ~live.legal[: live.count].any(axis=1) | (live.boards[: live.count].max(axis=(1, 2)) >= live.target)
+    chosen, moves = bytearray(), 0
     while True:
-        ended = batch.over | (moves == job.max_moves)
-        if ended.any():
-            places = batch.indexes[ended] - chunk.first_index
-            games.boards[places], games.scores[places] = batch.boards[ended], batch.scores[ended]
-            games.moves[places], games.fours[places] = moves, batch.fours[ended]
-            batch.keep(~ended)
-        watch.ended(int(ended.sum()))
-        if not len(batch):
+        ended |= moves == job.max_moves
+        if len(which := ended.nonzero()[0]):
+            places = indexes[which] - first
+            games.boards[places], games.scores[places] = live.boards[which], live.scores[which]
+            games.moves[places], games.fours[places] = moves, live.fours[which]
+            live, indexes = live.keep((~ended).nonzero()[0]), indexes[~ended]
+        progress.ended(len(which))
+        if not live.count:
             break
-        directions = _step_by(policy, batch)
-        moves += 1
-        if chunk.wants_records:
-            for index, direction in zip(batch.indexes.tolist(), directions.tolist(), strict=True):
-                chosen[index].append(direction)
-
-    def played_again() -> Iterator[records.Record]:
-        for index in games.indexes.tolist():
-            game = Game(job.size, job.seed, index)
-            for direction in chosen[index]:
-                game.move(direction)
-            yield records.Record.from_game(game)
-
-    return _Played(games, played_again())
+        boards, legal = live.boards[: live.count], live.legal[: live.count]
+        if isinstance(policy, str):
+            directions = seeded_choices(policy, boards, job.seed, indexes, moves)
+        else:
+            directions = legal_choices(policy, boards, legal, indexes, moves)
+        stepped = live.step(directions)
+        assert stepped is not None
+        ended, moves = stepped.over, moves + 1
+        if keep_directions:
+            chosen += directions.astype(np.uint8).tobytes()
+    kept = _game_by_game(np.frombuffer(chosen, np.uint8), games.moves) if keep_directions else None
+    return _Played(games, games.boards.max(axis=(1, 2)), kept)
 
 
-def _step_by(policy: ArrayPolicy, batch: Batch) -> NDArray[np.integer]:
-    """Make the policy's move in every game, and return its directions."""
-    answer = policy(batch.boards, batch.legal)
-    try:
-        moved = batch.step(answer).moved
-    except InputError as error:
-        raise InputError(f"the policy's {error.place}", error.cause, error.remedy) from None
-    directions = np.asarray(answer)
-    if not moved.all():
-        stuck = moved.argmin()
-        cause = f"it chose {Direction(directions[stuck]).word} on {Board.from_exponents(batch.boards[stuck])}"
-        raise InputError("policy", f"{cause}, which moves nothing", "Choose where the legal mask is true")
-    return directions
+def _game_by_game(chosen: NDArray[np.uint8], lengths: NDArray[np.int64]) -> Directions:
+    """Reorder directions that are listed move by move, each time for all the games that were still playing."""
+    ordered, firsts = np.empty_like(chosen), np.cumsum(lengths) - lengths
+    done = 0
+    for length in np.unique(lengths).tolist():  # from one game's end to the next, the same games play
+        playing = firsts[lengths >= length]
+        for move in range(done, length):
+            ordered[playing + move], chosen = chosen[: len(playing)], chosen[len(playing) :]
+        done = length
+    return Directions(ordered, lengths)
+
+
+def _records(chunk: Chunk, directions: Directions) -> Iterator[records.Record]:
+    cells, fours = bytearray(), bytearray()
+    for steps in played_steps(chunk, directions):
+        cells += steps["spawn_cell"].tobytes()
+        fours += (steps["spawn"] - 1).tobytes()
+    first = 0
+    for index, length in enumerate(directions.lengths.tolist(), chunk.first_index):
+        own = slice(first, first := first + length)
+        yield replace(
+            records.Record.from_game(Game(chunk.job.size, chunk.job.seed, index, board=chunk.start_of(index))),
+            directions=directions.moves[own].tobytes(),
+            cells=bytes(cells[own]),
+            fours=bytes(fours[own]),
+            assisted=True,
+        )

@@ -1,44 +1,115 @@
-"""The settings that decide which games a simulation plays."""
+"""The settings that decide which games a simulation plays, and how it is cut into chunks."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any, Self
 
 from exact2048.errors import InputError
-from exact2048.rules.limits import MAX_RECORD_MOVES, Size, playable_size, whole_number
-from exact2048.rules.policies import POLICIES
+from exact2048.kernels.vector.build import MAX_LANES
+from exact2048.rules import Board
+from exact2048.rules.limits import MAX_RECORD_MOVES, Size, playable_size
 from exact2048.rules.seeds import WORD, chosen_seed
 from exact2048.rules.spawn import OPENING_TILES
-from exact2048.text import quoted
+from exact2048.simulation.arrays import Boards, checked_count
+from exact2048.simulation.policies import EXPECTIMAX, Policy, checked_policy
+from exact2048.simulation.positions import target_exponent
 
 if TYPE_CHECKING:
     from exact2048.players import Effort
 
-ArrayPolicy = Callable[[NDArray[np.uint8], NDArray[np.bool_]], ArrayLike]
-"""From boards and their legal masks to one legal direction for each."""
-
-EXPECTIMAX = "expectimax"
 MOST_MOVES = WORD - 1 - OPENING_TILES
 """A game's spawns are numbered with one word."""
+
+FUNCTION_GAMES = 4096
+"""A policy in Python may keep state, so its batches are the same on every run."""
+
+_KERNEL_GAMES = 8 * MAX_LANES  # lanes idle at the end of a chunk, so each should have had several games
+_MOST_HELD = 2**16
+_MOST_SUMMED = 2**20
 
 
 @dataclass(frozen=True)
 class Job:
     size: Size
     seed: int
-    policy: str | ArrayPolicy
-    max_moves: int
-    effort: "Effort | None"
+    policy: Policy
+    max_moves: int = MOST_MOVES
+    effort: "Effort | None" = None
+    target: int | None = None
+    """An exponent."""
+    against: Policy | None = None
+
+    @property
+    def policies(self) -> list[Policy]:
+        return [self.policy] if self.against is None else [self.policy, self.against]
+
+    @property
+    def calls_python(self) -> bool:
+        return not all(isinstance(policy, str) for policy in self.policies)
 
 
-def checked_job(size: Any, seed: Any, policy: Any, max_moves: Any, effort: "Effort | None", recorded: bool) -> Job:
-    if not callable(policy) and policy not in (*POLICIES, EXPECTIMAX):
-        raise InputError("policy", f"{quoted(str(policy))} is not one", f"Use {', '.join(POLICIES)} or {EXPECTIMAX}")
-    if effort and policy != EXPECTIMAX:
+def checked_job(
+    size: Any, seed: Any, policy: Any, against: Any, max_moves: Any, target: Any, effort: Any, keeps_moves: bool
+) -> Job:
+    size, seed, target = playable_size(size), chosen_seed(seed), target_exponent(target)
+    policy, against = checked_policy(policy), None if against is None else checked_policy(against, "against")
+    searches = EXPECTIMAX in (policy, against)
+    if effort and not searches:
         raise InputError("policy", "depth, nodes and seconds limit a search", f"Use them with {EXPECTIMAX}")
-    most = MAX_RECORD_MOVES if recorded or policy == EXPECTIMAX else MOST_MOVES
-    limit = most if max_moves is None else min(whole_number(max_moves, "max moves"), most)
-    return Job(playable_size(size), chosen_seed(seed), policy, limit, effort)
+    most = MAX_RECORD_MOVES if keeps_moves or searches else MOST_MOVES
+    limit = most if max_moves is None else min(checked_count(max_moves, "max moves"), most)
+    return Job(size, seed, policy, limit, effort, target, against)
+
+
+@dataclass(frozen=True, eq=False)
+class Chunk:
+    """Consecutive games of a job. A chunk carries all that it needs and writes nothing, so it is safe to repeat."""
+
+    job: Job
+    first_index: int
+    count: int
+    starts: Boards | None = None
+    """One position for all the games, or one for each."""
+    wants_games: bool = False
+    wants_rows: bool = False
+    wants_records: bool = False
+    wants_directions: bool = False
+
+    def part(self, first_index: int, count: int) -> Self:
+        starts, skipped = self.starts, first_index - self.first_index
+        if starts is not None and len(starts) > 1:
+            starts = starts[skipped : skipped + count]
+        return replace(self, first_index=first_index, count=count, starts=starts)
+
+    def start_of(self, index: int) -> Board | None:
+        starts = self.part(index, 1).starts
+        return None if starts is None else Board.from_exponents(starts[0].tolist())
+
+
+class ChunkSizer:
+    """No result of a built-in policy depends on the cuts, so they follow the clock: about `seconds` for a chunk."""
+
+    def __init__(self, whole: Chunk, workers: int, seconds: float) -> None:
+        self._whole, self._workers, self._seconds = whole, workers, seconds
+        job = whole.job
+        if job.calls_python:
+            least = most = FUNCTION_GAMES
+        elif EXPECTIMAX in job.policies:
+            least, most = 1, FUNCTION_GAMES
+        elif whole.wants_records or whole.wants_directions:  # every move is held, and larger boards last far longer
+            least = most = max(FUNCTION_GAMES >> max(0, job.size[0] * job.size[1] - 16) // 3, 4)
+        else:
+            least, most = _KERNEL_GAMES, _MOST_HELD if whole.wants_rows or whole.wants_games else _MOST_SUMMED
+        self._least = self._wanted = least if job.calls_python else min(least, -(-whole.count // workers))
+        self._most = most
+
+    def chunks(self) -> Iterator[Chunk]:
+        done = 0
+        while left := self._whole.count - done:
+            fair_share = left // (2 * self._workers)  # chunks shrink towards the end, so that workers end together
+            count = min(left, max(self._least, min(self._wanted, self._most, fair_share)))
+            yield self._whole.part(self._whole.first_index + done, count)
+            done += count
+
+    def learn(self, games: int, seconds: float) -> None:
+        self._wanted = int(games * self._seconds / max(seconds, 1e-6))

@@ -7,10 +7,10 @@ from pathlib import Path
 from exact2048.errors import InputError
 from exact2048.files import atomic_write, write_error
 from exact2048.records import SUFFIXES
-from exact2048.simulation.chunks import Chunk, Outcome, play_chunk
+from exact2048.simulation.chunks import ChunkResult, play_chunk
 from exact2048.simulation.games import Games
-from exact2048.simulation.job import Job
-from exact2048.simulation.table import HEADER, format_rows, parse_rows
+from exact2048.simulation.job import Chunk
+from exact2048.simulation.table import header, parse_rows
 
 _BLOCK_BYTES = 2**22
 _SAME_SETTINGS = "Resume with the settings of the first run, or choose another file"
@@ -21,37 +21,41 @@ def refuse_filled(path: Path) -> None:
         raise InputError(str(path), "already exists", "Choose another name, or pass --resume or --overwrite")
 
 
-def read_back(path: Path, job: Job, wanted: range, take: Callable[[Games], None]) -> int:
+def read_back(path: Path, whole: Chunk, take: Callable[[Games], None]) -> int:
     """Hand the games in an interrupted table to `take`. Returns the number of bytes that hold them.
 
-    The table does not name its settings, so the first, the last and the longest game are played again. The longest
-    shows a changed limit on moves.
+    The table does not name its settings, so a few of its games are played again: the first, the last, the longest,
+    which shows a changed limit on moves, and the one with the largest tile, which shows a changed target.
     """
-    whole, index = 0, wanted.start
+    size, heading, length, index = whole.job.size, header(whole.starts), 0, whole.first_index
     samples: dict[str, tuple[int, int, bytes]] = {}
-    for block in _whole_lines(path):
-        whole += len(block)
-        if whole == len(block) and not (block := block.removeprefix(HEADER)):
+    for block in _whole_lines(path, heading):
+        length += len(block)
+        if length == len(block) and not (block := block.removeprefix(heading)):
             continue
-        if (games := parse_rows(block, job.size, index)) is None:
-            cause = "its rows from line {:,} on are not those of {}x{} games, in order, as `simulate` writes them"
-            raise InputError(str(path), cause.format(index - wanted.start + 2, *job.size), _SAME_SETTINGS)
-        if index + len(games) > wanted.stop:
-            raise InputError(str(path), f"it already holds more than {len(wanted):,} games", "Ask for more games")
-        samples.setdefault("first", _sample(games, 0))
-        samples["last"] = _sample(games, len(games) - 1)
-        samples["longest"] = max(samples.get("longest", samples["last"]), _sample(games, int(games.moves.argmax())))
+        part = whole.part(index, block.count(b"\n"))
+        if index + part.count > whole.first_index + whole.count:
+            raise InputError(str(path), f"it already holds more than {whole.count:,} games", "Ask for more games")
+        if (games := parse_rows(block, size, index, part.starts)) is None:
+            cause = "its rows from line {:,} on are not those of {}x{} games from this start, as `simulate` writes them"
+            raise InputError(str(path), cause.format(index - whole.first_index + 2, *size), _SAME_SETTINGS)
+        measures = {"first": -games.indexes, "last": games.indexes, "longest": games.moves}
+        rows = block.splitlines(keepends=True)
+        for name, measure in (measures | {"largest tile": games.boards.max(axis=(1, 2))}).items():
+            place = int(measure.argmax())
+            sample = int(measure[place]), index + place, rows[place]
+            samples[name] = max(samples.get(name, sample), sample)
         take(games)
         index += len(games)
-    for _, index, row in set(samples.values()):
-        if play_chunk(Chunk(job, index, 1, wants_rows=True)).rows != row:
-            cause = f"its game {index:,} is not the one that this seed, policy and limit on moves give"
+    for index, row in {sample[1:] for sample in samples.values()}:
+        if play_chunk(Chunk(whole.job, index, 1, whole.part(index, 1).starts, wants_rows=True)).rows != row:
+            cause = f"its game {index:,} is not the one that this seed, policy, target and limit on moves give"
             raise InputError(str(path), cause, _SAME_SETTINGS)
-    return whole
+    return length
 
 
 @contextmanager
-def table_writer(path: Path | None, keep_bytes: int) -> Iterator[Callable[[bytes], None]]:
+def table_writer(path: Path | None, heading: bytes, keep_bytes: int) -> Iterator[Callable[[bytes], None]]:
     """Yield a function that adds rows after the first `keep_bytes` of a table."""
     if path is None:
         yield lambda rows: None
@@ -70,7 +74,7 @@ def table_writer(path: Path | None, keep_bytes: int) -> Iterator[Callable[[bytes
             with _reported(path):
                 stream.truncate(stream.seek(keep_bytes))
         else:
-            add(HEADER)
+            add(heading)
         yield add
 
 
@@ -79,10 +83,10 @@ def make_folder(folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
 
 
-def save_records(folder: Path, seed: int, outcome: Outcome, overwrite: bool) -> None:
+def save_records(folder: Path, result: ChunkResult, overwrite: bool) -> None:
     """A file that already holds the very same game is no obstacle, so that a run can be repeated or resumed."""
-    for index, data in enumerate(outcome.records, outcome.first_index):
-        path = folder / f"{seed}-{index:06}{SUFFIXES['exact2048']}"
+    for index, data in enumerate(result.records, result.chunk.first_index):
+        path = folder / f"{result.chunk.job.seed}-{index:06}{SUFFIXES['exact2048']}"
         with _reported(path):
             if not (path.is_file() and path.read_bytes() == data):
                 with atomic_write(path, overwrite=overwrite) as stream:
@@ -97,14 +101,14 @@ def _reported(path: Path) -> Iterator[None]:
         raise write_error(path, error) from error
 
 
-def _whole_lines(path: Path) -> Iterator[bytes]:
+def _whole_lines(path: Path, heading: bytes) -> Iterator[bytes]:
     """The file in blocks of lines, the header first, without a last line that was cut off."""
     if not path.is_file():
         return
     with _reported(path), path.open("rb") as stream:
-        if not HEADER.startswith(start := stream.read(len(HEADER))):
-            raise InputError(str(path), "it is not a table as `simulate` writes it", "Choose another file")
-        if start != HEADER:
+        if not heading.startswith(start := stream.read(len(heading))):
+            raise InputError(str(path), "it is not a table as `simulate` writes it with these settings", _SAME_SETTINGS)
+        if start != heading:
             return
         while more := stream.read(_BLOCK_BYTES):
             lines, newline, start = (start + more).rpartition(b"\n")
@@ -112,10 +116,3 @@ def _whole_lines(path: Path) -> Iterator[bytes]:
                 raise InputError(str(path), "a line is far too long for a game", "Choose another file")
             if newline:
                 yield lines + newline
-
-
-def _sample(games: Games, place: int) -> tuple[int, int, bytes]:
-    """One game's moves, index and row."""
-    one, index = slice(place, place + 1), games.first_index + place
-    game = Games(index, games.boards[one], games.scores[one], games.moves[one], games.fours[one])
-    return int(game.moves[0]), index, format_rows(game)

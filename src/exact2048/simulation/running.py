@@ -10,25 +10,38 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from numpy.typing import ArrayLike
+
 from exact2048.errors import InputError
 from exact2048.parallel import ordered_map, usable_cores, workers_of
+from exact2048.rules import Board
 from exact2048.rules.limits import MAX_INDEX, Size, whole_number
 from exact2048.simulation import output
-from exact2048.simulation.chunks import Chunk, Outcome, Watch, play_chunk
+from exact2048.simulation.arrays import checked_count
+from exact2048.simulation.chunks import ChunkResult, Progress, play_chunk
+from exact2048.simulation.difference import Difference
 from exact2048.simulation.games import Games
-from exact2048.simulation.job import ArrayPolicy, Job, checked_job
-from exact2048.simulation.pacing import EXECUTOR_SECONDS, THREAD_SECONDS, Pacer
+from exact2048.simulation.job import Chunk, ChunkSizer, Job, checked_job
+from exact2048.simulation.policies import FunctionPolicy, Policy, name_of
+from exact2048.simulation.positions import TileValues, for_games, start_boards
 from exact2048.simulation.summary import Summary
+from exact2048.simulation.table import header
+from exact2048.simulation.trajectories import played_steps, steps_writer
 
 if TYPE_CHECKING:
     from exact2048.players import Effort
 
 MAX_THREADS = 1024
+THREAD_SECONDS = 0.05
+EXECUTOR_SECONDS = 1.0
+"""A chunk should last long enough to hide what it costs to send, and be short enough to lose with a worker."""
+
+Results = Generator[ChunkResult, None, None]
 
 
 @dataclass(frozen=True, eq=False)
 class Simulation(Games):
-    """The games, if they were kept, and their summary."""
+    """The games, if they were kept, and their summary. From a position, scores, moves and 4s count from there."""
 
     seed: int
     size: Size
@@ -37,19 +50,38 @@ class Simulation(Games):
     seconds: float
     """The time spent playing and writing, without compiling."""
     new_moves: int
-    """The moves made in that time: fewer than the summary's after a resume."""
+    """The moves made in that time: fewer than the summary's after a resume, and more with a second policy."""
+    start: Board | None = None
+    """The position from which the games started, if one was given for all."""
+    target: int | None = None
+    difference: Difference | None = None
+    """With `against`: this policy's results less the other's."""
+
+    @property
+    def reached(self) -> float | None:
+        """The share of games that reached the target, if there is one."""
+        return None if self.target is None else self.summary.reaching(self.target).reached
+
+    @property
+    def reached_interval(self) -> tuple[float, float] | None:
+        """The 95% interval of that share."""
+        return None if self.target is None else self.summary.reaching(self.target).reached_interval
 
     def as_json(self) -> dict[str, Any]:
-        settings = {"seed": str(self.seed), "size": "{}x{}".format(*self.size), "policy": self.policy}
-        return settings | self.summary.as_json() | {"seconds": self.seconds}
+        found = {"seed": str(self.seed), "size": "{}x{}".format(*self.size), "policy": self.policy}
+        found |= self.summary.as_json() | {"seconds": self.seconds}
+        if self.start is not None:
+            found |= {"start": str(self.start)}
+        target = {"target": self.target, "reached": self.reached, "reached_interval": self.reached_interval}
+        return found | (target if self.target else {}) | (self.difference.as_json() if self.difference else {})
 
 
 def simulate(
     games: int,
     seed: int | None = None,
     *,
-    size: int | Size = 4,
-    policy: str | ArrayPolicy = "random",
+    size: int | Size | None = None,
+    policy: str | Callable[..., Any] = "random",
     max_moves: int | None = None,
     effort: "Effort | None" = None,
     first_index: int = 0,
@@ -61,60 +93,92 @@ def simulate(
     resume: bool = False,
     overwrite: bool = False,
     progress: Callable[[int], None] = lambda games: None,
+    board: TileValues | None = None,
+    boards: ArrayLike | None = None,
+    target: int | None = None,
+    against: str | Callable[..., Any] | None = None,
+    trajectories: str | PathLike[str] | None = None,
 ) -> Simulation:
     """Play `Game(size, seed, index)` to its end for `games` indexes in a row.
 
-    policy: "random", "greedy", "corner", "expectimax" (limited by `effort`), or a function from boards and legal
-        masks to directions. It is given only games that can move, and must choose legal directions.
+    size: by default that of the starting position, or 4.
+    policy: "random", "greedy", "corner", "expectimax" (limited by `effort`), a function, or "FILE.py:NAME". A function
+        is `f(board)`, from a Board to a direction, or `f(boards, legal)`, from arrays of exponents and legal masks to
+        directions. With a further parameter `id` or `ids` it also gets the games' indexes. It is given only games that
+        can move, and must choose legal directions.
     threads: by default all cores, but one for a function, which may not be safe on several.
     executor: run the chunks there instead. The results are the same.
     keep: return the games as arrays. Without it they are empty, and memory does not grow with `games`.
     out, resume: write a CSV row for each game; go on with an interrupted file.
     records: a folder for a replay of each game.
-    progress: called with the number of games that have just ended.
+    progress: called with the number of games that have just ended, those of `against` included.
+    board, boards: start from one position, or from one for each game. `board` holds tile values, as a Board, its text
+        or its rows. `boards` holds exponents, as batches and environments give them.
+    target: a tile, such as 2048. A game stops as soon as it holds one that large.
+    against: a second policy, which plays the same games for the result's `difference`. Its games are not kept.
+    trajectories: a .npy file for every move of every game, with the rows that `save_trajectories` describes.
     """
-    job = checked_job(size, seed, policy, max_moves, effort, recorded=records is not None)
-    first_index = whole_number(first_index, "first index", 0, MAX_INDEX)
-    games = whole_number(games, "games", 1, MAX_INDEX + 1 - first_index)
+    first_index = checked_count(first_index, "first index", 0, MAX_INDEX)
+    games = checked_count(games, "games", 1, MAX_INDEX + 1 - first_index)
+    starts = start_boards(board, boards, size, "boards")
+    if starts is not None:
+        size = for_games(starts, games).shape[1:]
+    table, folder, steps = (None if path is None else Path(path) for path in (out, records, trajectories))
+    keeps_moves = bool(folder or steps)
+    job = checked_job(4 if size is None else size, seed, policy, against, max_moves, target, effort, keeps_moves)
     threads = _checked_threads(threads, job, executor)
-    table, folder = (None if path is None else Path(path) for path in (out, records))
     if resume and (table is None or seed is None):
         raise InputError("resume", "it needs the file and the seed of the first run", "Give --out and --seed")
+    if resume and (steps or against is not None):
+        cause = "the table holds neither the moves of its games nor the games of a second policy"
+        raise InputError("resume", cause, "Leave out --trajectories and --against, or start again with --overwrite")
     if table and not resume and not overwrite:
         output.refuse_filled(table)
-    kept, summary = _room_for(job, first_index, games if keep else 0), Summary()
+
+    whole = Chunk(job, first_index, games, starts, keep, bool(table), bool(folder), bool(steps))
+    kept, summary = _blank_games(job, first_index, games if keep else 0), Summary()
+    difference = None if job.against is None else Difference(name_of(job.against))
 
     def take_back(earlier: Games) -> None:
-        summary.merge(Summary.of(earlier, job.max_moves))
+        summary.merge(Summary.of(earlier, job.max_moves, target=job.target))
         if keep:
             kept.fill(earlier)
         progress(len(earlier))
 
-    wanted = range(first_index, first_index + games)
-    table_bytes = output.read_back(table, job, wanted, take_back) if table and resume else 0
-    rest = Chunk(job, first_index + summary.games, games - summary.games, keep, bool(table), bool(folder))
+    table_bytes = output.read_back(table, whole, take_back) if table and resume else 0
+    rest = whole.part(first_index + summary.games, games - summary.games)
     if folder:
         output.make_folder(folder)
-    with output.table_writer(table, table_bytes) as add_rows:
-        _compile(job, executor)
+    with (
+        steps_writer(steps, job.size, overwrite) as add_steps,
+        output.table_writer(table, header(starts), table_bytes) as add_rows,
+    ):
+        _compile(whole, executor)
         started, earlier_moves = time.perf_counter(), summary.moves
-        outcomes = _on_executor(rest, executor, progress) if executor else _on_threads(rest, threads, progress)
-        with closing(outcomes):
-            for outcome in outcomes:
+        results = _on_executor(rest, executor, progress) if executor else _on_threads(rest, threads, progress)
+        with closing(results):
+            for result in results:
                 if folder:
-                    output.save_records(folder, job.seed, outcome, overwrite)
-                add_rows(outcome.rows)
-                summary.merge(outcome.summary)
-                if outcome.games:
-                    kept.fill(outcome.games)
+                    output.save_records(folder, result, overwrite)
+                add_rows(result.rows)
+                for block in played_steps(result.chunk, result.directions) if result.directions else ():
+                    add_steps(block)
+                summary.merge(result.summary)
+                if difference and result.difference:
+                    difference.merge(result.difference)
+                if result.games:
+                    kept.fill(result.games)
     return Simulation(
         **vars(kept),
         seed=job.seed,
         size=job.size,
-        policy=policy if isinstance(policy, str) else getattr(policy, "__name__", "function"),
+        policy=name_of(job.policy),
         summary=summary,
         seconds=time.perf_counter() - started,
-        new_moves=summary.moves - earlier_moves,
+        new_moves=summary.moves - earlier_moves + (difference.summary.moves if difference else 0),
+        start=whole.start_of(first_index) if starts is not None and len(starts) == 1 else None,
+        target=None if job.target is None else 2**job.target,
+        difference=difference,
     )
 
 
@@ -123,20 +187,28 @@ def _checked_threads(threads: int | None, job: Job, executor: Executor | None) -
         remedy = "Give a concurrent.futures.Executor, such as a Dask client's get_executor(pure=False)"
         raise InputError("executor", f"a {type(executor).__name__} is not one", remedy)
     if threads is None:
-        return 1 if callable(job.policy) else usable_cores()
+        return 1 if job.calls_python else usable_cores()
     return whole_number(threads, "threads", 1, MAX_THREADS)
 
 
-def _room_for(job: Job, first_index: int, count: int) -> Games:
+def _blank_games(job: Job, first_index: int, count: int) -> Games:
     try:
         return Games.blank(job.size, first_index, count)
     except MemoryError:
         raise InputError("games", f"{count:,} do not fit in memory", "Pass keep=False, and out= for a file") from None
 
 
-def _compile(job: Job, executor: Executor | None) -> None:
-    """Play a move on each worker before the clock starts. The caller's function may keep state, so it sits out."""
-    short = Chunk(replace(job, max_moves=1, policy=_first_legal if callable(job.policy) else job.policy), 0, 1)
+def _compile(whole: Chunk, executor: Executor | None) -> None:
+    """Play a move on each worker before the clock starts. The caller's functions may keep state, so they sit out."""
+
+    def stand_in(policy: Policy) -> Policy:
+        return policy if isinstance(policy, str) else FunctionPolicy(_first_legal)
+
+    job = whole.job
+    job = replace(job, max_moves=1, policy=stand_in(job.policy), against=job.against and stand_in(job.against))
+    short = replace(
+        whole.part(whole.first_index, 1), job=job, wants_records=whole.wants_records or whole.wants_directions
+    )
     list(ordered_map(play_chunk, [short] * workers_of(executor), executor))
 
 
@@ -144,20 +216,20 @@ def _first_legal(boards: Any, legal: Any) -> Any:
     return legal.argmax(axis=1)
 
 
-def _on_threads(whole: Chunk, threads: int, progress: Callable[[int], None]) -> Generator[Outcome, None, None]:
-    pacer, watch = Pacer(whole, threads, THREAD_SECONDS), Watch(progress)
+def _on_threads(whole: Chunk, threads: int, report: Callable[[int], None]) -> Results:
+    sizer, progress = ChunkSizer(whole, threads, THREAD_SECONDS), Progress(report)
     with ThreadPoolExecutor(threads) if threads > 1 else nullcontext() as pool:
         try:
-            for outcome in ordered_map(partial(play_chunk, watch=watch), pacer.chunks(), pool):
-                pacer.learn(outcome)
-                yield outcome
+            for result in ordered_map(partial(play_chunk, progress=progress), sizer.chunks(), pool):
+                sizer.learn(result.summary.games, result.seconds)
+                yield result
         finally:
-            watch.stopped = True
+            progress.stopped = True
 
 
-def _on_executor(whole: Chunk, executor: Executor, progress: Callable[[int], None]) -> Generator[Outcome, None, None]:
-    pacer = Pacer(whole, workers_of(executor), EXECUTOR_SECONDS)
-    for outcome in ordered_map(play_chunk, pacer.chunks(), executor):
-        pacer.learn(outcome)
-        yield outcome
-        progress(outcome.summary.games)
+def _on_executor(whole: Chunk, executor: Executor, report: Callable[[int], None]) -> Results:
+    sizer = ChunkSizer(whole, workers_of(executor), EXECUTOR_SECONDS)
+    for result in ordered_map(play_chunk, sizer.chunks(), executor):
+        sizer.learn(result.summary.games, result.seconds)
+        yield result
+        report(result.summary.games * len(whole.job.policies))

@@ -18,6 +18,8 @@ PERCENTILES = (1, 5, 25, 50, 75, 95, 99)
 
 _SIGNIFICANT_BITS = 16
 _QUANTILE = (1 + CONFIDENCE) / 2
+NORMAL_MARGIN = NormalDist().inv_cdf(_QUANTILE)
+"""The half-width of an interval, in standard errors."""
 
 
 class TopTile(NamedTuple):
@@ -45,23 +47,28 @@ class Summary:
     by_top_tile: Counter[int] = field(default_factory=Counter)
 
     @classmethod
-    def of(cls, games: Games, max_moves: int, top_exponents: NDArray[np.uint8] | None = None) -> "Summary":
-        """The summary of one or more games."""
+    def of(
+        cls, games: Games, max_moves: int, top_exponents: NDArray[np.uint8] | None = None, target: int | None = None
+    ) -> "Summary":
+        """The summary of one or more games. Those that hold the `target` exponent were not cut short."""
         scores = games.scores
         highest = int(scores.max())
-        wide = scores if highest**2 * len(games) < 2**63 else scores.astype(object)
+        score_sum, score_squares = sums_of(scores)
         tops = games.boards.max(axis=(1, 2)) if top_exponents is None else top_exponents
+        stopped = (games.moves == max_moves).nonzero()[0]
+        if target is not None:
+            stopped = stopped[tops[stopped] < target]
         return cls(
             games=len(games),
             moves=int(games.moves.sum()),
             fours=int(games.fours.sum()),
-            cut_short=_count_alive(games.boards[(games.moves == max_moves).nonzero()]),
-            score_sum=int(wide.sum()),
-            score_squares=int(wide @ wide),
+            cut_short=_count_alive(games.boards[stopped]),
+            score_sum=score_sum,
+            score_squares=score_squares,
             lowest=int(scores.min()),
             highest=highest,
-            by_score=_tally(scores) if highest < 2**_SIGNIFICANT_BITS else Counter(_rounded(scores).tolist()),
-            by_top_tile=Counter({2**exponent: count for exponent, count in _tally(tops).items()}),
+            by_score=tally(scores) if highest < 2**_SIGNIFICANT_BITS else Counter(_rounded(scores).tolist()),
+            by_top_tile=Counter({2**exponent: count for exponent, count in tally(tops).items()}),
         )
 
     def merge(self, other: "Summary") -> None:
@@ -88,19 +95,12 @@ class Summary:
     @property
     def score_deviation(self) -> float | None:
         """The sample's standard deviation. One game has none."""
-        if self.games < 2:
-            return None
-        return math.sqrt(Fraction(self.games * self.score_squares - self.score_sum**2, self.games * (self.games - 1)))
+        return _deviation(self.games, self.score_sum, self.score_squares)
 
     @property
     def mean_score_interval(self) -> tuple[float, float] | None:
         """Student's interval. Scores are skewed, so it is only rough for a few dozen games."""
-        from scipy.special import stdtrit
-
-        if (deviation := self.score_deviation) is None:
-            return None
-        margin = float(stdtrit(self.games - 1, _QUANTILE)) * deviation / math.sqrt(self.games)
-        return self.mean_score - margin, self.mean_score + margin
+        return mean_interval(self.games, self.score_sum, self.score_squares)
 
     @property
     def percentiles(self) -> dict[int, int]:
@@ -112,11 +112,12 @@ class Summary:
 
     @property
     def top_tiles(self) -> list[TopTile]:
-        found, reached = [], self.games
-        for tile, games in sorted(self.by_top_tile.items()):
-            found.append(TopTile(tile, games, reached / self.games, _wilson_interval(reached, self.games)))
-            reached -= games
-        return found
+        return [self.reaching(tile) for tile in sorted(self.by_top_tile)]
+
+    def reaching(self, tile: int) -> TopTile:
+        """How often a tile was reached, with Wilson's interval."""
+        hits = sum(games for top, games in self.by_top_tile.items() if top >= tile)
+        return TopTile(tile, self.by_top_tile[tile], hits / self.games, _wilson_interval(hits, self.games))
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -136,7 +137,28 @@ class Summary:
         }
 
 
-def _tally(small_numbers: NDArray[Any]) -> Counter[int]:
+def sums_of(values: NDArray[np.int64]) -> tuple[int, int]:
+    """The sum of the values and that of their squares, exactly."""
+    largest = max(int(values.max()), -int(values.min()))
+    wide = values if largest**2 * len(values) < 2**63 else values.astype(object)
+    return int(wide.sum()), int(wide @ wide)
+
+
+def mean_interval(count: int, total: int, squares: int) -> tuple[float, float] | None:
+    """Student's interval for the mean of values with these sums."""
+    from scipy.special import stdtrit
+
+    if (deviation := _deviation(count, total, squares)) is None:
+        return None
+    margin = float(stdtrit(count - 1, _QUANTILE)) * deviation / math.sqrt(count)
+    return total / count - margin, total / count + margin
+
+
+def _deviation(count: int, total: int, squares: int) -> float | None:
+    return None if count < 2 else math.sqrt(Fraction(count * squares - total**2, count * (count - 1)))
+
+
+def tally(small_numbers: NDArray[Any]) -> Counter[int]:
     counts = np.bincount(small_numbers)
     present = counts.nonzero()[0]
     return Counter(dict(zip(present.tolist(), counts[present].tolist(), strict=True)))
@@ -153,7 +175,7 @@ def _count_alive(boards: NDArray[np.uint8]) -> int:
 
 
 def _wilson_interval(hits: int, count: int) -> tuple[float, float]:
-    z = NormalDist().inv_cdf(_QUANTILE)
+    z = NORMAL_MARGIN
     middle = (hits + z**2 / 2) / (count + z**2)
     margin = z * math.sqrt(hits * (count - hits) / count + z**2 / 4) / (count + z**2)
-    return max(0.0, middle - margin), 1.0 if hits == count else middle + margin
+    return middle - margin if hits else 0.0, 1.0 if hits == count else middle + margin

@@ -34,6 +34,10 @@ class Heading:
     def of(cls, direction: Value) -> Self:
         return cls(direction & 1 == 0, direction - 1 < 2)
 
+    @property
+    def direction(self) -> Value:
+        return where(self.vertical, where(self.backward, 2, 0), where(self.backward, 1, 3))
+
 
 @dataclass(frozen=True)
 class Boards:
@@ -136,7 +140,8 @@ class MarkedBoards(Boards):
         (up, down), (left, right) = _can_slide(self.columns), _can_slide(self.rows)
         return [up, right, down, left]
 
-    def spawned(self, draw: Draw) -> "MarkedBoards":
+    def spawned(self, draw: Draw, only: Value | None = None) -> "MarkedBoards":
+        """`only` leaves out the lanes in which it is not set. Their empty cells are marked afresh all the same."""
         columns, marked = self.size[1], list(self.cells)
         mark = self.code.opaque(8, FIRST_MARK)
         for place in sorted(range(len(marked)), key=lambda place: place % columns):  # the original's order
@@ -144,6 +149,8 @@ class MarkedBoards(Boards):
             marked[place] = where(empty, mark, self.cells[place])
             mark += empty.to(8)
         chosen = draw.rank(mark - FIRST_MARK) + FIRST_MARK
+        if only is not None:
+            chosen = where(only, chosen, EMPTY)  # no mark is that large
         return self.holding([where(cell == chosen, draw.four, cell) for cell in marked])
 
 

@@ -15,7 +15,7 @@ from exact2048.kernels.jit import kernel
 from exact2048.kernels.vector.lanes import Code, Memory, Value
 
 MAX_LANES = 64
-_CACHE_LINE = 64
+CACHE_LINE = 64
 
 Writer = Callable[..., Value | None]
 _recipes: dict[str, tuple[Writer, tuple[Any, ...]]] = {}
@@ -45,11 +45,18 @@ def padded(count: int) -> int:
     return -(-count // MAX_LANES) * MAX_LANES
 
 
+def padded_copy(boards: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """The boards in one piece of memory, followed by empty ones up to a whole vector."""
+    copy = np.zeros((padded(len(boards)), *boards.shape[1:]), np.uint8)
+    copy[: len(boards)] = boards
+    return copy
+
+
 def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     """An array that starts on a cache line, so that no vector in it straddles two."""
     length = int(np.prod(shape)) * np.dtype(dtype).itemsize
-    raw = np.zeros(length + _CACHE_LINE, np.uint8)
-    skip = -raw.ctypes.data % _CACHE_LINE
+    raw = np.zeros(length + CACHE_LINE, np.uint8)
+    skip = -raw.ctypes.data % CACHE_LINE
     return raw[skip : skip + length].view(dtype).reshape(shape)
 
 

@@ -1,14 +1,14 @@
 """The seed contract, for a vector of games.
 
 The generator works on 32-bit lanes and the rule on bytes. Narrowing a vector in its natural order takes shuffles across
-the whole register, which are slow. So the generator takes its lanes in another order: every fourth game from game 0,
-then from 1, from 2 and from 3. Two rounds of shifts and masks then narrow them into the natural order.
+the whole register, which are slow. Shifts and masks are quick, but they deal the vector's four quarters out in turn,
+like cards. `_every_fourth` makes up for that, either on the words before or on the bytes afterwards.
 """
 
 from typing import Any, NamedTuple, Self
 
 from exact2048.kernels.scalar import FOUR_FROM
-from exact2048.kernels.vector.lanes import Operand, Value
+from exact2048.kernels.vector.lanes import Code, Value
 from exact2048.rules.seeds import threefry
 
 Key = tuple[Value, Value]
@@ -26,16 +26,32 @@ class Draw(NamedTuple):
     """0 for a 2, and 1 for a 4."""
     cell_high: Value
     cell_low: Value
-    """The halves of the cell word: first those of the even games, then those of the odd ones."""
+    """The halves of the cell word: first for the even lanes of the dealt order, then for the odd ones."""
     luck: Value
     """The twelfth in which the value word's low half lies: all that a choice among 1 to 4 directions depends on."""
+    dealt: bool = False
+    """Whether the dealt order differs from the games' own."""
 
     @classmethod
-    def of(cls, key: Key, index: Value, number: Value, later: Operand = 0) -> Self:
-        """Spawn `number + later`. In a loop that changes only `later`, the lanes are reordered once, outside it."""
-        key_low, key_high, index, number = map(_every_fourth, (*key, index, number))
-        counter = index, number + later
-        words: Any = threefry((key_low, key_high), counter)  # type: ignore[arg-type]  # the reference writes the code
+    def of(cls, key: Key, index: Value, number: Value) -> Self:
+        draw = cls._narrowed(key, index, number)
+        return draw._replace(four=_every_fourth(draw.four), luck=_every_fourth(draw.luck), dealt=True)
+
+    @classmethod
+    def in_loop(cls, code: Code, key: Key, index: Value, first: Value, step: Value) -> "Draw":
+        """Spawn `first + step`, in a loop that changes only `step`, so that the words are reordered outside it.
+
+        A draw needs nothing from the move before. Computed at the top of the loop, it keeps the CPU busy while the
+        last instructions of that move wait for one another.
+        """
+        key_low, key_high, index, first = map(_every_fourth, (*key, index, first))
+        draw = cls._narrowed((key_low, key_high), index, first + step)
+        four, cell_high, cell_low, luck = map(code.computed_here, draw[:4])
+        return Draw(four, cell_high, cell_low, luck)
+
+    @classmethod
+    def _narrowed(cls, key: Key, index: Value, number: Value) -> Self:
+        words: Any = threefry(key, (index, number))  # type: ignore[arg-type]  # the reference itself writes the code
         value_word, cell_word = words
         four = _low_half(_low_half((value_word >= FOUR_FROM).to(32)))
         low = _low_half(value_word)
@@ -45,14 +61,18 @@ class Draw(NamedTuple):
     def rank(self, count: Value) -> Value:
         """floor(cell word * count / 2**32), exactly, in 16-bit lanes."""
         lanes = count.lanes or 1
+        if self.dealt:
+            count = count.shuffle([lane % 4 * lanes // 4 + lane // 4 for lane in range(lanes)])
         pairs = count.reinterpret(16, lanes // 2)
         count = (pairs << 8).shuffle(range(lanes), pairs & 0xFF00)  # times 256, in the order of the cell word
         middle = self.cell_high * count
         carry = middle + _high_product(self.cell_low, count) < middle
-        return _high_half(_high_product(self.cell_high, count) + carry.to(16))
+        rank = _high_half(_high_product(self.cell_high, count) + carry.to(16))
+        return _every_fourth(rank) if self.dealt else rank
 
 
 def _every_fourth(words: Value) -> Value:
+    """Every fourth lane from lane 0, then from 1, from 2 and from 3."""
     return words.shuffle([lane for first in range(4) for lane in range(first, words.lanes or 1, 4)])
 
 

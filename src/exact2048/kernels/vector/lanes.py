@@ -154,6 +154,10 @@ class Memory:
         index = offset.to(64).ir if isinstance(offset, Value) else _INDEX(offset)
         return Memory(self.builder, self.builder.gep(self.pointer, [index]), self.bits)
 
+    @property
+    def address(self) -> Value:
+        return Value(self.builder, self.builder.ptrtoint(self.pointer, _INDEX))
+
     def viewed(self, bits: int) -> "Memory":
         return Memory(self.builder, self.pointer, bits)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from exact2048.kernels.vector.lanes import Code, Memory, Value
+from exact2048.kernels.vector.lanes import Code, Memory, Value, where
 
 _SIDE = 16  # x86 shuffles bytes cheaply only within 16 of them, so vectors are transposed in squares of 16
 
@@ -35,6 +35,14 @@ def store_flags(code: Code, flags: Memory, masks: Sequence[Value]) -> None:
     packed = (up | right << 1 | down << 2 | left << 3).to(32)
     # The product copies the four bits to places 0, 7, 14 and 21, which puts bit i at the foot of byte i.
     flags.viewed(32).store(0, packed * 0x204081 & 0x01010101)
+
+
+def load_flag(code: Code, flags: Memory, which: Value) -> Value:
+    """Of each game's four bytes, as `store_flags` wrote them, the one that `which` names."""
+    # The product moves the foot of byte i to bit 24 + i, and nothing else into the top byte.
+    bits = (flags.viewed(32).load(0, code.lanes) * 0x01020408 >> 24).to(8)
+    bit = where(which & 1 != 0, 2, 1)
+    return bits & where(which & 2 != 0, bit << 2, bit) != 0
 
 
 def _joined(pieces: list[Value]) -> Value:

@@ -186,8 +186,7 @@ def _play_round(
 
     made, fours = Variable(code.constant(8, 0)), Variable(code.constant(8, 0))
     with code.count(length) as step:
-        # The draw needs nothing from the move before. Written first, it keeps the CPU busy while that move ends.
-        draw = Draw(*map(code.computed_here, Draw.of(key, index, moves, step + OPENING_TILES)))
+        draw = Draw.in_loop(code, key, index, moves, step + OPENING_TILES)
         before = MarkedBoards(code, size, [held.boards.load(place, lanes) for place in places])
         legal = before.legal()
         playing = either(legal)

@@ -7,15 +7,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from exact2048.kernels.vector.boards import EMPTY, Boards, Heading, with_points
+from exact2048.kernels.vector.afterstates import slide_every_way
+from exact2048.kernels.vector.boards import Boards, Heading, with_points
 from exact2048.kernels.vector.build import aligned_zeros, build, padded
 from exact2048.kernels.vector.draws import Draw
 from exact2048.kernels.vector.lanes import Code, Memory, Value, Variable, either, where
-from exact2048.kernels.vector.layout import store_flags
+from exact2048.kernels.vector.layout import load_flag, store_flags
 from exact2048.rules.limits import Size
 from exact2048.rules.spawn import OPENING_TILES
 
 KEY_LOW, KEY_HIGH, INDEX, MOVES, FOURS = _WORDS = range(5)
+NO_TARGET = 127
+"""An exponent that no tile reaches."""
+
 _DIRECTION_TYPE = np.dtype(np.int64)
 _STATE = "int64, uint8[:, :, ::1], uint32[:, ::1], int64[::1], boolean[:, ::1]"
 
@@ -24,18 +28,24 @@ class Stepped(NamedTuple):
     gains: NDArray[Any]
     moved: NDArray[np.bool_]
     over: NDArray[np.bool_]
+    """Lost, or holding the target tile."""
 
 
 class Stepper:
     """The games' state, in arrays padded to whole vectors. It is plain data, and means the same on every CPU."""
 
-    def __init__(self, size: Size, count: int) -> None:
-        self.size, self.count, self.room = size, count, padded(count)
-        self.boards = aligned_zeros((self.room, *size), np.uint8)
-        self.words = aligned_zeros((len(_WORDS), self.room), np.uint32)
-        self.scores = aligned_zeros((self.room,), np.int64)
-        self.legal = aligned_zeros((self.room, 4), np.bool_)
-        self._directions = aligned_zeros((self.room,), np.int64)
+    def __init__(self, size: Size, count: int, target: int | None = None) -> None:
+        self.target = target or NO_TARGET
+        self.size, self.count, self.capacity = size, count, padded(count)
+        self.boards = aligned_zeros((self.capacity, *size), np.uint8)
+        self.words = aligned_zeros((len(_WORDS), self.capacity), np.uint32)
+        self.scores = aligned_zeros((self.capacity,), np.int64)
+        self.legal = aligned_zeros((self.capacity, 4), np.bool_)
+        self._directions = aligned_zeros((self.capacity,), np.int64)
+
+    @property
+    def fours(self) -> NDArray[np.uint32]:
+        return self.words[FOURS]  # type: ignore[no-any-return]
 
     def name_games(self, which: Any, seeds: NDArray[np.uint64], indexes: Any) -> None:
         words = self.words[:, : self.count]
@@ -43,7 +53,7 @@ class Stepper:
 
     def keep(self, which: NDArray[np.intp]) -> "Stepper":
         """A stepper with some of these games."""
-        kept = Stepper(self.size, len(which))
+        kept = Stepper(self.size, len(which), self.target)
         kept.boards[: kept.count], kept.scores[: kept.count] = self.boards[which], self.scores[which]
         kept.words[:, : kept.count], kept.legal[: kept.count] = self.words[:, which], self.legal[which]
         return kept
@@ -51,31 +61,33 @@ class Stepper:
     def open(self, which: NDArray[np.intp], index_step: int) -> None:
         """Add `index_step` to these games' indexes, and start them with their openings."""
         _open_kernel(self.size)(
-            self.room, self.boards, self.words, self.scores, self.legal, which, len(which), index_step
+            self.capacity, self.boards, self.words, self.scores, self.legal, which, len(which), index_step
         )
 
-    def load(self, which: NDArray[np.intp], index_step: int, boards: Any, legal: Any) -> None:
-        """As `open`, but from given positions."""
+    def load(self, which: NDArray[np.intp], index_step: int, boards: NDArray[np.uint8], legal: Any = None) -> None:
+        """As `open`, but from one position, or one for each game. Their `legal` directions, if known, save time."""
+        legal = slide_every_way(boards)[2] if legal is None else legal
         self.boards[which], self.legal[which], self.scores[which] = boards, legal, 0
         self.words[INDEX, which] += np.uint32(index_step)
         self.words[MOVES:, which] = 0
 
     def step(self, directions: NDArray[np.integer[Any]], gain_type: str = "int64") -> Stepped | None:
         """Make one move in each game, or none at all if a direction is not 0 to 3. Gains are int64 or float64."""
-        count, room = self.count, self.room
-        if not (count == room and directions.dtype == _DIRECTION_TYPE and directions.flags.carray):
+        count, capacity = self.count, self.capacity
+        if not (count == capacity and directions.dtype == _DIRECTION_TYPE and directions.flags.carray):
             self._directions[:count] = directions
             directions = self._directions
-        gains, moved, over = np.empty(room, gain_type), np.empty(room, np.bool_), np.empty(room, np.bool_)
+        gains, moved, over = np.empty(capacity, gain_type), np.empty(capacity, np.bool_), np.empty(capacity, np.bool_)
         kernel = _step_kernel(self.size, gain_type)
-        if not kernel(room, self.boards, self.words, self.scores, self.legal, directions, gains, moved, over):
+        state = capacity, self.boards, self.words, self.scores, self.legal
+        if not kernel(*state, self.target, directions, gains, moved, over):
             return None
-        return Stepped(gains, moved, over) if count == room else Stepped(gains[:count], moved[:count], over[:count])
+        return Stepped(gains, moved, over) if count == capacity else Stepped(gains[:count], moved[:count], over[:count])
 
 
 @cache
 def _step_kernel(size: Size, gain_type: str) -> Callable[..., int]:
-    return build(_step, f"{_STATE}, int64[::1], {gain_type}[::1], boolean[::1], boolean[::1]", size, gain_type)
+    return build(_step, f"{_STATE}, int64, int64[::1], {gain_type}[::1], boolean[::1], boolean[::1]", size, gain_type)
 
 
 @cache
@@ -87,11 +99,12 @@ def _step(
     code: Code,
     size: Size,
     gain_type: str,
-    room: Value,
+    capacity: Value,
     boards: Memory,
     words: Memory,
     scores: Memory,
     legal: Memory,
+    target: Value,
     directions: Memory,
     gains: Memory,
     moved: Memory,
@@ -99,22 +112,22 @@ def _step(
 ) -> Value:
     lanes, cells = code.lanes, size[0] * size[1]
     bits = Variable(code.number(0).spread(8))  # a negative or large direction sets one above the lowest two
-    with code.count(room, 8) as game:
+    with code.count(capacity, 8) as game:
         bits.value |= directions.load(game, 8)
     valid = bits.value.call("vector.reduce.or", lanes=None) < 4
-    with code.count(where(valid, room, 0), lanes) as game:
-        key_low, key_high, index, moves, fours = (words.load(room * word + game, lanes) for word in _WORDS)
+    with code.count(where(valid, capacity, 0), lanes) as game:
+        key_low, key_high, index, moves, fours = (words.load(capacity * word + game, lanes) for word in _WORDS)
         draw = Draw.of((key_low, key_high), index, moves + OPENING_TILES)
-        before = Boards.load(code, size, boards.at(game * cells))
-        slid, made = before.slid(Heading.of(directions.load(game, lanes).to(8)))
-        changed = slid.differ_from(before)
-        after = slid.spawned(draw._replace(four=where(changed, draw.four, EMPTY)))
+        direction = directions.load(game, lanes).to(8)
+        changed = load_flag(code, legal.at(game * 4), direction)
+        slid, made = Boards.load(code, size, boards.at(game * cells)).marked().slid(Heading.of(direction))
+        after = slid.spawned(draw, only=changed)
         after.store(boards.at(game * cells))
         masks = after.legal()
         store_flags(code, legal.at(game * 4), masks)
-        moved[game], over[game] = changed, ~either(masks)
-        words[room * MOVES + game] = moves + changed.to(32)
-        words[room * FOURS + game] = fours + where(changed, draw.four, 0).to(32)
+        moved[game], over[game] = changed, ~either(masks) | after.holds(target)
+        words[capacity * MOVES + game] = moves + changed.to(32)
+        words[capacity * FOURS + game] = fours + where(changed, draw.four, 0).to(32)
         gain = with_points(code, [made], lambda points: points.to(64))
         scores[game] = scores.load(game, lanes) + gain
         gains[game] = gain.as_float() if gain_type == "float64" else gain
@@ -124,7 +137,7 @@ def _step(
 def _open(
     code: Code,
     size: Size,
-    room: Value,
+    capacity: Value,
     boards: Memory,
     words: Memory,
     scores: Memory,
@@ -143,9 +156,9 @@ def _open(
         used = (count - first).call("umin", lanes)
         with code.count(used) as lane:
             game = which[first + lane]
-            words[room * INDEX + game] += index_step.to(32)
+            words[capacity * INDEX + game] += index_step.to(32)
             for word, name in names.items():
-                name[lane] = words[room * word + game]
+                name[lane] = words[capacity * word + game]
         key_low, key_high, index = (name.load(0, lanes) for name in names.values())
         opened, new_fours[0], _ = Boards.opened(code, size, (key_low, key_high), index)
         opened.store(new_boards)
@@ -154,4 +167,4 @@ def _open(
             game = which[first + lane]
             boards[game * cells] = new_boards.load(lane * cells, cells)
             legal.viewed(32)[game], scores[game] = new_legal[lane], 0
-            words[room * MOVES + game], words[room * FOURS + game] = 0, new_fours[lane]
+            words[capacity * MOVES + game], words[capacity * FOURS + game] = 0, new_fours[lane]

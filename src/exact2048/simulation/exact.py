@@ -1,0 +1,194 @@
+"""A policy's mean score on a small board, with no sampling, beside that of perfect play.
+
+Chance is carried forwards through every position that the policy can reach. A move keeps the sum of the tiles, its
+mass, and a spawn adds 2 or 4, so all ways into a position are known once the smaller masses are done.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from exact2048.errors import InputError
+from exact2048.kernels.vector.policies import equally_likely_choices
+from exact2048.rules import Board
+from exact2048.rules.limits import MAX_EXPONENT, Size, playable_size
+from exact2048.rules.spawn import OPENING_TILES
+from exact2048.simulation.arrays import Boards
+from exact2048.simulation.lookahead import afterstates, spawn_outcomes
+from exact2048.simulation.policies import EXPECTIMAX, Policy, checked_policy, legal_choices, name_of
+from exact2048.simulation.positions import TileValues, start_boards
+
+Keys = NDArray[np.int64]
+Chances = NDArray[np.float64]
+
+_BITS = 4  # for a cell in a key: enough for every tile of a board that can be solved
+_AT_ONCE = 2**15
+_SYMMETRIC = ("random", "greedy")  # these treat a board and its mirror images alike, so one stands for all
+
+
+@dataclass(frozen=True, slots=True)
+class ExactMean:
+    """What whole games of one policy give on average. The only error is the rounding of floats."""
+
+    policy: str
+    mean_score: float
+    mean_moves: float
+    tile_chances: dict[int, float]
+    """For each tile that can be the largest at the end, the chance of it or a larger one."""
+    perfect_score: float
+    """The best mean score that any policy has from the same start."""
+
+    @property
+    def shortfall(self) -> float:
+        """The points a game that the policy loses against perfect play."""
+        return max(0.0, self.perfect_score - self.mean_score)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "policy": self.policy,
+            "mean_score": self.mean_score,
+            "mean_moves": self.mean_moves,
+            "tile_chances": {str(tile): chance for tile, chance in self.tile_chances.items()},
+            "perfect_score": self.perfect_score,
+            "shortfall": self.shortfall,
+        }
+
+
+def exact_mean(
+    policy: str | Callable[..., Any],
+    size: int | Size | None = None,
+    *,
+    board: TileValues | None = None,
+    progress: Callable[[int], None] = lambda positions: None,
+) -> ExactMean:
+    """A policy's mean score on a board that `solve` can solve: up to 3x3 and 2x4. It is solved first if need be.
+
+    policy: as for `simulate`, except that it must choose by the board alone, or be "random" or "greedy".
+    board: one position to start from, in place of the openings.
+    progress: called with the number of positions that have just been weighed.
+
+    >>> found = exact_mean("corner", 2)
+    >>> round(found.mean_score, 2), round(found.perfect_score, 2)
+    (26.51, 66.96)
+    """
+    chosen, starts = checked_policy(policy), start_boards(board, None, size, "Board.from_exponents(array)")
+    if starts is not None and len(starts) != 1:
+        raise InputError("board", f"there are {len(starts):,} of them", "Give one board")
+    size = playable_size(starts.shape[1:] if starts is not None else 4 if size is None else size)
+    check_exact(chosen, size)
+    perfect = _perfect_score(size, None if starts is None else Board.from_exponents(starts[0]))
+    sweep = _Sweep(chosen, size, starts)
+    while sweep.waiting:
+        sweep.weigh_lightest(progress)
+    reached = np.minimum(np.cumsum(sweep.ended[::-1])[::-1], 1)
+    tiles = {2**exponent: float(reached[exponent]) for exponent in np.flatnonzero(sweep.ended).tolist()}
+    return ExactMean(name_of(chosen), sweep.score, sweep.moves, tiles, perfect)
+
+
+def check_exact(policy: Policy, size: Size) -> None:
+    """Refuse what has no exact mean here, before any work is done."""
+    from exact2048.players.solving import can_solve
+
+    if not can_solve(size):
+        cause = "{}x{} has too many positions to visit them all".format(*size)
+        raise InputError("exact mean", cause, "Use 2x2, 2x3, 2x4 or 3x3, or rely on the interval of a simulation")
+    if policy == EXPECTIMAX or (not isinstance(policy, str) and policy.wants_ids):
+        cause = f"{name_of(policy)} can remember earlier moves, so the board alone does not decide its move"
+        raise InputError("exact mean", cause, "Give a function of the board alone, without ids")
+
+
+def _perfect_score(size: Size, start: Board | None) -> float:
+    from exact2048.players import solve
+    from exact2048.players.lookup import solved_values
+
+    solution = solve(size)
+    if start is None:
+        return solution.mean_score
+    if sum(start.tiles) >= 2 ** (size[0] * size[1] + 2) or (values := solved_values(size, [start])) is None:
+        cause = "the solved table does not cover it, or could not be kept"
+        raise InputError("board", cause, "Give a position that a game on this board can reach")
+    return max(values[0].values(), default=0.0)
+
+
+class _Sweep:
+    def __init__(self, policy: Policy, size: Size, starts: Boards | None) -> None:
+        self.policy, self.size = policy, size
+        self.score = self.moves = 0.0
+        self.ended = np.zeros(MAX_EXPONENT + 1)
+        """The chance of ending with each top exponent."""
+        self.waiting: defaultdict[int, list[tuple[Keys, Chances]]] = defaultdict(list)
+        """By mass, positions with the chance of one way into each."""
+
+        self._shifts = _BITS * np.arange(size[0] * size[1], dtype=np.int64)
+        grid = self._shifts.reshape(size)
+        turns = [grid, grid.T] if size[0] == size[1] else [grid]
+        images = [turn[::down, ::across] for turn in turns for down in (1, -1) for across in (1, -1)]
+        self._place_values = 2.0 ** np.array(images if policy in _SYMMETRIC else [grid]).reshape(-1, grid.size)
+
+        boards, chances = np.zeros((1, *size), np.uint8) if starts is None else starts, np.ones(1)
+        for _ in range(OPENING_TILES if starts is None else 0):
+            parents, boards, shares = spawn_outcomes(boards)
+            chances = chances[parents] * shares
+        for board, chance in zip(boards, chances, strict=True):
+            self.waiting[sum(Board.from_exponents(board).tiles)].append((self._keys(board[None]), np.array([chance])))
+
+    def weigh_lightest(self, progress: Callable[[int], None]) -> None:
+        """Make the policy's move in every position of the least mass, and then every spawn."""
+        mass = min(self.waiting)
+        keys, chances = _merged(self.waiting.pop(mass))
+        moved = []
+        for first in range(0, len(keys), _AT_ONCE):
+            part = slice(first, first + _AT_ONCE)
+            moved.append(self._moved(self._boards(keys[part]), chances[part]))
+            progress(len(keys[part]))
+        keys, chances = _merged(moved)
+        if len(keys):
+            parents, boards, shares = spawn_outcomes(self._boards(keys))
+            keys, chances = self._keys(boards), chances[parents] * shares
+            for first, tile in enumerate((2, 4)):  # the outcomes come in pairs
+                self.waiting[mass + tile].append((keys[first::2], chances[first::2]))
+
+    def _moved(self, boards: Boards, chances: Chances) -> tuple[Keys, Chances]:
+        after = afterstates(boards)
+        alive = after.legal.any(axis=1)
+        self.ended += np.bincount(boards[~alive].max(axis=(1, 2)), chances[~alive], len(self.ended))
+        ways = np.zeros(after.legal.shape)
+        if alive.any():
+            ways[alive] = self._shares(boards[alive], after.legal[alive]) * chances[alive, None]
+        self.score += float((ways * after.gains).sum())
+        self.moves += float(ways.sum())
+        return self._keys(after.boards[ways > 0]), ways[ways > 0]
+
+    def _shares(self, boards: Boards, legal: NDArray[np.bool_]) -> Chances:
+        """Shape (boards, 4): the chance that the policy chooses each direction."""
+        if isinstance(self.policy, str):
+            choices = np.array(equally_likely_choices(self.policy, boards))
+        else:
+            no_ids = np.zeros(len(boards), np.int64)
+            choices = legal_choices(self.policy, boards, legal, no_ids)[None]
+            again = legal_choices(self.policy, boards[:64], legal[:64], no_ids[:64])
+            if (differs := again != choices[0, :64]).any():
+                cause = (
+                    f"{self.policy.name} chose two different moves on {Board.from_exponents(boards[differs.argmax()])}"
+                )
+                raise InputError("exact mean", cause, "Give a function that always answers one board alike")
+        counts = [(choices == direction).sum(axis=0, dtype=np.uint8) for direction in range(4)]
+        return np.stack(counts, axis=1) / len(choices)
+
+    def _keys(self, boards: Boards) -> Keys:
+        """Each board as one number, the least of its images. Floats hold these exactly, and multiply faster."""
+        cells = boards.reshape(len(boards), len(self._shifts)).astype(np.float64)
+        return (self._place_values @ cells.T).min(axis=0).astype(np.int64)  # type: ignore[no-any-return]
+
+    def _boards(self, keys: Keys) -> Boards:
+        return (keys[:, None] >> self._shifts & 2**_BITS - 1).astype(np.uint8).reshape(-1, *self.size)
+
+
+def _merged(parts: list[tuple[Keys, Chances]]) -> tuple[Keys, Chances]:
+    """Each key once, with the sum of its chances."""
+    keys, which = np.unique(np.concatenate([keys for keys, _ in parts]), return_inverse=True)
+    return keys, np.bincount(which, np.concatenate([chances for _, chances in parts])).astype(np.float64)

@@ -48,9 +48,9 @@ def measure_openings(count: int, seed: int | None, progress: Progress = _quietly
 
 def swipe_line(row: str, direction: str = "left") -> lab.MergeResult:
     """What does the merge guard change in this row or column?"""
-    way = Direction(direction)  # type: ignore[arg-type]
+    towards = Direction(direction)  # type: ignore[arg-type]
     with _advising("Give one row of 2 to 16 cells, with 0 for an empty cell, as in 2 2 4 0", place="row"):
-        return lab.merge_experiment(row, way)
+        return lab.merge_experiment(row, towards)
 
 
 def check_played_games(

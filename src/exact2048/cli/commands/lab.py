@@ -83,7 +83,7 @@ def opening(
 def merge(
     row: Annotated[list[str], typer.Argument(metavar="ROW", help="One row of tiles, as in 2,2,4,0.")],
     direction: Annotated[
-        str, typer.Option(metavar="WAY", help="left, right, up or down. For up and down, ROW is a column, top first.")
+        str, typer.Option(metavar="WORD", help="left, right, up or down. For up and down, ROW is a column, top first.")
     ] = "left",
     plot: Plot = None,
     overwrite: Overwrite = False,

@@ -3,7 +3,7 @@ BIN := .venv/bin
 # `make bench` takes the peers' binaries as TDL2048 and NNEONNEO, and a Python that has the peer packages as BENCH_PYTHON.
 BENCH_PYTHON ?= $(BIN)/python
 
-.PHONY: demo site site-preview test test-slow lint bench
+.PHONY: demo site site-preview test test-slow lint reference bench
 
 demo: .venv/installed
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh examples/demo.sh
@@ -25,6 +25,9 @@ lint: .venv/dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+reference: .venv/installed
+	$(BIN)/python tools/reference.py
 
 bench: .venv/dev
 	$(BIN)/python bench/playouts.py $(if $(TDL2048),--peer "$(TDL2048)")

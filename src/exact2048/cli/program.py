@@ -64,7 +64,18 @@ def _fail(error: InputError | None) -> NoReturn:
     sys.exit(_FAILED)
 
 
+def _show_whole_summaries(group: Any) -> None:
+    """A list of commands would otherwise cut each one's summary off at the end of its line."""
+    for command in getattr(group, "commands", {}).values():
+        command.short_help = " ".join((command.help or "").split("\n\n")[0].split())
+        _show_whole_summaries(command)
+
+
 class _Commands(TyperGroup):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(**settings)
+        _show_whole_summaries(self)
+
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         with _failures_reported():
             return super().parse_args(ctx, args)

@@ -17,19 +17,18 @@ _MOST_STRETCHES = 2**13
 _BATCH_SPAWNS = 2**13
 
 
-class GameBets:
-    """The sums of every event over one game. Pass `watch` to `play_back`, and flush the batcher before reading them.
+class Ledger:
+    """The sums of every event over one game's spawns.
 
     Bets start, and their money is counted, after each stretch of `span` moves. That is one block, but several in a
     very long game, which bounds the memory and can only lower the evidence.
     """
 
-    def __init__(self, record: Record, batcher: "SpawnBatcher") -> None:
-        self._size, self._has_undo, self._batcher = record.size, bool(record.undos), batcher
-        self.span = BLOCK * max(1, math.ceil(len(record.directions) / (BLOCK * _MOST_STRETCHES)))
+    def __init__(self, most_moves: int) -> None:
+        self.span = BLOCK * max(1, math.ceil(most_moves / (BLOCK * _MOST_STRETCHES)))
         self.moves = 0
-        """How many spawns were bet on, not counting one that ended the game."""
-        self._sums = np.zeros((2 + math.ceil(len(record.directions) / self.span), len(EVENTS), SUMS), np.int64)
+        """How many spawns were entered, not counting a fatal one."""
+        self._sums = np.zeros((2 + math.ceil(most_moves / self.span), len(EVENTS), SUMS), np.int64)
 
     @property
     def stretches(self) -> Integers:
@@ -44,20 +43,6 @@ class GameBets:
         """The sums over every spawn, the last included. Without it, a fair game would end ahead on average."""
         return np.asarray(self._sums.sum(axis=0))
 
-    def watch(self, tree: Timeline, segment: Segment) -> None:
-        """Only a move that takes the game farther than it has been is sure to get a fresh draw."""
-        boards, moves = segment.boards[1:], segment.moves
-        if self._has_undo:
-            fresh = tree.first_tries(segment.last)
-            boards, moves = boards[fresh], moves[:, fresh]
-        if len(boards) and boards[-1].all() and board_of(boards[-1], self._size).over:
-            self._batcher.enter(self._size, _Part(self, None, boards[-1:], moves[:, -1:]))
-            boards, moves = boards[:-1], moves[:, :-1]
-        for first in range(0, len(boards), _BATCH_SPAWNS):
-            cut = slice(first, first + _BATCH_SPAWNS)
-            self._batcher.enter(self._size, _Part(self, self.moves + first, boards[cut], moves[:, cut]))
-        self.moves += len(boards)
-
     def add(self, first_move: int | None, blocks: NDArray[np.int32]) -> None:
         """Take the sums of the blocks from `first_move` on, or with None, those of the spawn that ended the game."""
         if first_move is None:
@@ -68,8 +53,27 @@ class GameBets:
             np.add.at(self._sums, 1 + (first_move + BLOCK * np.arange(len(blocks))) // self.span, blocks)
 
 
+class GameBets(Ledger):
+    """The ledger of a record. Pass `watch` to `play_back`, and flush the batcher before reading it."""
+
+    def __init__(self, record: Record, batcher: "SpawnBatcher") -> None:
+        super().__init__(len(record.directions))
+        self._size, self._has_undo, self._batcher = record.size, bool(record.undos), batcher
+
+    def watch(self, tree: Timeline, segment: Segment) -> None:
+        """Only a move that takes the game farther than it has been is sure to get a fresh draw."""
+        boards, moves = segment.boards[1:], segment.moves
+        if self._has_undo:
+            fresh = tree.first_tries(segment.last)
+            boards, moves = boards[fresh], moves[:, fresh]
+        if len(boards) and boards[-1].all() and board_of(boards[-1], self._size).over:
+            self._batcher.enter_fatal(self, self._size, boards[-1:], moves[:, -1:])
+            boards, moves = boards[:-1], moves[:, :-1]
+        self._batcher.enter(self, self._size, boards, moves)
+
+
 class _Part(NamedTuple):
-    game: GameBets
+    ledger: Ledger
     first_move: int | None
     boards: Bytes
     moves: Bytes
@@ -85,7 +89,17 @@ class SpawnBatcher:
         self._parts: defaultdict[Size, list[_Part]] = defaultdict(list)
         self._waiting = 0
 
-    def enter(self, size: Size, part: _Part) -> None:
+    def enter(self, ledger: Ledger, size: Size, boards: Bytes, moves: Bytes) -> None:
+        """Add moves, at the latest by `flush`, with the boards after them. Only a game's last may end in mid-block."""
+        for first in range(0, len(boards), _BATCH_SPAWNS):
+            cut = slice(first, first + _BATCH_SPAWNS)
+            self._queue(size, _Part(ledger, ledger.moves + first, boards[cut], moves[:, cut]))
+        ledger.moves += len(boards)
+
+    def enter_fatal(self, ledger: Ledger, size: Size, board: Bytes, move: Bytes) -> None:
+        self._queue(size, _Part(ledger, None, board, move))
+
+    def _queue(self, size: Size, part: _Part) -> None:
         self._parts[size].append(part)
         self._waiting += len(part.boards)
         if self._waiting >= _BATCH_SPAWNS:
@@ -108,4 +122,4 @@ def _settle(size: Size, parts: list[_Part]) -> None:
     moves = np.concatenate([part.moves for part in parts], axis=1)
     sums = block_sums(size, boards, moves, slots, int(blocks.sum()))
     for part, first, number in zip(parts, first_blocks.tolist(), blocks.tolist(), strict=True):
-        part.game.add(part.first_move, sums[first : first + number])
+        part.ledger.add(part.first_move, sums[first : first + number])

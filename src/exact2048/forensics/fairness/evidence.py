@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from exact2048.forensics.fairness.bets import GameBets
+from exact2048.forensics.fairness.bets import Ledger
 from exact2048.forensics.fairness.events import EVENTS, EXPECTED, HAPPENED, SURVIVAL, UNIT
 from exact2048.forensics.results import FairnessTest
 from exact2048.forensics.verdict import significant
@@ -67,12 +67,12 @@ _FIRST_BETS = _BETS_A_TEST.cumsum() - _BETS_A_TEST
 _FROM_THE_START = 0.9
 
 
-def run_tests(game: GameBets, alpha: float) -> tuple[FairnessTest, ...]:
-    stretches = game.stretches
+def run_tests(ledger: Ledger, alpha: float) -> tuple[FairnessTest, ...]:
+    stretches = ledger.stretches
     gains = stretches.reshape(len(stretches), -1).take(_PLACES_IN_SUMS, axis=1).cumsum(axis=0) / UNIT
-    money = gains + np.maximum.accumulate(_start_shares(len(gains), game.span) - gains)
+    money = gains + np.maximum.accumulate(_start_shares(len(gains), ledger.span) - gains)
     paths = np.empty((len(TESTS), len(gains), 2))
-    paths[:, :, 0] = np.minimum(game.span * np.arange(len(gains)), game.moves)
+    paths[:, :, 0] = np.minimum(ledger.span * np.arange(len(gains)), ledger.moves)
     paths[:, :, 1] = _log_mean_of_each_test(money).T / math.log(10)
     paths[:, 0, 1] = 0
 

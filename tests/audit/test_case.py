@@ -83,12 +83,19 @@ def test_a_game_given_three_times_is_pooled_once_and_an_untested_one_not_at_all(
 
 
 def test_workers_give_the_same_output_in_the_same_order(case, data):
-    command = [sys.executable, "-m", "exact2048", "audit", case, "-", data / "save.json", "missing", "--json"]
-    one, two = (
-        subprocess.run([*command, "--by", "player", "--jobs", jobs], input=b"score\n4\n", capture_output=True)
-        for jobs in "12"
+    arguments = ["audit", case, "-", data / "save.json", "missing", "--json", "--by", "player", "--jobs"]
+    # Beside another thread, workers are started afresh, as they always are on Windows and macOS.
+    threaded = "import threading; threading.Thread(target=threading.Event().wait, daemon=True).start(); "
+    one, two, fresh = (
+        subprocess.run(
+            [sys.executable, "-c", f"{start}import exact2048.cli; exact2048.cli.main()", *arguments, jobs],
+            input=b"score\n4\n",
+            capture_output=True,
+        )
+        for start, jobs in [("", "1"), ("", "2"), (threaded, "2")]
     )
-    assert (one.returncode, one.stdout) == (two.returncode, two.stdout) and one.stdout.count(b"\n") > 30
+    assert one.stdout == two.stdout == fresh.stdout and one.stdout.count(b"\n") > 30
+    assert one.returncode == two.returncode == fresh.returncode == 2
 
 
 def test_results_do_not_depend_on_how_the_work_is_cut(case, monkeypatch):

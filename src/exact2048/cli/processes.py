@@ -19,9 +19,10 @@ _MOST_ON_WINDOWS = 61
 @contextmanager
 def processes(count: int, *, compiled: bool | None) -> Iterator[Executor]:
     """`compiled` is each worker's preference between compiled and plain code."""
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # every core has a worker already
+    # A forked worker need not import everything again, but that is safe only on Linux, and without other threads.
+    method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
     most = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
-    executor = ProcessPoolExecutor(most, multiprocessing.get_context("spawn"), _start_worker, (compiled,))
+    executor = ProcessPoolExecutor(most, multiprocessing.get_context(method), _start_worker, (compiled,))
     try:
         yield executor
     except BrokenProcessPool:

@@ -9,7 +9,7 @@ from itertools import tee
 from typing import TypeVar
 
 from exact2048.errors import InputError
-from exact2048.forensics.judging import Judge, Row, judge_position
+from exact2048.forensics.judging import Judge, Row
 from exact2048.forensics.named_files import FileFinder, NamedFile
 from exact2048.forensics.paths import InputFile, gather
 from exact2048.forensics.relations import Pools, with_relations
@@ -17,8 +17,6 @@ from exact2048.forensics.results import Audit
 from exact2048.forensics.verdict import DEFAULT_ALPHA, check_alpha
 from exact2048.parallel import ordered_map
 from exact2048.records import Document, ReadOptions, Record, Table
-
-__all__ = ["audit", "audit_bytes", "audit_document", "audit_files", "audit_record", "audit_records", "judge_position"]
 
 Path = str | os.PathLike[str]
 Item = TypeVar("Item")

@@ -85,6 +85,8 @@ def audit(
 
     The exit status is 0 if all are consistent, 2 if any is unreadable, and otherwise 1.
     """
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before NumPy loads: the other cores are for workers
+
     from exact2048.forensics.export import VerdictTable
     from exact2048.forensics.paths import gather
     from exact2048.records import ReadOptions

@@ -19,7 +19,7 @@ from exact2048.players.layers import need_compiler
 from exact2048.text import counted
 
 MAX_POSITIONS = 200 * 10**9
-_POSITIONS_PER_CORE_SECOND = 22_000_000
+_POSITIONS_PER_CORE_SECOND = 20_000_000
 _BASE_MEMORY = 250 * 10**6
 _BYTES_PER_HALF = 200
 

@@ -12,6 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from exact2048.kernels import search
+from exact2048.kernels.cache import folder_for
 from exact2048.kernels.choice import can_compile
 
 _GIVE_UP_SECONDS = 300
@@ -53,7 +54,5 @@ def start() -> None:
 
 
 def _marker(state: str) -> Path:
-    from exact2048.kernels.jit import _cache_for as folder_for
-
     versions = f"{sys.implementation.cache_tag}-numba-{importlib.metadata.version('numba')}"
     return folder_for(Path(search.__file__).parent) / f"{versions}.{state}"

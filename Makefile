@@ -3,7 +3,7 @@ BIN := .venv/bin
 # `make bench` takes the peers' binaries as TDL2048 and NNEONNEO, and a Python that has the peer packages as BENCH_PYTHON.
 BENCH_PYTHON ?= $(BIN)/python
 
-.PHONY: demo site site-preview test test-slow lint reference bench
+.PHONY: demo site site-preview test test-oldest test-slow lint reference bench
 
 demo: .venv/installed
 	@PATH="$(CURDIR)/$(BIN):$$PATH" sh examples/demo.sh
@@ -16,6 +16,12 @@ site-preview: site
 
 test: lint site
 	$(BIN)/pytest -n auto --dist loadfile -q
+
+test-oldest: site
+	$(PYTHON) -m venv .cache/oldest
+	$(BIN)/python tools/oldest.py > .cache/oldest.txt
+	.cache/oldest/bin/pip install --quiet --constraint .cache/oldest.txt --editable '.[dev]'
+	.cache/oldest/bin/pytest -n auto --dist loadfile -q
 
 test-slow: .venv/dev
 	$(BIN)/pytest -m slow

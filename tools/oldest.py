@@ -1,0 +1,7 @@
+"""Print each dependency at the lowest version that pyproject.toml allows, as constraints for pip."""
+
+import tomllib
+from pathlib import Path
+
+project = tomllib.loads((Path(__file__).parents[1] / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+print("\n".join(dependency.replace(">=", "==") for dependency in project["dependencies"]))

@@ -34,7 +34,7 @@ def test_verse_is_written_in_latin_1_with_untimed_opening_tiles(cli):
 )
 def test_the_ending_chooses_the_format(cli, source, name, start):
     result = cli("convert", source, target := source.with_name(name))
-    assert (result.exit_code, result.stderr) == (0, "")
+    assert (result.exit_code, "another format" in result.stderr) == (0, name == "a.rpl")
     assert target.read_bytes().startswith(start)
     assert records.read_record(target) == content(VERSE)
 
@@ -48,7 +48,22 @@ def test_what_the_target_cannot_hold_is_said(cli, tmp_path):
         "format": "verse",
         "moves": 1,
         "losses": ["1 undo and the moves taken back"],
+        "warnings": [],
     }
+
+
+@pytest.mark.parametrize(
+    ("game", "kind", "warning"),
+    [
+        (Game(board=Board.parse("2,2,0/0,0,0/0,0,0")), "rpl1", "ignores a custom start"),
+        (Game(5), "rpl1-binary", "this game is 5x5"),
+        (Game((3, 4)), "rpl1", None),
+        (Game(5), "verse", None),
+    ],
+)
+def test_what_another_program_will_get_wrong_is_said(cli, game, kind, warning):
+    said = cli("convert", "-", "-", "--to", kind, input=records.encode(Record.from_game(game)).data).stderr
+    assert warning in said if warning else "2048-next" not in said
 
 
 @pytest.mark.parametrize("kind", ["verse", "rpl1"])

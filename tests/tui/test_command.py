@@ -24,7 +24,7 @@ main()
 ENDLESS_SEARCH = """
 import os, time
 from exact2048.tui import adviser
-adviser._hint = lambda advice: (os.write(1, b"searching"), time.sleep(3600))
+adviser.hint = lambda board: (os.write(1, b"searching"), time.sleep(3600))
 """
 
 

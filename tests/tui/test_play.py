@@ -9,7 +9,9 @@ from textual.events import Key
 
 from exact2048 import Board, Direction, Game, players
 from exact2048.library import Library, LibraryError
-from exact2048.tui import GameApp, playing
+from exact2048.service import analysis
+from exact2048.tui import GameApp, adviser, playing
+from exact2048.rules import State
 from tests.library.helpers import play, save_of
 
 
@@ -96,13 +98,13 @@ async def test_a_blocked_swipe_names_the_legal_ones(library):
 
 
 @piloted
-async def test_undo_is_recorded_and_takes_the_game_out_of_the_best_score(library):
+async def test_undo_is_recorded_and_ends_what_counts_for_best_score(library):
     async with start(library) as pilot:
         await pilot.press("u")
         assert "no move to undo" in seen(pilot) and "Not for best" not in seen(pilot)
         await pilot.press("up", "u")
         assert seen_tiles(pilot) == tiles_of(Game(seed=2048).board)
-        assert "Not for best score" in seen(pilot) and "no longer counts" in seen(pilot)
+        assert "Best counts 4, before" in seen(pilot) and "Only your 4 points so far count" in seen(pilot)
     assert library.resume().undos == 1
 
 
@@ -249,6 +251,42 @@ async def test_a_hint_is_recorded_and_shown_but_not_played(library):
     assert (library.resume().hints, library.resume().state) == (1, view.state)
 
 
+SNAKE = Board.parse("ffffffff11120011")
+
+
+@piloted
+async def test_a_hint_in_a_formation_gives_its_chance_and_practice_judges_the_move(library):
+    async with start(library, library.practise(State(SNAKE), seed=1)) as pilot:
+        await pilot.press("i")
+        await until(pilot, "Hint: → right, with a 78.2% chance of making 128")
+        await pilot.press("i")
+        await until(pilot, "snake8")
+        await pilot.press("escape", "right")
+        await until(pilot, analysis.judge_move(SNAKE, Direction.RIGHT).sentence[:40])
+    assert (library.resume().best, library.resume().unranked) == (0, ["practice", "hints"])
+
+
+@piloted
+async def test_in_a_window_of_40_by_12_the_help_and_the_list_keep_their_columns(library):
+    async with start(library, play(library, library.new_game(seed=1), 3), window=(40, 12)) as pilot:
+        await pilot.press("question_mark")
+        await until(pilot, "Arrows")
+        texts = [line[1:-2] for line in seen(pilot).splitlines()[1:7]]
+        assert {len(text[11:]) - len(text[11:].lstrip()) for text in texts} == {0}
+        await pilot.press("escape", "g")
+        await until(pilot, "Saved games")
+        heading, row = (line[1:-1].split() for line in seen(pilot).splitlines() if "Size" in line or "4x4" in line)
+        assert len(heading) == len(row) >= 4 and row[:2] == ["1", "4x4"]
+
+
+@piloted
+async def test_a_game_without_moves_is_dropped_for_a_new_one(library):
+    async with start(library) as pilot:
+        await pilot.press("n", "enter", "n", "enter")
+        await pilot.pause()
+    assert [view.id for view in library.games()] == [3]
+
+
 @piloted
 async def test_autoplay_is_recorded_and_stops_at_a_key(library):
     async with start(library) as pilot:
@@ -277,7 +315,7 @@ async def test_autoplay_stops_at_the_win(library):
 @piloted
 async def test_play_goes_on_during_a_search_and_its_late_answer_is_dropped(library, monkeypatch):
     searching, release, hint = threading.Event(), threading.Event(), players.hint
-    monkeypatch.setattr(players, "hint", lambda board: (searching.set(), release.wait(60), hint(board))[-1])
+    monkeypatch.setattr(players, "hint", lambda board, **_: (searching.set(), release.wait(60), hint(board))[-1])
     async with start(library) as pilot:
         await pilot.press("i")
         await asyncio.to_thread(searching.wait, 60)
@@ -294,7 +332,7 @@ async def test_a_search_that_fails_is_reported_and_not_counted(library, monkeypa
     def fail(board, **options):
         raise MemoryError("no room")
 
-    monkeypatch.setattr(players.hints, "hint", fail)
+    monkeypatch.setattr(adviser, "autoplay_move", fail)
     async with start(library) as pilot:
         await pilot.press("p")
         await until(pilot, "No hint: no room")

@@ -125,15 +125,17 @@ def test_a_game_can_be_over_with_or_without_the_win(visit, library, board, text)
     expect(page.locator("#keep-playing")).to_be_hidden()
 
 
-def test_undo_is_recorded_and_takes_the_game_out_of_the_best_score(visit, library):
+def test_undo_is_recorded_and_the_score_before_it_stands(visit, library):
     view, game = played(library, 30, size=(7, 2))
     page = visit()
     expect(page.locator("#best")).to_have_text(f"{game.score:,}")
+    earned = f"{game.score:,}"
     page.keyboard.press("u")
     game.undo()
     expect_board(page, game.board)
-    expect(page.locator("#unranked")).to_have_text("Does not count for best score: undo.")
-    expect(page.locator("#best")).to_have_text("0")
+    expect(page.locator("#unranked")).to_contain_text(f"The {earned} points before the first help count")
+    expect(page.locator("#status")).to_contain_text("Later ones do not: undo.")
+    expect(page.locator("#best")).to_have_text(earned)
     assert library.view(view.id).undos == 1
 
 
@@ -250,8 +252,8 @@ def test_a_hint_is_shown_and_recorded(visit, library):
     view = start_from(library, "2,4,8,16/4,8,16,32/8,16,32,64/128,128,4,2")
     page = visit()
     page.keyboard.press("i")
-    expect(page.locator("#advice tbody th")).to_have_text(["Right", "Left"])
-    expect(page.locator("#advice")).to_contain_text("Values are estimates")
+    expect(page.locator("#advice tbody th")).to_have_text(["Left", "Right"])
+    expect(page.locator("#advice")).to_contain_text("the opinion of a search")
     expect(page.locator("#pad .best")).to_have_attribute("aria-label", "Move left")
     expect(page.locator("#unranked")).to_contain_text("hints")
     assert library.view(view.id).hints == 1
@@ -273,3 +275,123 @@ def test_autoplay_is_recorded_and_stops_when_the_player_moves(visit, library):
     expect_board(page, now.board)
     assert now.unranked == ["autoplay"]
     assert now.state.moves - now.autoplayed in (0, 1)
+
+
+def held(page, pattern):
+    """Requests that get no answer until the test lets them go."""
+    routes = []
+    page.route(pattern, lambda route: routes.append(route))
+    return routes
+
+
+def answer(page, routes, count=1):
+    while len(routes) < count:
+        page.wait_for_timeout(20)
+    with page.expect_response(routes[count - 1].request.url):
+        routes[count - 1].continue_()
+
+
+@pytest.mark.server_only
+@pytest.mark.parametrize(("key", "route", "stop"), [("i", "hint", "n"), ("p", "autoplay", "p"), ("p", "autoplay", "n")])
+def test_help_that_was_never_shown_is_not_counted(visit, library, key, route, stop):
+    view, _ = played(library, 10)
+    page = visit()
+    routes = held(page, f"**/{route}")
+    page.keyboard.press(key)
+    expect(page.locator("#status")).to_contain_text("Thinking")
+    page.keyboard.press(stop)
+    expect(page.locator("#status")).to_contain_text("is saved" if stop == "n" else "Autoplay stopped")
+    answer(page, routes)
+    page.keyboard.press("b")
+    expect(page.locator("#speech")).to_contain_text("Row 1")
+    assert (library.view(view.id).unranked, library.view(view.id).revision) == ([], 10)
+
+
+@pytest.mark.server_only
+def test_a_second_hint_during_the_first_is_answered(visit, library):
+    _, game = played(library, 10)
+    page = visit()
+    routes = held(page, "**/hint")
+    page.keyboard.press("i")
+    expect(page.locator("#status")).to_contain_text("Thinking")
+    press(page, game, game.board.legal_moves()[0])
+    page.keyboard.press("i")
+    answer(page, routes, 2)
+    expect(page.locator("#advice-title")).to_contain_text("Best move")
+    answer(page, routes, 1)
+
+
+def test_double_clicks_and_unplayed_games_add_one_game(visit, library, saved, data):
+    view, _ = played(library, 3)
+    page = visit()
+    page.locator(".scoreboard").get_by_role("button", name="New game").dblclick()
+    expect(page.locator("#status")).to_contain_text(f"Game {view.id} is saved")
+    page.keyboard.press("n")
+    expect(page.locator("#game-title")).to_have_text(f"Game {view.id + 2}")
+    page.keyboard.press("g")
+    page.get_by_text("Import a game").click()
+    page.get_by_label("The save, as text").fill("left over")
+    page.get_by_label("Or as a file").set_input_files(data / "save.json")
+    page.get_by_role("button", name="Import and play on").dblclick()
+    expect(page.locator("#points")).to_have_text("1,320")
+    assert [game.id for game in saved(page).games(2)] == [view.id + 3, view.id]
+
+
+def test_holding_enter_on_delete_only_asks(visit, library, saved):
+    view, _ = played(library, 3)
+    page = visit()
+    page.keyboard.press("g")
+    page.get_by_label(f"Delete game {view.id}", exact=True).focus()
+    for _ in range(4):
+        page.keyboard.down("Enter")
+    page.keyboard.up("Enter")
+    expect(page.get_by_label(f"Really delete game {view.id}", exact=True)).to_be_focused()
+    assert saved(page).view(view.id)
+
+
+def test_an_imported_score_gets_its_verdict_and_no_tick(visit, library):
+    start_from(library, "0,4,2,4/0,2,8,4/4,8,32,4/16,64,128,16", 999_999)
+    page = visit()
+    expect(page.locator("#import-note")).to_contain_text("not added up from moves. The verdict on the import is impossible")
+    expect(page.locator("#term-check")).not_to_contain_text("✓")
+
+
+def test_on_a_phone_a_new_game_and_the_answer_to_copy_link_are_in_view(visit):
+    page = visit("play?size=3X3&seed=7", **PHONE)
+    page.get_by_role("button", name="Start").click()
+    expect_board(page, Game(3, 7).board)
+    page.get_by_role("button", name="Copy link").click()
+    expect(page.locator("#status")).to_contain_text("link")
+    expect(page.locator("#status")).to_be_in_viewport()
+    page.get_by_role("button", name="Size and seed").click()
+    page.get_by_role("button", name="Start").click()
+    expect(page.locator("#field")).to_be_in_viewport(ratio=1)
+
+
+def test_a_board_is_set_up_and_practised_with_each_move_judged(visit, saved):
+    page = visit()
+    page.keyboard.press("e")
+    page.get_by_label("Or type or paste it").fill("2 4 8 16\n4 8 16 32\n8 16 32 64\n128 128 4 8")
+    expect(page.get_by_label("Row 4, column 4")).to_have_value("8")
+    page.get_by_label("Row 4, column 4").select_option("2")
+    page.get_by_role("button", name="Practise from here").click()
+    expect_board(page, "2,4,8,16/4,8,16,32/8,16,32,64/128,128,4,2")
+    page.keyboard.press("ArrowRight")  # after which no spawn can merge, while nine in ten can after left
+    expect(page.locator("#judged .poor")).to_contain_text("Move 1")
+    expect(page.locator("#judged")).to_contain_text("left")
+    assert saved(page).games(1)[0].unranked == ["practice"]
+
+
+def test_a_link_to_a_board_that_cannot_be_played_opens_the_editor_on_it(visit):
+    page = visit("play?board=2,4/6,<b>&practice=1")
+    expect(page.locator("#editor-problem")).to_contain_text("'6' is not a tile")
+    expect(page.get_by_label("Or type or paste it")).to_have_value("2,4/6,<b>")
+
+
+@pytest.mark.server_only
+def test_a_hint_in_a_formation_gives_its_chance(visit):
+    page = visit("play?board=ffffffff11120011&score=100&practice=1")
+    expect(page.locator("#points")).to_have_text("100")
+    page.keyboard.press("i")
+    expect(page.locator("#status")).to_have_text("Best move: right, with a 78.2% chance of making 128.")
+    expect(page.locator("#advice tbody tr").first).to_contain_text("78.2")

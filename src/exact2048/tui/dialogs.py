@@ -1,7 +1,7 @@
 """The questions that open over the game. Escape closes each with no answer."""
 
 from collections.abc import Callable
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
@@ -17,6 +17,13 @@ from exact2048.rules.seeds import chosen_seed
 from exact2048.tui import wording
 from exact2048.tui.keys import in_order, letters
 
+if TYPE_CHECKING:
+    from exact2048.players import Hint
+
+_ROOMY_WIDTH, _ROOMY_HEIGHT = 68, 20
+_FRAME_WIDTH = 7
+"""What a dialog's border, padding and scroll bar take at most."""
+
 
 class Dialog(ModalScreen[None]):
     """An answer is passed on by a plain call, so that the next key already finds its effect."""
@@ -24,7 +31,8 @@ class Dialog(ModalScreen[None]):
     BINDINGS: ClassVar[list[BindingType]] = in_order((f"escape,{letters('q')}", "dismiss"), ("enter", "answer"))
 
     def box(self, title: str, keys: str, *, scrolls_by_key: bool = False) -> VerticalScroll:
-        box = VerticalScroll(classes="dialog", can_focus=scrolls_by_key)
+        small = self.app.size.width < _ROOMY_WIDTH or self.app.size.height < _ROOMY_HEIGHT
+        box = VerticalScroll(classes="dialog small" if small else "dialog", can_focus=scrolls_by_key)
         box.border_title, box.border_subtitle = title, keys
         return box
 
@@ -33,8 +41,20 @@ class Help(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = in_order(("question_mark,enter", "dismiss"))
 
     def compose(self) -> ComposeResult:
-        with self.box("Help", "Esc close", scrolls_by_key=True):
-            yield Static(wording.HELP)
+        with self.box("Help", "↑↓ scroll · Esc close", scrolls_by_key=True):
+            yield Static(wording.help_page())
+
+
+class HintDetails(Dialog):
+    BINDINGS: ClassVar[list[BindingType]] = in_order((f"{letters('i')},enter", "dismiss"))
+
+    def __init__(self, hint: "Hint") -> None:
+        super().__init__()
+        self._hint = hint
+
+    def compose(self) -> ComposeResult:
+        with self.box("Hint", "↑↓ scroll · Esc close", scrolls_by_key=True):
+            yield Static(wording.hint_page(self._hint))
 
 
 class _Field(Input):
@@ -51,14 +71,15 @@ class NewGame(Dialog):
         self._current, self._start = current, start
 
     def compose(self) -> ComposeResult:
-        with self.box("New game", "Enter start · Tab next · Esc cancel"):
+        with self.box("New game", "Enter start · Tab next · Esc close"):
             with Horizontal(classes="field"):
                 yield Label("Size")
                 yield _Field(self._current.size, "2x2 to 8x8", id="size", compact=True)
             with Horizontal(classes="field"):
                 yield Label("Seed")
                 yield _Field(placeholder="leave empty for a fresh one", id="seed", compact=True)
-            yield Static(f"Game {self._current.id} stays among the saved games.", id="remark", markup=False)
+            kept = self._current.revision or self._current.imported
+            yield Static(f"Game {self._current.id} stays among the saved games." if kept else "", id="remark", markup=False)
 
     def action_answer(self) -> None:
         size, seed = (field.value.strip() for field in self.query(Input))
@@ -83,9 +104,10 @@ class SavedGames(Dialog):
         self._games, self._resume = games, resume
 
     def compose(self) -> ComposeResult:
-        with self.box("Saved games", "↑↓ choose · Enter play · Esc cancel"):
-            yield Label(wording.LIST_HEADING if self._games else "There are none.", id="heading")
-            yield _Choices(*map(wording.listed, self._games), markup=False, compact=True)
+        heading, *lines = wording.listed(self._games, min(self.app.size.width, _ROOMY_WIDTH) - _FRAME_WIDTH)
+        with self.box("Saved games", "↑↓ choose · Enter play · Esc close"):
+            yield Label(heading if self._games else "There are none.", id="heading")
+            yield _Choices(*lines, markup=False, compact=True)
 
     def action_answer(self) -> None:
         chosen = self.query_one(OptionList).highlighted

@@ -1,11 +1,16 @@
 """The game as it is laid out in a window of any size."""
 
+from typing import TYPE_CHECKING
+
 from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.widgets import Static
 
 from exact2048.library import View
 from exact2048.tui import tiles, wording
+
+if TYPE_CHECKING:
+    from exact2048.players import Hint
 
 _LINES_AROUND = 3
 """The title, the status and the keys."""
@@ -21,6 +26,7 @@ class Display(Vertical):
     def __init__(self, view: View) -> None:
         super().__init__()
         self._view = view
+        self._hint: Hint | None = None
         self._scale: tiles.Scale | None = None
         self._said = "", ""
 
@@ -47,8 +53,8 @@ class Display(Vertical):
             self._said = text, tone
             self.query_one("#status", Static).set_classes(tone).update(text)
 
-    def show(self, view: View) -> None:
-        before, self._view = self._view, view
+    def show(self, view: View, hint: "Hint | None" = None) -> None:
+        before, self._view, self._hint = self._view, view, hint
         if view.size == before.size:
             self._paint()
         else:
@@ -81,7 +87,7 @@ class Display(Vertical):
         texts = {
             "#title": wording.title(view, with_score=not self.query_one("#panel").display),
             "#board": draw(view.board, self._scale, new),
-            "#panel": wording.panel(view),
+            "#panel": wording.panel(view, self._hint),
         }
         for name, text in texts.items():
             self.query_one(name, Static).update(text, layout=False)

@@ -1,7 +1,7 @@
 """The screen on which the game is played: keys in, library calls out."""
 
 from collections.abc import Callable
-from typing import ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
@@ -13,9 +13,12 @@ from exact2048.rules import Direction
 from exact2048.text import printable
 from exact2048.tui import adviser, wording
 from exact2048.tui.adviser import Advice
-from exact2048.tui.dialogs import Dialog, Help, NewGame, SavedGames
+from exact2048.tui.dialogs import Dialog, Help, HintDetails, NewGame, SavedGames
 from exact2048.tui.display import Display
 from exact2048.tui.keys import in_order, letters
+
+if TYPE_CHECKING:
+    from exact2048.players import Hint, JudgedMove
 
 CATCH_UP_SECONDS = 1.0
 AUTOPLAY_SECONDS = 0.1
@@ -47,7 +50,8 @@ class Playing(Screen[None]):
         self._greeting = greeting or wording.greeting(view)
         self._display = Display(view)
         self._asked: Advice | None = None
-        self._waiting = "Thinking... The first search may take a while."
+        self._autoplay = False
+        self._hint: Hint | None = None
 
     def compose(self) -> ComposeResult:
         yield self._display
@@ -62,37 +66,45 @@ class Playing(Screen[None]):
 
     def action_move(self, word: str) -> None:
         view, direction = self.view, Direction(word)  # type: ignore[arg-type]
-        if self._act(lambda: self._library.move(view.id, view.revision, direction)) and not self.view.turn:
+        if not self._act(lambda: self._library.move(view.id, view.revision, direction)):
+            return
+        if not self.view.turn:
             self._say(wording.blocked(self.view, direction), "notice")
+        elif view.practice:
+            self._ask(lambda: adviser.judge_move(view.board, direction), self._show_judged)
 
     def action_undo(self) -> None:
         view = self.view
         if self._act(lambda: self._library.undo(view.id, view.revision)):
-            self._say(wording.undone(view))
+            self._say(wording.undone(view, self.view))
 
     def action_keep_playing(self) -> None:
         if self.view.paused:
             self._act(lambda: self._library.keep_playing(self.view.id, self.view.revision))
 
-    def action_hint(self) -> None:
-        self._ask(autoplay=False)
-        self._say(self._waiting)
+    async def action_hint(self) -> None:
+        view = self.view
+        if self._hint:
+            await self._open(HintDetails(self._hint))
+        elif view.legal:
+            self._ask(lambda: adviser.hint(view.board), self._show_hint)
+            self._say("Thinking...")
 
     def action_autoplay(self) -> None:
-        if self._asked and self._asked.autoplay:
+        if self._autoplay:
             self.action_stop()
         else:
-            self._ask(autoplay=True)
-            self._say(f"{self._waiting} Press p to stop.")
+            self._ask_for_a_move()
+            self._say("Thinking... The first search may take a while. Press p to stop.")
 
     def action_stop(self) -> None:
         """Drop the hint or the autoplay that is under way."""
         if self._asked:
-            self._say("Autoplay stopped." if self._asked.autoplay else "")
-            self._asked.wanted, self._asked = False, None
+            self._say("Autoplay stopped." if self._autoplay else "")
+            self._asked.wanted, self._asked, self._autoplay = False, None, False
 
     async def action_new_game(self) -> None:
-        await self._open(NewGame(self.view, lambda size, seed: self._act(lambda: self._library.new_game(size, seed))))
+        await self._open(NewGame(self.view, lambda size, seed: self._switch(lambda: self._library.new_game(size, seed))))
 
     async def action_games(self) -> None:
         try:
@@ -100,7 +112,7 @@ class Playing(Screen[None]):
         except LibraryError as error:
             self._report(error)
         else:
-            await self._open(SavedGames(games, lambda game: self._act(lambda: self._library.resume(game))))
+            await self._open(SavedGames(games, lambda game: self._switch(lambda: self._library.resume(game))))
 
     async def action_help(self) -> None:
         await self._open(Help())
@@ -108,30 +120,50 @@ class Playing(Screen[None]):
     def on_advice(self, advice: Advice) -> None:
         if advice is not self._asked:
             return
-        view, hint = advice.view, advice.answer
-        self._waiting = "Thinking..."
-        if hint is None or isinstance(hint, Exception):
+        if isinstance(advice.answer, Exception):
             self.action_stop()
-            self._display.say(f"No hint: {printable(str(hint))}", "failure")
-            return
-        best = hint.best
-        assert best is not None  # only positions with a legal move are asked about
-        if not advice.autoplay:
-            if self._act(lambda: self._library.note_hint(view.id, view.revision)):
-                self._say(wording.hint(hint, best), "notice")
-        elif self._act(lambda: self._library.move(view.id, view.revision, best, autoplay=True)):
-            self._ask(autoplay=True)
+            self._display.say(f"No hint: {printable(str(advice.answer))}", "failure")
+        else:
+            advice.use(advice.answer)
+
+    def _show_hint(self, hint: "Hint") -> None:
+        if self._act(lambda: self._library.note_hint(self.view.id, self.view.revision)):
+            self._hint = hint
+            self._display.show(self.view, hint)
+            self._say(wording.hint(hint), "notice")
+
+    def _show_judged(self, judged: "JudgedMove") -> None:
+        self._asked = None
+        self._display.say(f"{judged.sentence} {wording.outcome(self.view)}".strip(), "" if judged.good else "notice")
+
+    def _play_for_the_player(self, best: Direction) -> None:
+        if self._act(lambda: self._library.move(self.view.id, self.view.revision, best, autoplay=True)):
+            self._ask_for_a_move()
             self._say("Autoplay is on. Press p to stop.", "notice")
+
+    def _ask_for_a_move(self) -> None:
+        board = self.view.board
+        if self.view.legal:
+            self._ask(lambda: adviser.autoplay_move(board), self._play_for_the_player, AUTOPLAY_SECONDS)
+            self._autoplay = True
+
+    def _ask(self, search: Callable[[], Any], use: Callable[[Any], None], least_seconds: float = 0) -> None:
+        """Any change of the board drops what was asked, so an answer that is used is for the board on the screen."""
+        self.action_stop()
+        self._asked = Advice(search, use)
+        adviser.ask(self, self._asked, least_seconds)
 
     async def _open(self, dialog: Dialog) -> None:
         self.action_stop()
         await self.app.push_screen(dialog)
 
-    def _ask(self, *, autoplay: bool) -> None:
-        self.action_stop()
-        if self.view.legal:
-            self._asked = Advice(self.view, autoplay)
-            adviser.ask(self, self._asked, AUTOPLAY_SECONDS if autoplay else 0)
+    def _switch(self, other: Callable[[], View]) -> None:
+        def switched() -> View:
+            if (view := other()).id != self.view.id:
+                self._library.leave(self.view.id)
+            return view
+
+        self._act(switched)
 
     def _act(self, action: Callable[[], View]) -> bool:
         """Show the result of an action once it is stored, or else why it was not. Return whether it was."""
@@ -159,10 +191,10 @@ class Playing(Screen[None]):
             self._show(now, "Caught up with another window.")
         elif (now.best, now.unranked) != (self.view.best, self.view.unranked):
             self.view = now
-            self._display.show(now)
+            self._display.show(now, self._hint)
 
     def _show(self, view: View, news: str = "") -> None:
-        self.view = view
+        self.view, self._hint = view, None
         self._display.show(view)
         self._say(news)
 

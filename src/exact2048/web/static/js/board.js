@@ -94,7 +94,7 @@ export function stillBoard(rows, label) {
   return frame;
 }
 
-function tile(value) {
+export function tile(value) {
   const power = Math.round(Math.log2(value));
   const node = element("div", { class: power < GIANT_POWER ? "tile" : "tile giant", "data-power": power }, `${value}`);
   node.style.setProperty("--digits", `${value}`.length);

@@ -1,8 +1,9 @@
-// Hints and autoplay. The server searches, and records that it did.
+// Hints and autoplay. A search only looks at the game, beside the queue of moves. Its answer is recorded, as help,
+// only if it is still wanted when it comes.
 
 import { post } from "../api.js";
 import { byId, element, note, replace, table } from "../dom.js";
-import { capital, number, risk } from "../format.js";
+import { capital } from "../format.js";
 import { tell } from "./status.js";
 
 const AUTOPLAY_MILLISECONDS = 130;
@@ -11,46 +12,59 @@ const PATIENCE_MILLISECONDS = 700;
 export class Adviser {
   #session;
   #autoplay = null;
-  #asking = false;
+  /** The game as it was when the hint that is under way was asked for. */
+  #asked = null;
 
   constructor(session) {
     this.#session = session;
   }
 
-  /** The search runs beside the queue of moves. If the player moves on meanwhile, its answer is dropped. */
-  hint() {
+  async hint() {
     const session = this.#session;
-    this.stop();
-    session.inTurn(() => {
-      const asked = session.game;
-      if (!asked?.legal.length || this.#asking) return;
-      this.#asking = true;
-      const answer = patiently(post(`games/${asked.id}/hint`, { revision: asked.revision }));
-      const finish = () => {
-        this.#asking = false;
-        session.inTurn(async () => {
-          if (session.game.id === asked.id && session.game.revision === asked.revision) session.take(await answer, "hint");
-        });
-      };
-      answer.then(finish, finish);
+    this.#setAutoplay(null);
+    await session.inTurn(() => {});
+    const asked = session.game;
+    if (!asked?.legal.length || samePosition(asked, this.#asked)) return;
+    this.#asked = asked;
+    await this.#search("hint", asked, () => this.#asked === asked, async ({ hint }) => {
+      session.take({ ...(await post(`games/${asked.id}/note-hint`, { revision: asked.revision })), hint }, "hint");
     });
+    if (this.#asked === asked) this.#asked = null;
   }
 
   async toggleAutoplay() {
-    if (this.#autoplay) return this.stop();
+    if (this.#autoplay) {
+      this.stop();
+      return tell("Autoplay stopped.");
+    }
     const session = this.#session;
+    this.#asked = null;
     const run = this.#setAutoplay(Symbol());
     await session.inTurn(() => {});
     while (this.#autoplay === run && session.game?.legal.length) {
-      const pause = new Promise((resume) => setTimeout(resume, AUTOPLAY_MILLISECONDS));
-      await patiently(session.act("autoplay"));
+      const [asked, pause] = [session.game, new Promise((resume) => setTimeout(resume, AUTOPLAY_MILLISECONDS))];
+      await this.#search("autoplay", asked, () => this.#autoplay === run, async ({ direction }) => {
+        session.take(await post(`games/${asked.id}/move`, { revision: asked.revision, direction, autoplay: true }), "autoplay");
+      });
       await pause;
     }
     if (this.#autoplay === run) this.stop();
   }
 
+  /** Drop the autoplay or the hint that is under way. */
   stop() {
+    this.#asked = null;
     this.#setAutoplay(null);
+  }
+
+  async #search(route, asked, wanted, use) {
+    const session = this.#session;
+    const applies = () => wanted() && samePosition(asked, session.game);
+    const timer = setTimeout(() => applies() && tell("Thinking. You can play on meanwhile."), PATIENCE_MILLISECONDS);
+    const answer = post(`games/${asked.id}/${route}`, { revision: asked.revision, peek: true });
+    await Promise.allSettled([answer]);
+    clearTimeout(timer);
+    await session.inTurn(async () => applies() && use(await answer));
   }
 
   #setAutoplay(run) {
@@ -59,21 +73,18 @@ export class Adviser {
   }
 }
 
-async function patiently(search) {
-  const timer = setTimeout(tell, PATIENCE_MILLISECONDS, "Thinking. The very first search has to compile, which takes a while.");
-  return search.finally(() => clearTimeout(timer));
-}
+const samePosition = (one, other) => one.id === other?.id && one.revision === other.revision;
 
 /** Show the hint that came with `game`, or clear the last one. */
 export function showHint({ hint }) {
-  for (const button of byId("pad").children) button.classList.toggle("best", button.dataset.command === hint?.best);
+  for (const button of byId("pad").children) button.classList.toggle("best", button.dataset.command === hint?.recommended);
   byId("advice").hidden = !hint;
   if (!hint) return;
-  const row = ([direction, value]) => [capital(direction), number(value, 1), risk(hint.risks[direction])];
+  const [headings, ...rows] = hint.table.map(([first, ...rest]) => [capital(first), ...rest]);
   replace(byId("advice"),
-    element("h2", { id: "advice-title" }, `Hint: ${hint.best}`),
-    table(["Move", "Value", "Risk of losing"], "<>>", Object.entries(hint.values).map(row)),
+    element("h2", { id: "advice-title" }, hint.headline),
+    table(headings.map(capital), "<>>>", rows),
     note(hint.sentences.join(" ")),
   );
-  tell(`Hint: move ${hint.best}.`);
+  tell(hint.headline, "notice");
 }

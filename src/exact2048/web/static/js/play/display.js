@@ -11,12 +11,14 @@ export function showGame(game) {
     seed: game.seed,
     "game-title": `Game ${game.id}`,
     "game-facts": `${game.size.replace("x", " × ")} · ${counted(game.moves, "move")}`,
-    unranked: game.unranked.length ? `Does not count for best score: ${game.unranked.join(", ")}.` : "",
+    unranked: game.best_note,
+    "import-note": game.import_note,
   });
   for (const button of byId("pad").children) button.ariaDisabled = !game.legal.includes(button.dataset.command);
-  byId("share").hidden = game.unranked.includes("imported"); // its seed does not lead to its board
+  byId("share").hidden = game.panel.from_position || game.unranked.includes("imported"); // its seed does not lead to its board
   byId("undo").ariaDisabled = !game.can_undo;
   byId("hint").ariaDisabled = byId("autoplay").ariaDisabled = !game.legal.length;
+  byId("import-note").className = game.finding && game.finding.verdict !== "consistent" ? "problem" : "note";
   showPanel(game);
   showBanner(game);
 }
@@ -35,13 +37,14 @@ function showPanel({ panel, score }) {
     "term-mass": number(-panel.mass),
     "term-fours": `−4 × ${number(panel.fours)}`,
     "term-score": number(panel.identity_score),
-    "term-check": agrees ? "✓ the sum of all merges" : "✗ not the sum of all merges",
+    "term-check": !agrees ? "✗ not the sum of all merges" : panel.from_position ? "that score and the merges since" : "✓ the sum of all merges",
     fours: number(panel.fours),
     expected: number(panel.expected_fours, 1),
     "luck-label": panel.luck < 0 ? "Points luck cost" : "Points luck gave",
     luck: number(Math.abs(panel.luck), 1),
   });
-  byId("start-line").hidden = !panel.start_score;
+  byId("start-line").hidden = !panel.from_position;
+  byId("term-check").className = agrees && !panel.from_position ? "good" : "";
   byId("luck").className = panel.luck < 0 ? "cost" : "given";
 }
 

@@ -1,9 +1,10 @@
 // The dialog of saved games: resume, audit, export, delete and import.
 
-import { get, post, request, upload } from "../api.js";
+import { download, get, request, upload } from "../api.js";
 import { stillBoard } from "../board.js";
 import { byId, element, note, replace } from "../dom.js";
 import { rowsOf } from "../format.js";
+import { onSubmit } from "./forms.js";
 import { progress } from "./speech.js";
 
 const PAGE = 25;
@@ -11,11 +12,16 @@ const WHEN = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: 
 let shown = PAGE;
 let player;
 
-/** `owner` has play(game), currentId() and deleted(id). */
+/** `owner` has resume(id), add(pathWith, file), currentId() and deleted(id). */
 export function bindGames(owner) {
   player = owner;
   byId("games-more").addEventListener("click", reporting(() => list(shown + PAGE)));
-  byId("import-form").addEventListener("submit", reporting(importSave));
+  const form = byId("import-form");
+  const { file, text } = form.elements;
+  // Only one of the two can be imported, so the one that was given last empties the other.
+  file.addEventListener("change", () => file.files.length && (text.value = ""));
+  text.addEventListener("input", () => (file.value = ""));
+  onSubmit(form, byId("games-problem"), () => importSave(form));
 }
 
 export const openGames = reporting(() => {
@@ -39,26 +45,21 @@ function entry(game) {
     element("div", { "aria-hidden": "true" }, stillBoard(rowsOf(game.board))),
     element("div", {}, element("h3", {}, `Game ${game.id}: ${progress(game)}`), note(facts.filter(Boolean).join(" · "))),
     element("div", { class: "row" },
-      button("Resume", async () => player.play(await post("games/resume", { id: game.id }))),
+      button("Resume", () => player.resume(game.id)),
       button("Audit", () => (location.hash = `audit?game=${game.id}`)),
-      button("Export", () => download(game.id)),
-      button("Delete", (event) => remove(game.id, event)),
+      button("Export", () => exportGame(game.id)),
+      Object.assign(button("Delete", (event) => remove(game.id, event)), { onkeydown: (event) => event.repeat && event.key === "Enter" && event.preventDefault() }),
     ),
   );
 }
 
-async function download(id) {
-  const choice = byId("export-format").selectedOptions[0];
-  const response = await request("GET", `games/${id}/export?format=${choice.value}`);
-  const name = `game-${id}${choice.dataset.suffix}`;
-  const href = URL.createObjectURL(await response.blob());
-  element("a", { href, download: name }).click();
-  URL.revokeObjectURL(href);
-  const losses = JSON.parse(response.headers.get("Exact2048-Losses"));
-  byId("games-note").textContent = `Exported ${name}.${losses.length ? ` Left out: ${losses.join("; ")}.` : ""}`;
+async function exportGame(id) {
+  const { name, headers } = await download("GET", `games/${id}/export?format=${byId("export-format").value}`);
+  const [losses, warnings] = ["Losses", "Warnings"].map((kind) => JSON.parse(headers.get(`Exact2048-${kind}`)));
+  byId("games-note").textContent = [`Exported ${name}.`, losses.length ? `Left out: ${losses.join("; ")}.` : [], warnings].flat().join(" ");
 }
 
-/** The first press only asks. So does a double click, which is one gesture. */
+/** The first press only asks. So do a double click and a key that is held, which are one gesture. */
 async function remove(id, { target: button, detail: clicks }) {
   const label = (text) => Object.assign(button, { textContent: text, ariaLabel: `${text} game ${id}` });
   if (!button.classList.contains("danger")) {
@@ -74,12 +75,11 @@ async function remove(id, { target: button, detail: clicks }) {
   byId("export-format").focus();
 }
 
-async function importSave(event) {
-  event.preventDefault();
-  const { file, text } = event.target.elements;
-  const save = text.value.trim() || !file.files.length ? new File([text.value], "pasted text") : file.files[0];
-  player.play(await post(upload("import", save), save));
-  event.target.reset();
+async function importSave(form) {
+  const { file, text, score } = form.elements;
+  const save = file.files[0] ?? new File([text.value], "pasted text");
+  await player.add((options) => upload("import", save, { ...options, score: score.value }), save);
+  form.reset();
   byId("import").open = false;
 }
 

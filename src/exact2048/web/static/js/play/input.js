@@ -4,7 +4,8 @@ const KEYS = {
   arrowup: "up", arrowright: "right", arrowdown: "down", arrowleft: "left",
   w: "up", d: "right", s: "down", a: "left",
   k: "up", l: "right", j: "down", h: "left",
-  u: "undo", z: "undo", n: "new", r: "new", c: "keep", i: "hint", p: "autoplay", g: "games", b: "read", "?": "keys",
+  escape: "stop",
+  u: "undo", z: "undo", n: "new", r: "new", c: "keep", i: "hint", p: "autoplay", g: "games", e: "editor", b: "read", "?": "keys",
 };
 const REPEATABLE = new Set(["up", "right", "down", "left", "undo"]);
 const SWIPE_PIXELS = 24;
@@ -12,7 +13,8 @@ const SWIPE_PIXELS = 24;
 export function bindInput(view, field, run) {
   view.addEventListener("click", (event) => {
     const button = event.target.closest("[data-command]");
-    if (button) run(button.dataset.command);
+    // The second click of a double click is a move of its own, but not a second new game.
+    if (button && (event.detail < 2 || REPEATABLE.has(button.dataset.command))) run(button.dataset.command);
   });
 
   document.addEventListener("keydown", (event) => {

@@ -1,27 +1,24 @@
 // The dialog for a new game's size and seed, and the links that fill it in.
 
-import { post } from "../api.js";
 import { byId } from "../dom.js";
+import { onSubmit } from "./forms.js";
 
 const form = byId("setup-form");
+const { rows, columns, seed } = form.elements;
 
-export const linkTo = ({ size, seed }) => `${location.origin}/#play?${new URLSearchParams({ size, seed })}`;
+export const linkTo = (game) => new URL(`#play?${new URLSearchParams({ size: game.size, seed: game.seed })}`, location.href).href;
 
-export function openSetup(size, seed = "") {
-  [form.elements.rows.value, form.elements.columns.value] = size.split("x");
-  form.elements.seed.value = seed;
-  byId("setup-problem").textContent = "";
+/** `size` may come from a link, as 3x4, 3X4 or just 3. */
+export function openSetup(size, chosenSeed = "") {
+  const sides = size.match(/\d+/g) ?? [];
+  [rows.value, columns.value] = [sides[0], sides.at(-1)];
+  const offered = rows.value && columns.value;
+  if (!offered) rows.value = columns.value = 4;
+  seed.value = chosenSeed;
+  byId("setup-problem").textContent = offered ? "" : "The link's size cannot be played. Choose one here.";
   byId("setup").showModal();
 }
 
-export function bindSetup(play) {
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    const { rows, columns, seed } = form.elements;
-    try {
-      play(await post("games", { size: `${rows.value}x${columns.value}`, seed: seed.value }));
-    } catch (error) {
-      byId("setup-problem").textContent = error.message;
-    }
-  });
+export function bindSetup(start) {
+  onSubmit(form, byId("setup-problem"), () => start({ size: `${rows.value}x${columns.value}`, seed: seed.value }));
 }

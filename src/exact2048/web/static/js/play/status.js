@@ -7,4 +7,5 @@ export function tell(text, tone = "", offer = null) {
   const button = offer && element("button", { class: "link", onclick: offer[1] }, offer[0]);
   replace(byId("status"), text, button).className = `status ${tone}`;
   if (text) announce(text);
+  if (tone === "problem") byId("status").scrollIntoView({ block: "nearest" });
 }

@@ -1,0 +1,78 @@
+// The dialog in which a board is set up for practice. Each cell is a list of tiles; typed text is read by Python.
+
+import { post } from "../api.js";
+import { tile } from "../board.js";
+import { byId, element, replace } from "../dom.js";
+import { onSubmit } from "./forms.js";
+
+const LARGEST_OFFERED = 17;
+const form = byId("editor-form");
+const { rows: height, columns: width, board: text, score } = form.elements;
+const problem = byId("editor-problem");
+let cells = [];
+
+export function openEditor(rows, points = "") {
+  score.value = points || "";
+  show(rows);
+  byId("editor").showModal();
+}
+
+/** Open the editor on text that could not be played, so that it can be corrected. */
+export function correctBoard(board, points, message) {
+  openEditor(resized([], 4, 4), points);
+  text.value = board;
+  problem.textContent = message;
+}
+
+export function bindEditor(practise) {
+  for (const side of [height, width]) side.addEventListener("change", () => show(resized(cells, +height.value, +width.value)));
+  byId("editor-clear").addEventListener("click", () => show(resized([], cells.length, cells[0].length)));
+  text.addEventListener("input", async () => {
+    const typed = text.value;
+    const read = await post("games/board", { board: typed }).catch(() => null); // half typed, most likely
+    if (!read || typed !== text.value) return;
+    draw(read.rows);
+    byId("editor-note").textContent = read.remarks.join(" ");
+  });
+  onSubmit(form, problem, () => practise({ board: text.value, score: score.value }));
+}
+
+function show(rows) {
+  draw(rows);
+  write();
+}
+
+function write() {
+  text.value = cells.map((row) => row.join(",")).join("/");
+  problem.textContent = byId("editor-note").textContent = "";
+}
+
+function draw(rows) {
+  cells = rows.map((row) => [...row]);
+  [height.value, width.value] = [rows.length, rows[0].length];
+  const frame = byId("editor-board");
+  frame.style.setProperty("--rows", rows.length);
+  frame.style.setProperty("--columns", rows[0].length);
+  replace(frame, element("div", { class: "board" }, cells.map((row, r) => element("div", {}, row.map((_, c) => cell(r, c))))));
+}
+
+function cell(r, c) {
+  const values = new Set([0, ...Array.from({ length: LARGEST_OFFERED }, (_, n) => 2 ** (n + 1)), cells[r][c]]);
+  const options = [...values].map((value) => element("option", { value, selected: value === cells[r][c] && "" }, `${value || "empty"}`));
+  const choice = element("select", { "aria-label": `Row ${r + 1}, column ${c + 1}` }, options);
+  const node = element("div", { class: "cell" }, choice);
+  const paint = () => {
+    node.querySelector(".tile")?.remove();
+    if (cells[r][c]) node.appendChild(tile(cells[r][c])).ariaHidden = true;
+  };
+  choice.addEventListener("change", () => {
+    cells[r][c] = +choice.value;
+    paint();
+    write();
+  });
+  paint();
+  return node;
+}
+
+const resized = (rows, down, across) =>
+  Array.from({ length: down || 4 }, (_, r) => Array.from({ length: across || 4 }, (_, c) => rows[r]?.[c] ?? 0));

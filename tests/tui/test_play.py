@@ -9,10 +9,10 @@ from textual.events import Key
 
 from exact2048 import Board, Direction, Game, players
 from exact2048.library import Library, LibraryError
+from exact2048.rules import State
 from exact2048.service import analysis
 from exact2048.tui import GameApp, adviser, playing
-from exact2048.rules import State
-from tests.library.helpers import play, save_of
+from tests.library.helpers import play, played, save_of
 
 
 def piloted(test):
@@ -146,11 +146,11 @@ async def test_a_new_game_takes_a_size_and_a_seed_and_the_old_one_can_be_resumed
 @piloted
 async def test_keys_typed_ahead_of_a_dialog_land_where_they_were_meant(library):
     keys = "n 3 x 6 backspace 5 tab 7 enter a s question_mark w enter d g j enter w"
-    async with start(library) as pilot:
+    async with start(library, play(library, library.new_game(seed=2048), 1)) as pilot:
         for key in keys.split():
             pilot.app.post_message(Key(key, key if len(key) == 1 else None))
         await pilot.press("x")
-    first, second = Game(seed=2048), Game((3, 5), seed=7)
+    first, second = played(Game(seed=2048), 1), Game((3, 5), seed=7)
     first.move("up"), second.move("left"), second.move("down"), second.move("right")
     assert [view.state for view in library.games()] == [first.state, second.state]
 
@@ -251,7 +251,7 @@ async def test_a_hint_is_recorded_and_shown_but_not_played(library):
     assert (library.resume().hints, library.resume().state) == (1, view.state)
 
 
-SNAKE = Board.parse("ffffffff11120011")
+SNAKE = Board.parse("16384,4096,1024,256/8192,2048,512,128/2,2,2,4/0,0,2,2")
 
 
 @piloted

@@ -352,7 +352,9 @@ def test_holding_enter_on_delete_only_asks(visit, library, saved):
 def test_an_imported_score_gets_its_verdict_and_no_tick(visit, library):
     start_from(library, "0,4,2,4/0,2,8,4/4,8,32,4/16,64,128,16", 999_999)
     page = visit()
-    expect(page.locator("#import-note")).to_contain_text("not added up from moves. The verdict on the import is impossible")
+    expect(page.locator("#import-note")).to_contain_text(
+        "not added up from moves. The verdict on the import is impossible"
+    )
     expect(page.locator("#term-check")).not_to_contain_text("✓")
 
 
@@ -390,7 +392,7 @@ def test_a_link_to_a_board_that_cannot_be_played_opens_the_editor_on_it(visit):
 
 @pytest.mark.server_only
 def test_a_hint_in_a_formation_gives_its_chance(visit):
-    page = visit("play?board=ffffffff11120011&score=100&practice=1")
+    page = visit("play?board=16384,4096,1024,256/8192,2048,512,128/2,2,2,4/0,0,2,2&score=100&practice=1")
     expect(page.locator("#points")).to_have_text("100")
     page.keyboard.press("i")
     expect(page.locator("#status")).to_have_text("Best move: right, with a 78.2% chance of making 128.")

@@ -79,7 +79,9 @@ class NewGame(Dialog):
                 yield Label("Seed")
                 yield _Field(placeholder="leave empty for a fresh one", id="seed", compact=True)
             kept = self._current.revision or self._current.imported
-            yield Static(f"Game {self._current.id} stays among the saved games." if kept else "", id="remark", markup=False)
+            yield Static(
+                f"Game {self._current.id} stays among the saved games." if kept else "", id="remark", markup=False
+            )
 
     def action_answer(self) -> None:
         size, seed = (field.value.strip() for field in self.query(Input))

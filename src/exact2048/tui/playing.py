@@ -104,7 +104,9 @@ class Playing(Screen[None]):
             self._asked.wanted, self._asked, self._autoplay = False, None, False
 
     async def action_new_game(self) -> None:
-        await self._open(NewGame(self.view, lambda size, seed: self._switch(lambda: self._library.new_game(size, seed))))
+        await self._open(
+            NewGame(self.view, lambda size, seed: self._switch(lambda: self._library.new_game(size, seed)))
+        )
 
     async def action_games(self) -> None:
         try:

@@ -143,7 +143,11 @@ def blocked(view: View, direction: Direction) -> str:
 def undone(before: View, after: View) -> str:
     if not before.can_undo:
         return "There is no move to undo."
-    return "Move undone." if before.unranked else f"Move undone. Only your {after.earned:,} points so far count for best score."
+    return (
+        "Move undone."
+        if before.unranked
+        else f"Move undone. Only your {after.earned:,} points so far count for best score."
+    )
 
 
 def hint(found: "Hint") -> str:

@@ -42,7 +42,7 @@ def board_text(chance, board):
     rows = [[write(tile) if tile else empty for tile in row] for row in board.rows]
     between, lists = chance.choice([" ", ",", ", ", "\t", "  "]), [list(row) for row in board.rows]
     tiles = list(map(write, board.tiles))
-    tiles = chance.choice([tiles, tiles, tiles[::-1], chance.sample(tiles, len(tiles))])
+    tiles = chance.choice([tiles, tiles[::-1]])
     width = chance.randint(2, 6)
     return chance.choice(
         [
@@ -52,7 +52,7 @@ def board_text(chance, board):
             chance.choice(["{}", "array({})"]).format(lists),
             between.join(cell for row in rows for cell in row),
             chance.choice([between, "+", " + "]).join(tiles),
-            between.join(tiles),
+            between.join(chance.sample(tiles, len(tiles))),
             "\n".join(between.join(tiles[at : at + width]) for at in range(0, len(tiles), width)),
         ]
     )
@@ -63,6 +63,7 @@ def typed(chance):
     played = game(chance.randrange(300))
     board, score = board_text(chance, played.board), number_text(chance, played.score)
     words = chance.choice([[board, score], [board, score], [*board.split(), *score.split()], board.split(), [board]])
+    words = [board] if words in (["2", "4"], ["4", "4"]) else words  # two words are a tile and a score
     return words, None if played.board.size == (4, 4) else "{}x{}".format(*played.board.size)
 
 

@@ -13,7 +13,19 @@ from exact2048.forensics import audit, audit_bytes, judge_claim
 from exact2048.records import Position, ReadOptions, Record
 from exact2048.records.claims import read_claim, read_row
 from exact2048.records.refusals import DamagedMove
-from tests.records.helpers import PARTS, SAVE, SHEET, content, open_fun_game, packed, played, refusal, rpl1, verse_text, workbook
+from tests.records.helpers import (
+    PARTS,
+    SAVE,
+    SHEET,
+    content,
+    open_fun_game,
+    packed,
+    played,
+    refusal,
+    rpl1,
+    verse_text,
+    workbook,
+)
 
 B1320 = "0,4,2,4/0,2,8,4/4,8,32,4/16,64,128,16"
 CELLS = [int(cell) for cell in B1320.replace("/", ",").split(",")]
@@ -39,7 +51,8 @@ def fault(data):
 
 
 @pytest.mark.parametrize(
-    "name", ["board-over-16-cells.csv", "board-over-4-cells.csv", "column-per-cell.csv", "form.csv", "moves-not-given.csv"]
+    "name",
+    ["board-over-16-cells.csv", "board-over-4-cells.csv", "column-per-cell.csv", "form.csv", "moves-not-given.csv"],
 )
 def test_a_board_is_found_however_a_table_holds_it(fault, name):
     assert {(str(one.verdict), str(one.board), one.score) for one in fault(name)} == {("consistent", B1320, 1320)}
@@ -102,7 +115,7 @@ def test_other_programs_files_are_read(fault, name, score, moves):
 @pytest.mark.parametrize(
     ("text", "doubt"),
     [
-        ("player,board,moves,score,note\nA,2048 1024 4 2,1,397,28000", "comma in 1,397"),
+        ("player,board,moves,score,note\nA,2048 1024 4 2,1,397,29140", "comma in 1,397"),
         ("board,score,note\n2048 16 4,2,20160", "cells beside it"),
         ("player;score;board;rest\nA;20160;16 4 2;2048", "cells beside it"),
         ("player,board,score\nA,4,20160", "one tile is no board"),
@@ -113,16 +126,15 @@ def test_other_programs_files_are_read(fault, name, score, moves):
         ("Points,Best score,Board\n25,20160,2048 16 4 2", "could also be the score"),
         ("size,score\nlarge,5000000", "not a board size"),
         ("board,score\n0 0 0 0,\n16 4 2 0,20160", "rows above or below"),
-        ("board;score\n16 4 2;68.000", "could be 68 or 68000"),
-        ("2048 16\n4 2\n2", "score or one more tile"),
-        ("replay_01.txt", "does not go on as a replay"),
-        ("Replay: 2 games", "does not go on as a replay"),
+        ("board;score\n16 4 2;48.000", "could be 48 or 48000"),
+        ("16 8\n4 2\n2", "score or one more tile"),
+        ("replay_01.txt", "name of a file"),
+        ("Replay: 2 games", "could be moves, or other text"),
     ],
 )
 def test_where_another_reading_would_pass_the_answer_is_a_question(text, doubt):
     last = results(text)[-1]
-    assert str(last.verdict) in ("unreadable", "consistent")
-    assert doubt in said(last) or "list" in said(last)
+    assert (str(last.verdict), doubt in said(last)) == ("unreadable", True)
 
 
 @pytest.mark.parametrize(
@@ -235,7 +247,12 @@ def test_a_list_on_two_lines_is_not_accused_as_a_small_board():
 
 @pytest.mark.parametrize(
     ("words", "question"),
-    [("2048 16 4 2", "seems to be missing"), ("256 64 4 2 2 040", "could be 040 or 2 040"), ("2048", "--score 2048")],
+    [
+        ("2048 16 4 2", "seems to be missing"),
+        ("256 64 4 2 2 040", "could be 040 or 2 040"),
+        ("2048", "--score 2048"),
+        ("4 2", "missing"),
+    ],
 )
 def test_a_last_word_that_may_be_no_score_gets_a_question(cli, words, question):
     result = cli("score", *words.split())
@@ -244,7 +261,7 @@ def test_a_last_word_that_may_be_no_score_gets_a_question(cli, words, question):
 
 def test_an_f_that_may_be_a_larger_tile_is_not_accused():
     with pytest.raises(InputError, match="larger tile or a wall"):
-        judge_claim("fe00210000000000", 1_166_000)  # which fits 65536, 16384, 4 and 2
+        judge_claim("fe00210000000000", 1_181_140)  # which fits 65536, 16384, 4 and 2
 
 
 @pytest.mark.parametrize("start", ["replay_4x4", "replay:", "replay:4x4", "replay", "Replay_"])
@@ -264,11 +281,18 @@ def test_a_small_old_replay_may_number_its_directions_as_the_new_format_does():
     assert content(verse_text(swapped).replace("_", "_3x4", 1)).directions == Record.from_game(game).directions
 
 
-@pytest.mark.parametrize("text", [VERSE, verse_text(GAME), records.encode(Record.from_game(GAME), "rpl1").data.decode()])
+@pytest.mark.parametrize(
+    "text", [VERSE, verse_text(GAME), records.encode(Record.from_game(GAME), "rpl1").data.decode()]
+)
 @pytest.mark.parametrize("around", ["{}\nthx", "thx\n{}", "```\n{}\n```\nthx", "thx: {}", "'{}'\r\n\r\nthx\r\n"])
 def test_words_around_a_replay_are_named_and_left_out(text, around):
     (result,) = results(around.format(text))
-    assert (str(result.verdict), result.board, result.moves, "'thx" in said(result)) == ("consistent", GAME.board, 100, True)
+    assert (str(result.verdict), result.board, result.moves, "'thx" in said(result)) == (
+        "consistent",
+        GAME.board,
+        100,
+        True,
+    )
 
 
 def test_a_word_that_happens_to_be_a_legal_move_is_not_played():

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -37,7 +36,7 @@ def write_replay(fetch: Callable[[], "Record"], target: str, to: str | None, *, 
     kind = records.format_for(Path(target), to)
     made = convert(fetch(), kind, target)
     if target == "-":
-        _write_out(made.data)
+        sys.stdout.buffer.write(made.data)
     else:
         with atomic_write(Path(target), overwrite=overwrite) as stream:
             stream.write(made.data)
@@ -51,17 +50,3 @@ def write_replay(fetch: Callable[[], "Record"], target: str, to: str | None, *, 
         warn(f"Left out, since {kind} cannot hold it:\n" + "\n".join(f"  - {loss}" for loss in made.losses))
     for warning in made.warnings:
         warn(warning)
-
-
-def _write_out(data: bytes) -> None:
-    from exact2048.files import write_error
-
-    try:
-        sys.stdout.buffer.write(data)
-        sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        raise  # the reader has had enough, which ends a command quietly
-    except OSError as error:
-        with suppress(OSError):
-            sys.stdout.close()  # else Python tries again as it exits, and fails with another status
-        raise write_error(Path("standard output"), error) from None

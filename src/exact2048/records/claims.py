@@ -16,6 +16,7 @@ from exact2048.rules.limits import MAX_EXPONENT, MAX_SIDE, TILES, Size, board_si
 from exact2048.text import quoted
 
 USUAL_SIZE = (4, 4)
+_SPACED = re.compile(r"\d{1,3}( \d{3})+")
 _F = 32768
 """The tile that `f` stands for in a board code."""
 
@@ -106,16 +107,18 @@ def read_words(
     cause = f"it seems to be missing, since the last word, {quoted(last)}, could be part of the board"
     forgotten = InputError("score", cause, f"{remedy}. If that word is the score, put --score before it")
     # Quotes around the board show where it ends. Without them, its last cell looks just like a score.
-    loose = len(board) > 1 and _could_be_tiles(" ".join(words), size, exponents)
+    loose = (len(board) > 1 or last.strip() == "2") and _could_be_tiles(" ".join(words), size, exponents)
     try:
         reading = read(board, last)
     except InputError:
         if loose:
             raise forgotten from None
+        if _SPACED.fullmatch(" ".join(words)):
+            return read([], " ".join(words))
         raise
     doubts: list[Doubt[StatedClaim]] = [Doubt(forgotten)] if loose else []
     for cut in range(max(len(words) - 3, 0), len(words) - 1):
-        if re.fullmatch(r"\d{1,3}( \d{3})+", spaced := " ".join(words[cut:])):
+        if _SPACED.fullmatch(spaced := " ".join(words[cut:])):
             question = InputError("score", f"it could be {last} or {spaced}", "Write the score without spaces")
             with suppress(InputError):
                 doubts.append(Doubt(question, read(words[:cut], spaced).content))
@@ -147,13 +150,13 @@ def read_position(position: Position) -> Reading[StatedClaim]:
     return replace(reading, doubts=(*reading.doubts, Doubt(position.doubt))) if position.doubt else reading
 
 
-def could_be_list(cells: Sequence[int], shape: Size, size: Size | None) -> bool:
-    """Whether cells that only line breaks or a table's columns arrange as `shape` may be just a list of tiles."""
+def _could_be_list(cells: Sequence[int], shape: Size, size: Size | None) -> bool:
+    """Whether cells that only line breaks arrange as `shape` may be just a list of tiles."""
     in_order = list(cells) in (sorted(cells), sorted(cells, reverse=True))
-    return all(cells) and (shape != (size or USUAL_SIZE) or (in_order and not size))
+    return all(cells) and (shape != (size or USUAL_SIZE) or in_order)
 
 
-def as_list_remark(shape: Size) -> str:
+def _as_list_remark(shape: Size) -> str:
     return (
         "The tiles were read as a list, in no order. As the rows of a {}x{} board they would not pass: "
         "if that is what they are, write the rows between slashes."
@@ -183,12 +186,12 @@ def _read_text(text: str, size: Size | None, exponents: bool) -> Reading[StatedC
     shape = len(rows), len(rows[0])
     if 1 in shape and shape != size:
         return _read_list(text, cells, size)
-    if not marked and could_be_list(cells, shape, size):
+    if not marked and _could_be_list(cells, shape, size):
         if size not in (None, shape, shape[::-1]) or max(shape) > MAX_SIDE:
             return Reading(_of_list(cells, size))
         claim = _of_board(Board(rows), size)
         with suppress(InputError):
-            return Reading(claim, (Doubt(as_list_remark(shape), _of_list(cells, size)),))
+            return Reading(claim, (Doubt(_as_list_remark(shape), _of_list(cells, size)),))
     claim = _of_board(Board(rows), size)
     remarks = notation.code_remarks(text, size)
     return Reading(claim, tuple(_other_meanings_of_f(claim)) if remarks else (), remarks)
@@ -235,7 +238,8 @@ def _of_list(cells: Iterable[int], size: Size | None) -> StatedClaim:
         raise InputError("tiles", cause, "Give the board's size, or write its rows between slashes")
     if not tiles or tiles[-1] > 4:
         cause = "the list is incomplete, since every board has a 2 or a 4"
-        raise InputError("tiles", cause, "Give the rest of the tiles, the small ones too")
+        top = ". If you know only the largest, give it as the top tile (--top-tile)" if len(tiles) == 1 else ""
+        raise InputError("tiles", cause, f"Give the rest of the tiles, the small ones too{top}")
     return StatedClaim(tuple(tiles), (rows, columns), size_assumed=not size)
 
 

@@ -26,7 +26,7 @@ _FIRST_MOVES = 12
 _LONGEST_COMMENT = 100
 _COMMENT = re.compile(r"[,;]? +[-A-Za-z0-9(#<:][-A-Za-z0-9 ,.:;!?'()#<>=]*|[,;]")
 _SIGN = re.compile(r"[^\w\s,.:;!?'/=-]")
-_FILE_NAME = re.compile(r"[-\w ]{1,60}\.[a-z]{3,4}")
+_FILE_NAME = re.compile(r"[-\w ]{1,60}\.(?:txt|vrs|rpl|json)")
 _ALPHABET = bytes([*range(0x20, 0x7F), *range(0x80, 0xA1)]).decode("cp850")
 _FOREIGN = 255
 _VALUES = np.full(ord(max(_ALPHABET)) + 2, _FOREIGN, np.uint8)  # the last entry stands for all that follow
@@ -43,6 +43,8 @@ def read(text: str) -> Reading[Record]:
     rows, columns = map(int, (header["size"] or "4x4").lower().split("x"))
     size = rows, columns
     body, rest = _body(_LINE_ENDS.split(text[header.end() :]), size)
+    if _FILE_NAME.fullmatch(body):
+        raise InputError("", "it holds the name of a file, and not a replay", "Give that file")
     record = _record(body, size)
 
     doubts: list[Doubt[Record]] = []
@@ -55,7 +57,7 @@ def read(text: str) -> Reading[Record]:
         )
         directions = DIRECTIONS[np.frombuffer(record.directions, np.uint8)].tobytes()
         doubts.append(Doubt(remark, replace(record, directions=directions)))
-    prose = _FILE_NAME.fullmatch(body) or max(body[:OPENING_TILES]) > "?"
+    prose = max(body[:OPENING_TILES]) > "?"  # the opening tiles have no direction
     if prose or (header["sign"] != "_" and play_back(record.first(_FIRST_MOVES)).fault):
         cause = "it starts with the word 'replay', but does not go on as a replay does"
         doubts.append(Doubt(InputError("", cause, "Give the replay alone, as the site shows it")))

@@ -208,9 +208,10 @@ class _Candidate:
             filled = [column for column in run if self._values(column)]
             if len(run) > 2 and 2 * sum(map(self._holds_tiles, filled)) > len(filled):
                 numbers = [(places[column] or ("", ()))[1] for column in run]
-                return (
-                    [at for _, at in sorted(zip(numbers, run, strict=True))] if len(set(numbers)) == len(run) else run
-                )
+                if len(set(numbers)) < len(run):  # A1 to D4, whose letters give the order
+                    return run
+                unnumbered = [run[0] - 1] if min(numbers) == (2,) and run[0] else []  # "Board", "row 2", "row 3"
+                return unnumbered + [column for _, column in sorted(zip(numbers, run, strict=True))]
         return []
 
     def _unnamed_boards(self) -> list[int]:
@@ -245,7 +246,9 @@ def _best(fits: dict[int, Fit]) -> list[int]:
 
 
 def _headed(row: Row, heading: str) -> list[int]:
-    return [column for column, cell in enumerate(row.cells) if cell.strip().casefold() == heading.strip().casefold()]
+    """The columns with this heading. A number or a letter is a position, since any cell might hold it."""
+    wanted = heading.strip().casefold() if _position(heading) is None else None
+    return [column for column, cell in enumerate(row.cells) if cell.strip().casefold() == wanted]
 
 
 def _position(chosen: str) -> int | None:
@@ -262,6 +265,5 @@ def _by_position(rows: list[Row], options: ReadOptions) -> list[_Candidate]:
         if column is not None and column < len(row.cells) and cells.number_in(row.cells[column]) is not None:
             headed = at and column < len(rows[at - 1].cells)
             above = rows[at - 1] if headed else Row(row.number - 1, [""] * len(row.cells))
-            names = [cell if cell.strip() or headed else f"column {n}" for n, cell in enumerate(above.cells, 1)]
-            return [_Candidate(above._replace(cells=names), rows[at : at + HEADER_ROWS], options, by_position=True)]
+            return [_Candidate(above, rows[at : at + HEADER_ROWS], options, by_position=True)]
     return []

@@ -9,7 +9,7 @@ from exact2048.errors import InputError
 from exact2048.records.document import Claim, ReadOptions, Table
 from exact2048.records.doubts import Doubt
 from exact2048.records.tables import cells
-from exact2048.records.tables.boards import board_in, is_whole
+from exact2048.records.tables.boards import ONE_CELL, board_in, is_whole, stacked
 from exact2048.records.tables.header import Header, Row, find_header
 from exact2048.rules import Board
 from exact2048.rules.limits import MAX_SIDE
@@ -18,6 +18,7 @@ from exact2048.text import quoted
 _SUMMARY = re.compile(r"\b(?:totals?|sum|average|avg|mean|median)\b", re.IGNORECASE)
 _SPLIT_NUMBER = re.compile(r"(?<![^\0])[1-9][0-9]{0,2}(?:\0[0-9]{3})+(?![^\0])")
 """In cells joined by NUL: what is left of 1,811,320 once a row has been cut at its commas."""
+_MOST_CELLS = 64
 _USE_QUOTES = "Put quotes around any board or number that contains a comma or another separator"
 
 
@@ -43,7 +44,7 @@ def claims_below(
 ) -> Iterator[Claim]:
     """`separator` is the character that parts the cells, if one does: a cell may then have been cut at it."""
     reader = _RowReader(header, options, separator, sheet)
-    return _stacked(reader.claims(row for row in rows if row.number > header.row.number))
+    return stacked(reader.claims(row for row in rows if row.number > header.row.number))
 
 
 class _RowReader:
@@ -74,9 +75,12 @@ class _RowReader:
                 return True
         return False
 
+    def _padded(self, row: Row) -> list[str]:
+        return row.cells + [""] * (len(self._header.row.cells) - len(row.cells))
+
     def _claim(self, row: Row) -> Claim:
         header, named = self._header, self._header.row.cells
-        texts = row.cells + [""] * (len(named) - len(row.cells))
+        texts = self._padded(row)
         found = {role: cells.given(texts[column]) for role, column in header.columns.items()}
         size = found.get("size", "")
         size = f"{size}x{size}" if re.fullmatch("[2-8]", size) else size and cells.size_in(size)
@@ -109,7 +113,7 @@ class _RowReader:
 
     def _doubted(self, claim: Claim, row: Row) -> Claim:
         header = self._header
-        texts = row.cells + [""] * (len(header.row.cells) - len(row.cells))
+        texts = self._padded(row)
         doubts = [*self._cut_numbers(row), *self._rival_scores(claim, texts)]
         remarks: tuple[str, ...] = ()
         if not claim.board:
@@ -117,10 +121,12 @@ class _RowReader:
             scores = [doubt.other.score for doubt in doubts if doubt.other and doubt.other.score.count(",")]
             remarks = tuple(f"The score was read as {claim.score}. If it is {s}, put it in quotes." for s in scores[:1])
             doubts += self._summaries(claim)
+        if (score := cells.number_in(claim.score)) is not None:
+            self._total, self._count = self._total + score, self._count + 1
         if "/" not in claim.board:
             doubts += self._other_sizes(claim, texts)
             if claim.board and not is_whole(claim.board, header.exponents):
-                doubts += self._larger_boards(claim, row._replace(cells=texts))
+                doubts += self._larger_boards(claim, row)
         if header.question:
             doubts.append(Doubt(header.question))
         return claim._replace(doubts=tuple(doubts), remarks=remarks) if doubts else claim
@@ -143,7 +149,10 @@ class _RowReader:
             question = InputError(
                 "", f"the comma in {number} may be part of one number, or part two cells", _USE_QUOTES
             )
-            yield Doubt(question, self._claim(row._replace(cells=joined.split("\0"))))
+            other = self._claim(row := row._replace(cells=joined.split("\0")))
+            yield Doubt(question, other)
+            if other.board and not is_whole(other.board, other.exponents):
+                yield from (Doubt(question, doubt.other) for doubt in self._larger_boards(other, row) if doubt.other)
 
     def _rival_scores(self, claim: Claim, texts: list[str]) -> Iterator[Doubt[Claim]]:
         for column in self._header.rival_scores:
@@ -154,9 +163,11 @@ class _RowReader:
     def _summaries(self, claim: Claim) -> list[Doubt[Claim]]:
         score = cells.number_in(claim.score) or 0
         adds_up = self._count > 1 and (score == self._total or abs(score - self._total / self._count) < 1)
-        if adds_up or any(map(_SUMMARY.search, claim.others.values())):
+        alone = (
+            self._count > 1 and len(self._header.row.cells) > 1 and not (claim.top_tile or any(claim.others.values()))
+        )
+        if adds_up or alone or any(map(_SUMMARY.search, claim.others.values())):
             return [Doubt(InputError("", "it may be a total or an average, and not one game", "Remove the row"))]
-        self._total, self._count = self._total + score, self._count + 1
         return []
 
     def _other_sizes(self, claim: Claim, texts: list[str]) -> Iterator[Doubt[Claim]]:
@@ -170,9 +181,9 @@ class _RowReader:
 
     def _larger_boards(self, claim: Claim, row: Row) -> Iterator[Doubt[Claim]]:
         """The cells beside a list of tiles may be more of its tiles."""
-        header, texts = self._header, row.cells
+        header, texts = self._header, self._padded(row)
         cause = "the board may go on in the cells beside it"
-        question = InputError("", cause, "Put the whole board in one cell, with its rows between slashes")
+        question = InputError("", cause, ONE_CELL)
 
         def is_tiles(column: int) -> bool:
             return not texts[column].strip() or bool(cells.widths(texts[column], header.exponents))
@@ -181,16 +192,17 @@ class _RowReader:
             return column not in header.columns.values() and is_tiles(column)
 
         first = header.columns["board"]
-        left = list(takewhile(is_free, range(first - 1, -1, -1)))
-        right = list(takewhile(is_free, range(first + 1, len(texts))))
-        nameless = [at for at in range(first + 1, len(texts)) if not "".join(header.row.cells[first + 1 : at + 1])]
+        left = list(takewhile(is_free, range(first - 1, -1, -1)[:_MOST_CELLS]))
+        right = list(takewhile(is_free, range(first + 1, len(texts))[:_MOST_CELLS]))
+        nameless = takewhile(lambda at: not "".join(header.row.cells[at : at + 1]), range(first + 1, len(texts)))
         if sum(cells.widths(claim.board, header.exponents)) == 1:
             yield Doubt(InputError("board", "one tile is no board", "Give all of its tiles, in one cell"))
         elif any(not is_tiles(column) and texts[column].strip()[0].isdigit() for column in nameless):
             yield Doubt(question)
-        for columns in {(*left, first, *right), (*left, first), (first, *right)}:
-            if (board := " ".join(filter(None, (texts[at].strip() for at in columns)))) != texts[first].strip():
-                yield Doubt(question, claim._replace(board=board))
+        spans = [(first - n, first) for n in range(len(left) + 1)] + [(first, first + n) for n in range(len(right) + 1)]
+        spans.append((first - len(left), first + len(right)))
+        boards = dict.fromkeys(" ".join(filter(None, map(str.strip, texts[a : b + 1]))) for a, b in spans)
+        yield from (Doubt(question, claim._replace(board=board)) for board in list(boards)[1:])
         if self._separator:  # a board without quotes moves the rest of its row along
             for last in takewhile(is_tiles, range(first + 1, min(len(texts), first + MAX_SIDE))):
                 moved = [*texts[:first], " ".join(texts[first : last + 1]), *texts[last + 1 :]]
@@ -203,43 +215,3 @@ def _start(cell: str, board: str) -> Board | None:
         with suppress(InputError):
             return Board.parse(cell)
     return None
-
-
-def _stacked(claims: Iterable[Claim]) -> Iterator[Claim]:
-    """Put together a board whose rows stand one below the other, with the score beside the first."""
-    group: list[Claim] = []
-    after_loose_tiles = False
-    try:
-        for claim in claims:
-            if group and len(group) < MAX_SIDE and _only_tiles(claim):
-                group.append(claim)
-                continue
-            yield from _as_one(group, after_loose_tiles)
-            after_loose_tiles = bool(group) and not group[0].score and bool(group[0].board)
-            group = [claim]
-    except InputError:
-        yield from _as_one(group, after_loose_tiles)
-        raise
-    yield from _as_one(group, after_loose_tiles)
-
-
-def _only_tiles(claim: Claim) -> bool:
-    bare = not (claim.score or claim.problem or claim.file)
-    return bare and len(cells.widths(claim.board, claim.exponents)) in (1, 2) and "/" not in claim.board
-
-
-def _as_one(group: list[Claim], after_loose_tiles: bool) -> Iterator[Claim]:
-    if not group:
-        return
-    first, *rest = group
-    if (rest or after_loose_tiles) and "/" not in first.board:
-        cause = "the board may go on in the rows above or below"
-        question = InputError("", cause, "Put the whole board in one cell, with its rows between slashes")
-        board = "\n".join(" ".join(claim.board.split()) for claim in group)
-        bare = not any(any(claim.others.values()) for claim in rest)
-        if bare and len(group) > 2 and first.score and is_whole(board, first.exponents):
-            remark = f"The board was put together from rows {first.row:,} to {rest[-1].row:,}."
-            first, rest = first._replace(board=board, remarks=(remark,)), []
-        first = first._replace(doubts=(*first.doubts, Doubt(question)))
-    yield first
-    yield from rest

@@ -102,7 +102,7 @@ def _board_columns(chance, size):
 
 
 def table(chance):
-    """A file of claims, and how many."""
+    """A file of claims."""
     size = chance.choice(SIZES)
     games = chance.choices([game(n) for n in range(300) if game(n).board.size == size], k=chance.randint(1, 4))
     headings, lines_of = _board_columns(chance, size)
@@ -135,7 +135,7 @@ def table(chance):
         total = sum(played.score for played in games)
         summary = [str(chance.choice([total, total // len(games)])) if name == score else "" for name in names]
         rows += [[*summary[:at], *[""] * len(headings), *summary[at:]]] * (len(games) > 1)
-    return _saved(chance, rows, len(title)), len(games)
+    return _saved(chance, rows, len(title))
 
 
 def _saved(chance, rows, header):
@@ -165,7 +165,7 @@ def replay_text(chance, played):
 
 
 def pasted(chance):
-    """A message with replays in it, and how many."""
+    """A message with replays in it."""
     lines, count = [], chance.choice([1, 1, 1, 2, 3])
     for _ in range(count):
         text = replay_text(chance, game(chance.randrange(300)))
@@ -175,4 +175,4 @@ def pasted(chance):
         lines.append(chance.choice(around).format(text))
         lines += chance.sample(CHAT, chance.choice([0, 0, 1, 1, 2]))
     text = chance.choice(["\n", "\n", "\n\n"]).join(lines) + chance.choice(["", "\n"])
-    return text.replace("\n", chance.choice(["\n", "\r\n"])).encode(chance.choice(["utf-8", "utf-16"])), count
+    return text.replace("\n", chance.choice(["\n", "\r\n"])).encode(chance.choice(["utf-8", "utf-16"]))

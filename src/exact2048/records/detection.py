@@ -15,6 +15,8 @@ from exact2048.records.jsontext import MAX_VALUE_CHARACTERS
 from exact2048.records.record import Record
 from exact2048.records.refusals import past_limit, unsupported, within
 from exact2048.records.source import HEAD_BYTES, Source, decode
+from exact2048.records.tables.delimited import find_table, missing_header
+from exact2048.records.tables.json_rows import read_json
 from exact2048.rules.limits import MAX_RECORD_MOVES
 
 _MAX_COMPACT_BYTES = 64 * 2**20
@@ -80,9 +82,7 @@ def _recognise_text(source: Source, options: ReadOptions) -> list[Document]:
         return [_from_json(decode(source.data(), options.encoding), source.name, options)]
     has_replay, trimmed = pasted.has_replay(glimpse), glimpse.rstrip()
     # A table may start with "replay_id", but then it has more than one line.
-    if (not has_replay or "\n" in trimmed or "\r" in trimmed) and (
-        table := tables.read_delimited(source, head, options)
-    ):
+    if (not has_replay or "\n" in trimmed or "\r" in trimmed) and (table := find_table(source, head, options)):
         return [table]
     if has_replay:
         _check_compact(source)
@@ -102,7 +102,7 @@ def _from_json(text: str, name: str, options: ReadOptions) -> Document:
         text = pasted.unquoted(text[start.start("value") :], start["quote"]).lstrip()
     kind = next((kind for kind, key in _JSON_KEYS.items() if key.search(text)), None)
     if kind is None:
-        return tables.read_json(text, name, options)
+        return read_json(text, name, options)
     if kind.endswith("save") and len(text) > MAX_VALUE_CHARACTERS:
         raise past_limit(MAX_VALUE_CHARACTERS, "characters in a save")
     if kind == "open-fun-game":
@@ -117,7 +117,7 @@ def _from_typed(text: str, options: ReadOptions) -> Document:
     try:
         if _GNOME_SAVE.match(text.lstrip()):
             return Document("gnome-save", _format("gnome-save").parse(text))
-        failure = tables.missing_header(text, options)
+        failure = missing_header(text, options)
     except InputError as error:
         failure = error
     with suppress(InputError):

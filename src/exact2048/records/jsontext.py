@@ -1,4 +1,8 @@
-"""JSON read piece by piece, so that memory follows what is kept and not what a file holds."""
+"""JSON read piece by piece, so that memory follows what is kept and not what a file holds.
+
+`json.loads` would be shorter, but it builds everything before any limit can apply: 60 MB of `[],` take 1.3 GB that way,
+and the server accepts such a file from anyone who can reach it. Here it is refused after its first megabyte.
+"""
 
 import json
 import re

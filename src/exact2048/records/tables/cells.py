@@ -30,6 +30,8 @@ def spelled_out(cell: str) -> str:
 
 
 def number_in(cell: str) -> int | None:
+    if cell.isascii() and cell.isdigit() and len(cell) < 40:
+        return int(cell)
     try:
         return notation.parse_number(spelled_out(cell))
     except InputError:

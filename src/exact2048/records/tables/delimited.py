@@ -8,8 +8,8 @@ from itertools import islice
 from exact2048.errors import InputError
 from exact2048.records.document import Claim, Document, ReadOptions
 from exact2048.records.refusals import check_count
-from exact2048.records.source import Source, lines_of
-from exact2048.records.tables.header import HEADER_ROWS, SHEET_ROWS, Row, find_header, no_header
+from exact2048.records.source import Source, decode, lines_of
+from exact2048.records.tables.header import HEADER_ROWS, SHEET_ROWS, Header, Row, find_header, no_header
 from exact2048.records.tables.rows import claims_below, table_of
 
 MAX_LINE = 2**16
@@ -17,6 +17,20 @@ _MAX_ROW_LINES = 40
 _SEPARATORS = "\t;,|"
 _BLANK = " \t\n-=:`"
 """A line of only these is empty, a ruled line or a code fence."""
+
+
+def has_header(text: str) -> bool:
+    """Whether the start of a file looks like a table of claims."""
+    return bool(_headers(text, ReadOptions()))
+
+
+def read_delimited(source: Source, options: ReadOptions | None = None) -> Document:
+    """Read a file that must be CSV or TSV."""
+    options = options or ReadOptions()
+    head = decode(source.head, options.encoding)
+    if table := find_table(source, head, options):
+        return table
+    raise missing_header(head, options)
 
 
 def missing_header(text: str, options: ReadOptions) -> InputError:
@@ -27,9 +41,9 @@ def missing_header(text: str, options: ReadOptions) -> InputError:
     )
 
 
-def read_delimited(source: Source, head: str, options: ReadOptions) -> Document | None:
+def find_table(source: Source, head: str, options: ReadOptions) -> Document | None:
     """The table, if `head`, the start of the text, has a header."""
-    headers = {sign: header for sign in _SEPARATORS if (header := find_header(_top(head, sign), options))}
+    headers = _headers(head, options)
     if not headers:
         return None
     separator, header = max(headers.items(), key=lambda found: (found[1].plainness, -found[1].row.number))
@@ -38,6 +52,12 @@ def read_delimited(source: Source, head: str, options: ReadOptions) -> Document 
         return claims_below(header, _rows(source.lines(options.encoding), separator), options, separator=separator)
 
     return Document("tsv" if separator == "\t" else "csv", table_of([header], claims, source.name))
+
+
+def _headers(text: str, options: ReadOptions) -> dict[str, Header]:
+    """By separator. The tab is always tried, since it also reads a table of one column."""
+    signs = [sign for sign in _SEPARATORS if sign in text or sign == "\t"]
+    return {sign: header for sign in signs if (header := find_header(_top(text, sign), options))}
 
 
 def _top(text: str, separator: str) -> list[Row]:

@@ -67,6 +67,8 @@ class _RowReader:
                 self._size_above = cells.size_in(" ".join(row.cells)) or self._size_above
             self._size_above = claim.size or self._size_above
             yield claim if claim.problem else self._doubted(claim, row)
+            if (score := cells.number_in(claim.score)) is not None:
+                self._total, self._count = self._total + score, self._count + 1
 
     def _starts_another_table(self, row: Row) -> bool:
         with suppress(InputError):
@@ -121,8 +123,6 @@ class _RowReader:
             scores = [doubt.other.score for doubt in doubts if doubt.other and doubt.other.score.count(",")]
             remarks = tuple(f"The score was read as {claim.score}. If it is {s}, put it in quotes." for s in scores[:1])
             doubts += self._summaries(claim)
-        if (score := cells.number_in(claim.score)) is not None:
-            self._total, self._count = self._total + score, self._count + 1
         if "/" not in claim.board:
             doubts += self._other_sizes(claim, texts)
             if claim.board and not is_whole(claim.board, header.exponents):

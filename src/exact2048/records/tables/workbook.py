@@ -22,7 +22,9 @@ _ENTRY_MARK = b"PK\1\2"
 _NO_HEADER = "no row is a header that names a score", "Name one column 'score', or pass --score-column"
 
 
-def read_workbook(source: Source, options: ReadOptions) -> Document:
+def read_workbook(source: Source, options: ReadOptions | None = None) -> Document:
+    """Read a file that must be an .xlsx workbook."""
+    options = options or ReadOptions()
     _check_entries(source)
     with _archive(source) as archive:
         sheets = Sheets(archive)

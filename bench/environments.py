@@ -9,15 +9,25 @@ import argparse
 import importlib.metadata
 import importlib.util
 import random
+import statistics
+from contextlib import nullcontext
+from functools import cache, partial
 from itertools import cycle
 
 import numpy as np
-from timing import machine, median_rates, one_core, repeated
+from timing import all_rates, checkout, machine, one_core, ratio, repeated, second_process, serve_parent
 
 ID = "exact2048:Exact2048-v0"
 BATCH = 4096
 BATCHES = (1, 16, 256, 1024, 4096, 16384, 65536)
 TURNS = 64
+MODES = {
+    "next-step reset": ({}, "jumanji"),
+    "same-step reset": ({"autoreset_mode": "SameStep"}, "jumanji"),
+    "one-hot": ({"one_hot": True}, "pgx"),
+    "one-hot, same-step reset": ({"one_hot": True, "autoreset_mode": "SameStep"}, "pgx"),
+}
+"""Our options, and the peer that gives the same kind of observation. Both peers reset in the same step."""
 
 
 def actions_for(count):
@@ -128,41 +138,63 @@ def installed(package, module=None):
     return None
 
 
-def race(works, peers, options):
-    rates = median_rates(
-        {name: repeated(work, options.seconds) for name, work in (works | peers).items()}, options.rounds
-    )
-    fastest = max((rates[name] for name in peers), default=None)
-    for name, rate in rates.items():
-        ratio = f"{rate / fastest:9.2f}x" if fastest else ""
-        print(f"  {name:<44}{rate / 1e6:9.3f} million steps/s{ratio}")
+@cache
+def contender(mode, seconds):
+    return repeated(ours_vector(BATCH, **MODES[mode][0]), seconds)
+
+
+def report(name, rates, **beside):
+    ratios = "".join(f"   {ratio(rates, theirs)} {other}" for other, theirs in beside.items() if theirs)
+    print(f"  {name:<36}{statistics.median(rates) / 1e6:9.3f} million steps/s{ratios}")
+
+
+def race_vectors(options):
+    names = {peer: installed(peer) for peer in ("jumanji", "pgx")}
+    makers = {"jumanji": jumanji_vector, "pgx": pgx_vector}
+    contenders = {peer: repeated(makers[peer](BATCH), options.seconds) for peer, name in names.items() if name}
+    with second_process(options.baseline) if options.baseline else nullcontext() as ask:
+        for mode in MODES:
+            contenders[mode] = contender(mode, options.seconds)
+            if ask:
+                contenders[mode, "baseline"] = partial(ask, mode, options.seconds)
+        rates = all_rates(contenders, options.rounds)
+    for mode, (_, peer) in MODES.items():
+        report(mode, rates[mode], **{peer: rates.get(peer)}, baseline=rates.get((mode, "baseline")))
+    for peer, name in names.items():
+        if name:
+            report(name, rates[peer])
+
+
+def race(works, options, peer=None):
+    rates = all_rates({name: repeated(work, options.seconds) for name, work in works.items()}, options.rounds)
+    for name in works:
+        report(name, rates[name], **{peer: rates[peer]} if peer not in (None, name) else {})
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seconds", type=float, default=0.5, help="of each turn")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--baseline", type=checkout, help="a checkout of an earlier exact2048, to run beside this one")
+    parser.add_argument("--seconds", type=float, default=0.3, help="of each turn")
+    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--child", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
+    if options.child:
+        serve_parent(lambda mode, seconds: contender(mode, seconds)())
+        return
 
     print(f"{BATCH:,} environments on one core ({machine()}); the median of {options.rounds} rounds")
-    makers = {installed("pgx"): pgx_vector, installed("jumanji"): jumanji_vector}
-    works = {
-        "exact2048": ours_vector(BATCH),
-        "exact2048, same-step reset": ours_vector(BATCH, autoreset_mode="SameStep"),
-        "exact2048, one-hot": ours_vector(BATCH, one_hot=True),
-    }
-    race(works, {name: make(BATCH) for name, make in makers.items() if name}, options)
+    race_vectors(options)
 
     print("By batch size")
-    race({f"{count:,}": ours_vector(count) for count in BATCHES}, {}, options)
+    race({f"{count:,}": ours_vector(count) for count in BATCHES}, options)
 
     print("One environment, whole games of random legal moves")
     works = {
         "exact2048": ours_single(unwrapped=True),
         "exact2048, in gym.make's wrappers": ours_single(unwrapped=False),
     }
-    name = installed("open_spiel", "pyspiel")
-    race(works, {name: open_spiel_single()} if name else {}, options)
+    peer = installed("open_spiel", "pyspiel")
+    race(works | ({peer: open_spiel_single()} if peer else {}), options, peer)
 
 
 if __name__ == "__main__":

@@ -1,14 +1,18 @@
-"""Random 4x4 playouts through `simulate`, beside TDL2048+, with each width of vector that this CPU can run."""
+"""Random 4x4 playouts through `simulate`, with each width of vector that this CPU can run.
+
+Beside them, TDL2048+ and an earlier exact2048, which must play the very same games.
+"""
 
 import argparse
-import os
 import re
+import statistics
 import subprocess
 import sys
+from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from timing import machine, median_rates, one_core
+from timing import all_rates, checkout, machine, one_core, ratio, second_process, serve_parent
 
 from exact2048 import simulate
 from exact2048.kernels.vector.build import instruction_set
@@ -18,18 +22,10 @@ RUNNABLE = {"AVX-512": ["AVX2", "SSE2"], "AVX2": ["SSE2"]}
 PEER = "TDL2048+"
 
 
-def ours(games, threads=1, **settings):
-    result = simulate(games, 2048, threads=threads, keep=False, **settings)
-    return result.summary.moves / result.seconds
-
-
-def ours_narrower(name, games):
-    """Numba's target is fixed when it is imported, so this takes a process of its own."""
-    command = [sys.executable, __file__, "--child", "--games", str(games)]
-    used, rate = subprocess.check_output(command, env=os.environ | NARROWER[name], text=True).split()
-    if used != name:
-        sys.exit(f"Asked for {name} code, but got {used}.")
-    return float(rate)
+def play(games, threads=1):
+    """The instructions used, the moves a second, and the sum of the scores."""
+    result = simulate(games, 2048, threads=threads, keep=False)
+    return instruction_set(), result.summary.moves / result.seconds, result.summary.score_sum
 
 
 def peer(binary, games):
@@ -38,35 +34,55 @@ def peer(binary, games):
     return float(re.findall(r"([\d.]+)ops", output)[-1])
 
 
+def race_on_one_core(options):
+    """Numba's target is fixed when it is imported, so each width of each version takes a process of its own."""
+    native, sums = instruction_set(), set()
+    widths = [native, *RUNNABLE.get(native, [])]
+    versions = {"now": None} | ({"baseline": options.baseline} if options.baseline else {})
+
+    def rate(ask, width):
+        used, moves_a_second, score_sum = ask(options.games)
+        sums.add(score_sum)
+        if used != width or len(sums) > 1:
+            sys.exit(f"Asked for {width} code and got {used}. The sums of the scores are {sums}.")
+        return moves_a_second
+
+    with one_core(), ExitStack() as stack:
+        contenders = {PEER: partial(peer, options.peer, options.games // 10)} if options.peer else {}
+        for width in widths:
+            for version, source in versions.items():
+                ask = stack.enter_context(second_process(source, **{} if width == native else NARROWER[width]))
+                contenders[width, version] = partial(rate, ask, width)
+        rates = all_rates(contenders, options.rounds)
+    for name, found in rates.items():
+        others = {} if name == PEER else {PEER: PEER} | ({"baseline": (name[0], "baseline")} if "now" in name else {})
+        ratios = "".join(f"   {ratio(found, rates[key])} {other}" for other, key in others.items() if key in rates)
+        label = name if name == PEER else ", ".join(name)
+        print(f"  {label:<20}{statistics.median(found) / 1e6:8.1f} million moves/s{ratios}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peer", type=Path, help=f"the binary of {PEER}")
-    parser.add_argument("--games", type=int, default=3_000_000)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--baseline", type=checkout, help="a checkout of an earlier exact2048, to run beside this one")
+    parser.add_argument("--games", type=int, default=1_500_000)
+    parser.add_argument("--rounds", type=int, default=9)
     parser.add_argument("--child", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
-    native = instruction_set()
     if options.child:
-        print(native, ours(options.games))
+        serve_parent(play)
         return
     if options.peer and not options.peer.is_file():
         parser.error(f"there is no binary at {options.peer}")
 
     print(f"Random 4x4 playouts on one core ({machine()}); the median of {options.rounds} rounds")
-    contenders = {native: partial(ours, options.games)}
-    contenders |= {name: partial(ours_narrower, name, options.games) for name in RUNNABLE.get(native, [])}
-    if options.peer:
-        contenders[PEER] = partial(peer, options.peer, options.games // 10)
-    else:
+    if not options.peer:
         print(f"  No binary of {PEER} was given with --peer, so there is no ratio to it.")
-    with one_core():
-        rates = median_rates(contenders, options.rounds)
-    for name, rate in rates.items():
-        ratio = f"{rate / rates[PEER]:8.1f}x" if options.peer else ""
-        print(f"  {name:<18}{rate / 1e6:8.1f} million moves/s{ratio}")
+    race_on_one_core(options)
 
-    rates = median_rates({n: partial(ours, 2 * options.games, n) for n in (1, 2)}, options.rounds)
-    print(f"  {'two threads':<18}{rates[2] / 1e6:8.1f} million moves/s{rates[2] / rates[1]:8.2f}x one thread")
+    rates = all_rates({n: lambda n=n: play(2 * options.games, n)[1] for n in (1, 2)}, options.rounds)
+    speed = f"{statistics.median(rates[2]) / 1e6:8.1f} million moves/s"
+    print(f"  {'two threads':<20}{speed}   {ratio(rates[2], rates[1])} one thread")
 
 
 if __name__ == "__main__":

@@ -1,9 +1,12 @@
 """What the benchmarks share: one core, turns taken with the peer, and a line about the machine."""
 
+import json
 import os
 import platform
 import re
 import statistics
+import subprocess
+import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,10 +27,53 @@ def one_core():
         os.sched_setaffinity(0, allowed)
 
 
-def median_rates(contenders, rounds):
+def all_rates(contenders, rounds):
     """Each contender is a function that returns a rate. They take turns, so that noise falls on all alike."""
     taken = [{name: measure() for name, measure in contenders.items()} for _ in range(rounds)]
-    return {name: statistics.median(rates[name] for rates in taken) for name in contenders}
+    return {name: [rates[name] for rates in taken] for name in contenders}
+
+
+def median_rates(contenders, rounds):
+    return {name: statistics.median(rates) for name, rates in all_rates(contenders, rounds).items()}
+
+
+def ratio(ours, theirs):
+    """The median of the rounds' ratios, with the lowest and the highest."""
+    ratios = [a / b for a, b in zip(ours, theirs, strict=True)]
+    return f"{statistics.median(ratios):.3g}x ({min(ratios):.3g} to {max(ratios):.3g})"
+
+
+def checkout(text):
+    """For argparse: the `src` folder of another version of exact2048."""
+    source = Path(text).resolve() / "src"
+    if not (source / "exact2048").is_dir():
+        sys.exit(f"{text} is not a checkout of exact2048: it has no src/exact2048.")
+    return source
+
+
+@contextmanager
+def second_process(source=None, **environment):
+    """This script again, with --child, on another version or another target. Yields a function that asks it."""
+    paths = {"PYTHONPATH": str(source)} if source else {}
+    command, pipes = [sys.executable, sys.argv[0], "--child"], {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, env=os.environ | paths | environment, text=True, **pipes) as child:
+
+        def ask(*arguments):
+            print(json.dumps(arguments), file=child.stdin, flush=True)
+            return json.loads(child.stdout.readline() or sys.exit("The second process failed."))
+
+        imported = ask()
+        if source and not Path(imported).is_relative_to(source):
+            sys.exit(f"Asked for the code in {source}, but got {imported}.")
+        yield ask
+
+
+def serve_parent(answer):
+    """The other side of `second_process`."""
+    import exact2048
+
+    for arguments in map(json.loads, sys.stdin):
+        print(json.dumps(answer(*arguments) if arguments else exact2048.__file__), flush=True)
 
 
 def repeated(work, seconds):

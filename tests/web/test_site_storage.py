@@ -124,7 +124,8 @@ def test_a_move_that_full_storage_refuses_is_not_shown_and_play_goes_on_later(vi
     worker.evaluate("""() => {
       const put = IDBObjectStore.prototype.put;
       self.free = () => { IDBObjectStore.prototype.put = put };
-      IDBObjectStore.prototype.put = function () {
+      IDBObjectStore.prototype.put = function (value, key) {
+        if (this.name === "blocks") return put.call(this, value, key);
         Object.defineProperty(this.transaction, "error", { value: new DOMException("", "QuotaExceededError") });
         this.transaction.abort();
       };

@@ -8,7 +8,8 @@ from exact2048.service.api import Request, Response, Route, download
 
 
 def backup(_: Request, library: Library) -> Response:
-    """SQLite makes the copy, because the file alone can lack the latest moves, which are in its log."""
+    """Gives the whole library, as a file that the installed program opens."""
+    # SQLite makes the copy, because the file alone can lack the latest moves, which are in its log.
     with closing(sqlite3.connect(library.path)) as connection:
         return download(connection.serialize(), "library.sqlite3")
 

@@ -44,7 +44,14 @@ export class Store {
       return await new Promise((resolve, reject) => {
         transaction.oncomplete = () => resolve(result);
         transaction.onabort = () => reject(transaction.error ?? new DOMException("It was aborted", "AbortError"));
-        states.get(0).onsuccess = ({ target }) => work(target.result ?? EMPTY, blocks, result, (state) => states.put(state, 0));
+        states.get(0).onsuccess = ({ target }) => {
+          try {
+            work(target.result ?? EMPTY, blocks, result, (state) => states.put(state, 0));
+          } catch (error) {
+            reject(error);
+            transaction.abort();
+          }
+        };
       });
     } catch (error) {
       this.#close();

@@ -5,7 +5,9 @@ import { Analysts } from "./analysts.js";
 import { PythonWorker } from "./python-worker.js";
 
 const analysts = new Analysts();
+const MOVES_WORTH_KEEPING = 100;
 let library = null;
+let moves = 0;
 
 /** The Response to a request whose body is a Blob, or nothing. Analysis calls `progress(done, total)`. */
 export async function send(method, address, body, signal, progress) {
@@ -14,6 +16,8 @@ export async function send(method, address, body, signal, progress) {
   const prepared = route.steps.includes("analysis") && (await preparedAnswer(path, body));
   if (prepared) return Response.json(prepared);
   const call = { method, path, query, body, contents: body?.contents, type: body?.type ?? "", length: body?.size ?? 0 };
+  // Without this a browser may clear the games to make room. Firefox asks the user, so it waits until they care.
+  if (path.endsWith("/move") && ++moves === MOVES_WORTH_KEEPING) navigator.storage?.persist();
   let found;
   for (const [step, place] of route.steps.entries()) {
     signal.throwIfAborted();

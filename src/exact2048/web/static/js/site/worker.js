@@ -41,7 +41,7 @@ async function answer({ body, contents, found, ...call }) {
   }
 }
 
-/** A body past the limit is not read: Python refuses it by its length. Nor does the library need the files. */
+/** A body past the limit is not read: Python refuses it by its length. */
 async function read(call, body, contents) {
   if (!body || call.length > limits.upload) return new Uint8Array();
   try {

@@ -1,0 +1,124 @@
+"""The static site in Chromium: the size of a first visit, and the speed of a return visit beside the server's.
+
+Each return visit starts the browser anew on the same profile, with the host offline. A move is timed from the key to
+the change of the board, and is on disk by then. The audit is timed from the request to the answer: "cold" includes
+starting Python for analysis, and "warm" does not.
+
+    python bench/static_site.py [--late MOVE] [--visits N]
+"""
+
+import argparse
+import gzip
+import shutil
+import statistics
+import sys
+import tempfile
+from collections import defaultdict
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+from roundtrip import EARLY, saved_game
+
+from exact2048.library import Library
+from exact2048.web.site.build import build
+
+ROOT = Path(__file__).parent.parent
+sys.path.insert(0, str(ROOT))
+
+from tests.web.conftest import OFFLINE, SITE_CACHE  # noqa: E402
+from tests.web.hosting import SUBFOLDER, Host  # noqa: E402
+from tests.web.pages import ask, store_library  # noqa: E402
+from tests.web.serving import Server  # noqa: E402
+
+MOVES = 40
+WATCH = """
+  const times = (self.times = { moves: [] });
+  let pressed = null;
+  addEventListener("keydown", (event) => (pressed = event.timeStamp), true);
+  new MutationObserver((changes) => {
+    if (!changes.some(({ target }) => target.closest?.("#field")) || !document.querySelector("#field .tile")) return;
+    times.playable ??= performance.now();
+    if (pressed !== null) times.moves.push(performance.now() - pressed);
+    pressed = null;
+  }).observe(document, { subtree: true, childList: true });
+"""
+AUDIT = """async (text) => {
+  const { post } = await import(new URL("api.js", document.querySelector("script[type=module]").src));
+  const started = performance.now();
+  const { audits } = await post("files/audit", new Blob([Uint8Array.from(text, (letter) => letter.charCodeAt())]));
+  return [performance.now() - started, audits[0].moves];
+}"""
+
+
+def browser_on(playwright, profile):
+    program = shutil.which("chromium") or shutil.which("google-chrome")
+    return playwright.chromium.launch_persistent_context(profile, executable_path=program, args=OFFLINE)
+
+
+def first_visit(context, host, library):
+    page = context.new_page()
+    store_library(page, host, library.read_bytes())
+    host.requests.clear()
+    page.goto(f"{host.url}/#play")
+    page.wait_for_selector("#offline.ready")
+    paths = {path.removeprefix(SUBFOLDER)[1:] or "index.html" for path in host.requests}
+    sizes = {path: len(gzip.compress((host.folder / path).read_bytes(), 6)) for path in paths}
+    on_demand = [path for path in paths if path.startswith("packages/")]
+    later = sum(sizes[path] for path in on_demand if not path.startswith(("packages/exact2048", "packages/platformd")))
+    total = sum(sizes.values())
+    print(
+        f"A first visit, gzipped: {total / 1e6:.1f} MB in all, of which Play waits for {(total - later) / 1e6:.1f} MB"
+    )
+
+
+def return_visit(context, url, games, replay, times):
+    context.add_init_script(WATCH)
+    page = context.new_page()
+    page.goto(f"{url}/#play")
+    page.wait_for_selector("#field .tile")
+    times["until playable"].append(page.evaluate("times.playable"))
+    for move, game in games.items():
+        ask(page, "POST", "games/resume", {"id": game["id"]})
+        page.reload()
+        page.wait_for_selector("#field .tile")
+        for number in range(MOVES):
+            page.keyboard.press(f"Arrow{['Left', 'Down', 'Right', 'Up'][number % 4]}")
+            page.wait_for_timeout(40)
+        times[f"a move, from move {move:,} on"] += page.evaluate("times.moves")
+    for state in ("cold", "warm"):
+        milliseconds, moves = page.evaluate(AUDIT, replay)
+        times[f"an audit of {moves:,} moves, {state}"].append(milliseconds)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--late", type=int, default=50_000, metavar="MOVE")
+    parser.add_argument("--visits", type=int, default=3, metavar="N")
+    options = parser.parse_args()
+    replay = (ROOT / "tests" / "data" / "long-a.vrs").read_bytes().decode("latin-1")
+    site, served = defaultdict(list), defaultdict(list)
+
+    with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        home = Path(folder)
+        build(home / "site", SITE_CACHE)
+        print(f"Storing a game of {options.late:,} moves...", file=sys.stderr)
+        with Library(home / "library.sqlite3") as library:
+            games = {move: saved_game(library, move - 1) for move in (EARLY, options.late)}
+        with Host(home / "site") as host:
+            with browser_on(playwright, home / "profile") as context:
+                first_visit(context, host, library.path)
+            host.go_offline()
+            for _ in range(options.visits):
+                with browser_on(playwright, home / "profile") as context:
+                    return_visit(context, host.url, games, replay, site)
+                with Server(home) as server, browser_on(playwright, home / "profile") as context:
+                    return_visit(context, server.url, games, replay, served)
+
+    print(f"{'median milliseconds':34} {'site':>8} {'server':>8} {'ratio':>7}")
+    for name in site:
+        ours, theirs = statistics.median(site[name]), statistics.median(served[name])
+        print(f"{name:34} {ours:8,.1f} {theirs:8,.1f} {ours / theirs:6.1f}x")
+
+
+if __name__ == "__main__":
+    main()

@@ -32,6 +32,7 @@ ANALYSING = [
     ("POST", "files/identity", None, GAME),
     ("POST", "files/audit", None, WORKBOOK),
     ("POST", "files/replay", None, GAME),
+    ("POST", "files/picture", None, {"grey.ppm": b"P6 200 200 255 " + b"\x80" * (3 * 200 * 200)}),
     ("POST", "files/case", {"alpha": "0.01"}, CASE),
 ]
 NOT_ALIKE = [

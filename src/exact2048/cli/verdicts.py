@@ -1,7 +1,7 @@
 """What `score`, `compare` and `audit` share: their options, and verdicts as text that can be pasted anywhere."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -37,7 +37,7 @@ def refuse_options(words: Iterable[str]) -> None:
             raise InputError(word, "there is no such option", "See --help")
 
 
-def refuse_given(options: dict[str, object], cause: str, remedy: str = "Leave it out") -> None:
+def refuse_given(options: Mapping[str, object], cause: str, remedy: str = "Leave it out") -> None:
     """Refuse the first of these options that was given, since it would have no effect."""
     for name, value in options.items():
         if value is not None and value is not False:
@@ -129,6 +129,3 @@ def identity_rows(terms: Terms, fours: int | None, score: int | None, known: str
         return rows if score is None else [*rows, ["Claimed", f"{score:,}", ""]]
     four_row = [f"- {FOUR_COST}b", f"{FOUR_COST * fours:,}", f"b = {counted(fours, 'spawned 4')}, {known}"]
     return [*rows, four_row, ["= Score", f"{score:,}", ""]]
-
-
-_identity = identity_rows

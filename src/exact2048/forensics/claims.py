@@ -102,7 +102,7 @@ def _judged(claim: Judgement, stated_moves: int | None, alpha: float) -> Judgeme
 
     mass = sum(claim.tiles)
     jams = Jams.between(mass - claim.terms.mass, mass, claim.size[0] * claim.size[1])
-    untested = (Untested.START,) if claim.start else ()
+    untested: tuple[Untested, ...] = (Untested.START,) if claim.start else ()
     if claim.fours is None:
         unlucky, untested = False, (*untested, Untested.SCORE)
         p_value = jams.p_value(1) if jams.unlikely(alpha) else None

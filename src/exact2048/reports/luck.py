@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
@@ -63,7 +64,7 @@ def plot_comparison(comparison: Comparison, path: Path | None = None, *, overwri
     )
     lines = _wrapped([" ".join(verdicts), *comparison.reasons])
     series = comparison.gap_series()
-    panels = [["whole", "fours"]] * (len(series) > 1) + [["usual", "usual"]]
+    panels: list[Any] = [["whole", "fours"]] * (len(series) > 1) + [["usual", "usual"]]
     height = 3.0 * len(panels) * comparison.possible
     with figure(path, overwrite=overwrite, size=(8, height + _text_inches(lines))) as drawing:
         title = comparison.headline + (" at the same tiles" if comparison.final else "")
@@ -94,9 +95,8 @@ def _text_inches(lines: list[str]) -> float:
 
 def _under_text(drawing: Plot, title: str, lines: list[str], inches: float) -> SubFigure:
     """Put a title and some lines at the top, and give the room below them."""
-    top: SubFigure
-    rest: SubFigure
-    top, rest = drawing.subfigures(2, height_ratios=[_text_inches(lines), inches or 0.01], hspace=0)
+    grid = drawing.add_gridspec(2, height_ratios=[_text_inches(lines), inches or 0.01], hspace=0)
+    top, rest = drawing.add_subfigure(grid[0]), drawing.add_subfigure(grid[1])
     if not inches:
         drawing.set_layout_engine("none")
     top.text(0.01, 1 - 0.1 / _text_inches(lines), title, weight="bold", size=12, va="top")

@@ -48,9 +48,6 @@ def kernel(signature: Any = None, **options: Any) -> Callable[[Function], Functi
     return compile_it
 
 
-_cache_for = folder_for
-
-
 class _Checksummed(CompileResultCacheImpl):  # type: ignore[misc]
     """Machine code with changed bytes would crash the process, so it is stored by zlib, which checks it."""
 

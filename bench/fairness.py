@@ -108,9 +108,9 @@ HABITS = {
     "5 moves undone at each of 3 losses": ({"rescues": 3, "fewest_back": 5, "most_back": 5}, None),
 }
 FAIR_POOLS = [
-    PoolRow("all ten games, quick players", quick(), 8_000),
+    PoolRow("all ten games, quick players", quick(), 8_300),
     PoolRow("all ten games, 2x2 to 3x4", sized((2, 2), (2, 4), (3, 3), (3, 4)), 1_500),
-    PoolRow("all ten games, careful players", careful(most_moves=20_000), 500),
+    PoolRow("all ten games, careful players", careful(most_moves=20_000), 200),
     PoolRow("the best ten of a hundred, quick players", quick(), 10_000, attempts=100),
     PoolRow("ten games from one seed, quick players", quick(), 5_000, seeds=1),
     PoolRow("ten games from seven seeds, quick players", quick(), 5_000, seeds=7),
@@ -119,8 +119,8 @@ UNFAIR_POOLS = [
     row
     for label, (habit, target) in HABITS.items()
     for row in (
-        PoolRow(label, careful(most_moves=20_000, **habit)[:1], 200, target),
-        PoolRow("  the same, by the four weaker players", careful(most_moves=20_000, **habit)[1:], 200),
+        PoolRow(label, careful(most_moves=20_000, **habit)[:1], 100, target),
+        PoolRow("  the same, by the four weaker players", careful(most_moves=20_000, **habit)[1:], 100),
     )
 ]
 POOL_SECTIONS = {"fair-pools": FAIR_POOLS, "unfair-pools": UNFAIR_POOLS}

@@ -75,11 +75,14 @@ class Duplicates:
         return match
 
     def _is_beyond_chance(self, game: Fingerprint, moves: int) -> bool:
-        pairs = math.comb(max(2, self._expected, self._games), 2)
-        limit, board, log_chance = math.log(self._alpha / _SYMMETRIES / pairs), game.first_board(), 0.0
-        cells = board.size[0] * board.size[1]
+        limit = math.log(self._alpha / _SYMMETRIES / math.comb(max(2, self._expected, self._games), 2))
+        board = game.first_board()
+        cells, tiles = board.size[0] * board.size[1], board.tiles
         if not game.custom_start:  # the opening tiles may have come in any order
-            log_chance = sum(_LOG_CHANCES[tile] for tile in board.tiles) - math.log(math.comb(cells, len(board.tiles)))
+            limit -= sum(_LOG_CHANCES[tile] for tile in tiles) - math.log(math.comb(cells, len(tiles)))
+        if moves * _LOG_CHANCES[2] < limit:  # true whatever the cells were, so a long game needs no replaying
+            return True
+        log_chance = 0.0
         for direction, spawn in game.steps(moves):
             board = board.slide(direction).board
             log_chance += _LOG_CHANCES[spawn.tile] - math.log(cells - len(board.tiles))

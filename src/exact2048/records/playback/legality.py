@@ -1,6 +1,7 @@
 """The first thing in a record that cannot have happened."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from exact2048.records.playback.stepping import Bytes, Segment
 from exact2048.records.playback.timeline import Timeline
 from exact2048.records.record import Record
 from exact2048.rules import Board, Direction, Game, Spawn
-from exact2048.rules.limits import Size
+from exact2048.rules.limits import Size, board_size
 from exact2048.rules.seeds import WORD, spawn_draws, spawn_words
 from exact2048.rules.spawn import OPENING_TILES, TWO_BELOW, choose_spawn
 from exact2048.text import counted
@@ -29,19 +30,24 @@ class Violation(NamedTuple):
 
 
 def board_of(exponents: Bytes, size: Size) -> Board:
-    return Board.from_exponents(exponents.reshape(size).tolist())
+    return _board_of(exponents.tobytes(), size[1])
+
+
+@lru_cache(maxsize=1)  # an audit asks for a game's last board twice
+def _board_of(exponents: bytes, columns: int) -> Board:
+    return Board.from_exponents(exponents[first : first + columns] for first in range(0, len(exponents), columns))
 
 
 def first_board(record: Record) -> Board:
     """The custom start, or the board with the opening tiles."""
-    board = record.start or Board.empty(record.size)
-    rows, columns = board.size
+    rows, columns = size = record.start.size if record.start else board_size(record.size)
     spawns_fit = all(0 <= r < rows and 0 <= c < columns and tile in (2, 4) for (r, c), tile in record.opening)
-    if board.size != record.size or not spawns_fit or (record.start and record.opening):
+    if size != record.size or not spawns_fit or (record.start and record.opening):
         raise InputError("", "its start does not fit its board", "Give opening tiles or a start, of the record's size")
-    for spawn in record.opening:
-        board = board.place(*spawn)
-    return board
+    grid = [[0] * columns for _ in range(rows)]
+    for (row, column), tile in record.opening:
+        grid[row][column] = tile
+    return record.start or Board(grid)
 
 
 def opening_fault(record: Record) -> Violation | None:

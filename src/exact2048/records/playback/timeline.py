@@ -21,9 +21,11 @@ class Timeline(NamedTuple):
 
     def line_to(self, state: int) -> NDArray[np.intp]:
         """The states from the start to `state`: of each depth, the last that was reached before it."""
+        if not self.landings:
+            return np.arange(state + 1)
         depths = self.depths[: state + 1]
         lowest_later = np.minimum.accumulate(depths[::-1])[::-1]
-        return np.flatnonzero(np.append(depths[:-1] < lowest_later[1:], True))
+        return np.flatnonzero(np.concatenate([depths[:-1] < lowest_later[1:], [True]]))
 
     def first_tries(self, moves: int) -> NDArray[np.intp]:
         """Of the first `moves` recorded moves, those that took the game farther than it had been."""

@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# `make bench` takes the peers' binaries as TDL2048 and NNEONNEO, and a Python that has the peer packages as BENCH_PYTHON.
+# `make bench` takes the peers' binaries as TDL2048 and NNEONNEO, a Python that has the peer packages as BENCH_PYTHON,
+# and a checkout of an earlier version as BASELINE.
 BENCH_PYTHON ?= $(BIN)/python
 
 .PHONY: demo site site-preview test test-oldest test-slow lint reference bench
@@ -36,8 +37,8 @@ reference: .venv/installed
 	$(BIN)/python tools/reference.py
 
 bench: .venv/dev
-	$(BIN)/python bench/playouts.py $(if $(TDL2048),--peer "$(TDL2048)")
-	$(BENCH_PYTHON) bench/environments.py
+	$(BIN)/python bench/playouts.py $(if $(TDL2048),--peer "$(TDL2048)") $(if $(BASELINE),--baseline "$(BASELINE)")
+	$(BENCH_PYTHON) bench/environments.py $(if $(BASELINE),--baseline "$(BASELINE)")
 	$(BIN)/python bench/audit.py
 	$(BIN)/python bench/cluster.py
 	$(BIN)/python bench/roundtrip.py

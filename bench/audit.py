@@ -50,7 +50,7 @@ def games_of(setup):
 
 
 def fill(folder, games, moves):
-    """Write 2048verse files, and count them. Games repeat, but an audit keeps nothing from one file for the next."""
+    """Write 2048verse files, and count them. Games repeat, but each copy is read and tested in full."""
     folder.mkdir()
     files = cycle([(records.encode(game, "verse").data, len(game.directions)) for game in games])
     for number, (data, length) in enumerate(files, 1):
@@ -60,10 +60,11 @@ def fill(folder, games, moves):
     return 0
 
 
-def audit(path, home):
+def audit(path, home, jobs=1):
     """Moves are counted from the verdicts, each of which must have its tests."""
     environment = os.environ | {"EXACT2048_HOME": str(home), "NUMBA_CACHE_DIR": str(home)}
-    command = [sys.executable, "-c", WATCHER, sys.executable, "-m", "exact2048", "audit", "--json", path]
+    command = [sys.executable, "-c", WATCHER, sys.executable, "-m", "exact2048", "audit", path]
+    command += ["--json", "--jobs", str(jobs)]
     with tempfile.TemporaryFile() as output:
         watched = subprocess.run(command, env=environment, stdout=output, stderr=subprocess.PIPE, check=True)
         output.seek(0)
@@ -108,7 +109,7 @@ def main():
     parser.add_argument("--games", choices=KINDS, default="usual", help="4x4 unless 5x5")
     options = parser.parse_args()
     games = games_of(KINDS[options.games])
-    with tempfile.TemporaryDirectory() as name, one_core():
+    with tempfile.TemporaryDirectory() as name:
         whole, tenth, home = (Path(name, part) for part in ("whole", "tenth", "home"))
         files = fill(whole, games, options.moves)
         fill(tenth, games, options.moves // 10)
@@ -117,16 +118,27 @@ def main():
         shutil.rmtree(home, ignore_errors=True)
         first, warm, runs = audit(tenth, home), audit(tenth, home), []
 
-        def ours():
-            runs.append(audit(whole, home))
+        bare = repeated(bare_replay(games[:20]), 2)
+
+        def on_one_core():
+            with one_core():
+                runs.append(audit(whole, home))
             return runs[-1].rate
 
-        rates = median_rates({"audit": ours, "Game": repeated(bare_replay(games[:20]), 2)}, options.rounds)
+        def bare_on_one_core():
+            with one_core():
+                return bare()
+
+        work = {"audit": on_one_core, "Game": bare_on_one_core, "jobs": lambda: audit(whole, home, 2).rate}
+        rates = median_rates(work, options.rounds)
 
     usual = Run(*map(statistics.median, zip(*runs, strict=True)))
     print(f"Auditing {files:,} files on one core ({machine()}); the median of {options.rounds} rounds")
     for label, rate in [("bare replay through Game", rates["Game"]), ("audit with all tests", rates["audit"])]:
         print(f"  {label:<38}{rate:>12,.0f} moves/s{rate / rates['Game']:8.1f}x")
+    print(
+        f"  {'with --jobs 2, on two cores':<38}{rates['jobs']:>12,.0f} moves/s{rates['jobs'] / rates['audit']:8.2f}x one"
+    )
     for label, run in [
         (f"one file, empty cache, {'compiler used' if compiled else 'no compiler'}", small),
         ("a tenth, empty cache", first),

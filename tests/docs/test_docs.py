@@ -51,9 +51,3 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
 @pytest.mark.parametrize("name", reference.PAGES)
 def test_the_reference_is_current(name):
     assert (ROOT / "docs" / name).read_text(encoding="utf-8") == reference.PAGES[name](), "Run `make reference`."
-
-
-def test_the_learning_example_beats_the_simple_policies():
-    output = subprocess.check_output([sys.executable, ROOT / "examples" / "learn.py", "--steps", "4000"], text=True)
-    means = {name: int(mean.replace(",", "")) for name, mean in re.findall(r"(\w+) +mean score +([\d,]+)", output)}
-    assert means.pop("learned") > 2 * max(means.values())

@@ -136,9 +136,7 @@ def main():
     print(f"Auditing {files:,} files on one core ({machine()}); the median of {options.rounds} rounds")
     for label, rate in [("bare replay through Game", rates["Game"]), ("audit with all tests", rates["audit"])]:
         print(f"  {label:<38}{rate:>12,.0f} moves/s{rate / rates['Game']:8.1f}x")
-    print(
-        f"  {'with --jobs 2, on two cores':<38}{rates['jobs']:>12,.0f} moves/s{rates['jobs'] / rates['audit']:8.2f}x one"
-    )
+    print(f"  {'two cores, beside one':<38}{rates['jobs']:>12,.0f} moves/s{rates['jobs'] / rates['audit']:8.2f}x")
     for label, run in [
         (f"one file, empty cache, {'compiler used' if compiled else 'no compiler'}", small),
         ("a tenth, empty cache", first),

@@ -187,11 +187,8 @@ def test_other_rules_or_undoing_everything_hide_no_rigged_game_behind_a_plain_pa
     rigged = records.read_record(DOUBTFUL / "rigged.json")
     assert audit(save("rules.json", replace(rigged, other_rules="its mode is 'easy'")))[1][0]["untested"] == ["spawns"]
 
-    fair = next(
-        record
-        for record in map(record_of, range(2000))
-        if set(record.opening) == set(rigged.opening) and len(record.directions) >= len(rigged.directions)
-    )
+    same_opening = (seed for seed in range(5000) if set(Game(seed=seed).opening) == set(rigged.opening))
+    fair = next(record for record in map(record_of, same_opening) if len(record.cells) >= len(rigged.cells))
     both = {column: getattr(fair, column) + getattr(rigged, column) for column in ("directions", "cells", "fours")}
     hidden = replace(rigged, **both, undos=(Undo(len(fair.directions), len(fair.directions)),))
     _, [line] = audit(save("undone.json", hidden))

@@ -98,7 +98,7 @@ def test_a_table_without_rows_is_unreadable():
 
 
 def test_the_viewer_refuses_a_position_and_a_game_past_its_limit(monkeypatch):
-    with pytest.raises(InputError, match="it holds no moves"):
+    with pytest.raises(InputError, match="without moves"):
         audit_routes.replay(with_file(b"0000000000000121"))
     monkeypatch.setattr("exact2048.service.replay.MOST_CELLS", 160)
     with pytest.raises(InputError, match="up to 10 moves"):

@@ -21,5 +21,5 @@ def test_a_graded_move_is_shown_with_its_stretch_and_can_be_tried_again(visit):
     with page.expect_download() as download:
         page.get_by_role("button", name="Download the review").click()
     assert "accuracy 95.1%" in download.value.path().read_text(encoding="utf-8")
-    page.get_by_role("button", name="Try again from the board shown").click()
+    page.get_by_role("button", name="Try again from here").click()
     expect_board(page, PDF)

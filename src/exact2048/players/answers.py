@@ -108,8 +108,8 @@ class Answer:
         if self.unit is Unit.POINTS:
             cost = f"cost {self.cost(played):,.2f} points; {best} was better"
             return f"{move} {'was the best move' if grade == 'best' else cost}."
-        compared = "the best move" if grade == "best" else f"{grade} {'as' if grade in _SOUND else 'than'} {best}"
-        return f"{move} looks {compared} to the search."
+        compared = "as the best move" if grade == "best" else f"{grade} {'as' if grade in _SOUND else 'than'} {best}"
+        return f"The search rates {played.word} {compared}."
 
     @property
     def _tie(self) -> float:

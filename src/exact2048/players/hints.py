@@ -28,8 +28,6 @@ from exact2048.players.search import Searcher, searcher_for, warmup
 from exact2048.rules import Board, Direction
 from exact2048.text import counted
 
-__all__ = ["HORIZON", "Hint", "autoplay_hint", "autoplay_move", "hint", "percent"]
-
 
 @dataclass(frozen=True, slots=True)
 class Hint:
@@ -230,10 +228,6 @@ def autoplay_move(board: Board) -> Direction | None:
     if solved := _solved(board):
         return solved.best
     return searcher_for(board.size, PLAY.effort((4, 4), can_compile())).answer(board).best
-
-
-def autoplay_hint(board: Board) -> Hint:
-    return hint(board, effort=PLAY.effort((4, 4), can_compile()), horizon=1)
 
 
 def warm_up() -> None:

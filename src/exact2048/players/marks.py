@@ -101,7 +101,7 @@ class JudgedMove:
         said = self._answer.verdict(self.played, self.hint.goal)
         if self.hint.best_by_chance is not None and self.played not in self.hint.by_chance.values:
             return f"{said} It moves a wall, so its chance is not known."
-        return said.replace("the search", "a shallow search") if self.provisional else said
+        return said.replace("The search", "A shallow search") if self.provisional else said
 
     def as_json(self) -> dict[str, Any]:
         return {

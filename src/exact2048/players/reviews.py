@@ -54,6 +54,9 @@ class Review:
     graded_marks: tuple[Mark, ...] = ()
     """The moves in `stretches` that lost most of their chance, worst first."""
 
+    def __repr__(self) -> str:
+        return f"<Review moves={self.moves} score={self.score} marks={len(self.marks)} stretches={len(self.stretches)}>"
+
     @property
     def exact(self) -> bool:
         return self.ledger is not None

@@ -49,6 +49,9 @@ class Stretch:
     ledger: Breakdown
     """In chances. `to_come` is the chance at the end: 1 if the goal was made."""
 
+    def __repr__(self) -> str:
+        return f"<Stretch {self.title}>"
+
     @property
     def first(self) -> int:
         return self.grades[0].move

@@ -17,7 +17,7 @@ _MOST_KEY = 2**59
 
 
 @helper
-def _at(array: Any, index: int) -> Any:
+def _at(array: Any, index: Any) -> Any:
     """An unsigned index spares the test for a negative one."""
     return array[np.uint64(index)]
 

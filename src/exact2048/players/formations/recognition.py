@@ -40,6 +40,9 @@ class Fit:
     placement: Placement
     goal: int
 
+    def __repr__(self) -> str:
+        return f"<Fit {self.formation.name} goal={self.goal}>"
+
     @property
     def formation(self) -> Formation:
         return self.placement.formation

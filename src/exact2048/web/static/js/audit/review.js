@@ -40,7 +40,7 @@ function findings(found, viewer, file) {
   const { ending, stretches, sentences: [outcome, ...meaning] } = found;
   for (const stretch of stretches) {
     viewer.mark("graded", stretch.first_move - 1, stretch.last_move);
-    for (const { move, sentence } of stretch.grades) viewer.remark?.(move - 1, next(move, sentence));
+    for (const { move, sentence } of stretch.grades) viewer.remark(move - 1, next(move, sentence));
   }
   const notFatal = ({ move }) => move !== ending?.move;
   const [graded, doubted] = [found.graded_marks.filter(notFatal), found.marks.filter(notFatal)];
@@ -79,7 +79,7 @@ function actions(viewer, file) {
   const tryAgain = () => (location.hash = `play?${new URLSearchParams({ ...viewer.position(), practice: 1 })}`);
   const report = () => download("POST", upload("review-report", file), file).catch((error) => replace(failure, problem(error)));
   return element("div", { class: "row" },
-    element("button", { onclick: tryAgain }, "Try again from the board shown"),
+    element("button", { onclick: tryAgain }, "Try again from here"),
     element("button", { onclick: report }, "Download the review"),
     failure,
   );

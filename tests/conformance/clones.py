@@ -219,6 +219,22 @@ class MergesThroughTiles(Correct):
         return [first, *self.merge(rest)]
 
 
+@breaks("directions", "merge across lines")
+class RowsWrapAround(Correct):
+    """It keeps one flat list of cells, in which the end of a row touches the start of the next."""
+
+    def move(self, direction):
+        self.carried = 0
+        self.rows_left = [row[:] for row in self.board[1:]] if direction == "left" else []
+        super().move(direction)
+
+    def slide(self, line):
+        tiles = super().slide(line[1:] if self.carried else line)
+        below = self.rows_left.pop(0) if self.rows_left else [0]
+        self.carried = tiles == line and line[-1] == below[0]
+        return [*tiles[:-1], self.join(tiles[-1])] if self.carried else tiles
+
+
 @breaks("directions", "incomplete slide")
 class LeavesGaps(Correct):
     def merge(self, tiles):

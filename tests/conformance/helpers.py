@@ -1,6 +1,15 @@
+import os
+import shutil
 from pathlib import Path
 
-EXAMPLES = Path(__file__).parents[2] / "examples" / "check"
+import pytest
+
+from exact2048.service.check import adapter_template
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+EXAMPLE_FORK, SMALL_FORK = EXAMPLES / "fork", Path(__file__).with_name("fork")
+
+needs_node = pytest.mark.skipif(not (shutil.which("node") or os.environ.get("CI")), reason="needs Node.js")
 
 
 def failures(report):
@@ -16,9 +25,23 @@ def untested(report):
 
 
 def example(name, side):
-    """The source of an example game on another size, with its generator seeded so that a run repeats."""
+    """The source of a template on another size, with its generator seeded so that a run repeats."""
     seeding = {
         "game.py": "\nrandom.seed(2)",
         "game.js": "; let state = 2; Math.random = () => (state = (state * 48271) % 2147483647) / 2147483647",
     }
-    return (EXAMPLES / name).read_text().replace("SIZE = 4", f"SIZE = {side}{seeding[name]}")
+    return adapter_template(name.split(".")[1]).replace("SIZE = 4", f"SIZE = {side}{seeding[name]}")
+
+
+def edited(fork, folder, edits):
+    """A copy of a fork in `folder`, with each key of `edits` replaced by its value."""
+    shutil.copytree(fork, folder)
+    for old, new in edits.items():
+        (file,) = [file for file in folder.rglob("*.*") if old in file.read_text()]
+        file.write_text(file.read_text().replace(old, new))
+    return folder
+
+
+def kinds(report):
+    """Every fault that a report names, also the further ones of a rule."""
+    return {(one.rule, one.kind) for found in report.failures for one in (found, *found.others)}

@@ -1,7 +1,6 @@
 """A child that misbehaves gets a clear message, and leaves nothing running."""
 
 import os
-import shlex
 import signal
 import subprocess
 import sys
@@ -12,7 +11,12 @@ import pytest
 
 from exact2048 import InputError
 from exact2048.conformance import check
-from tests.conformance.helpers import example, failures
+from exact2048.conformance.protocol import BadReply
+from exact2048.conformance.subjects.process import Process
+from tests.conformance.clones import SpawnsWhenBlocked
+from tests.conformance.helpers import example, failures, result
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="the children are shell scripts")
 
 OPENING = '{"board": [[2, 0], [0, 2]], "score": 0, "over": false}'
 STARTED = f"read a; echo '{OPENING}'; read a; echo '{{\"unsupported\": true}}'; read a; "
@@ -120,12 +124,30 @@ def test_the_child_ends_even_if_the_checker_is_killed(tmp_path):
     assert ends_soon(child)
 
 
-def test_a_crash_comes_with_what_had_failed_by_then(tmp_path):
-    source = example("game.py", 2).replace("if self.board != before:", "if True:")
-    (game := tmp_path / "game.py").write_text(source)
-    message = refusal(shlex.join([sys.executable, str(game)]), spawns=3000, seed=1)
-    assert "IndexError" in message
-    assert message.endswith("By then it had shown: blocked swipe: spawn after a blocked swipe.")
+def test_a_child_that_replies_without_reading_is_given_up():
+    with Process("while :; do echo 1; sleep 9; done", timeout=0.1, startup=5) as process:
+        process.answer({"op": "reset"})
+        with pytest.raises(BadReply, match="without reading"):
+            process.answer({"op": "x" * 2**20})
+
+
+def test_a_crash_raises_with_what_had_failed_by_then_and_with_the_report():
+    class Crashes(SpawnsWhenBlocked):
+        def blocked(self):
+            assert not self.full
+            super().blocked()
+
+    with pytest.raises(InputError, match="AssertionError") as caught:
+        check(Crashes((2, 3)), spawns=300, seed=1)
+    assert str(caught.value).endswith("By then it had shown: blocked swipe: spawn after a blocked swipe.")
+    assert failures(caught.value.report) == [("blocked swipe", "spawn after a blocked swipe"), ("crash", None)]
+    assert result(caught.value.report, "large tiles").status == "pass"
+
+
+def test_a_hang_keeps_what_was_judged_before_it():
+    with pytest.raises(InputError, match="no reply") as caught:
+        check(command=STARTED + "sleep 600", timeout=1)
+    assert failures(caught.value.report) == [("crash", "no usable reply")]
 
 
 def test_a_crash_at_a_large_tile_is_a_finding(tmp_path):

@@ -1,12 +1,14 @@
 """Every clone fails on the rule that it breaks, with the right name, and on no other."""
 
+from itertools import product
+
 import pytest
 
 from exact2048 import Board
 from exact2048.conformance import check
 from tests.conformance import clones
 from tests.conformance.clones import CLONES, Correct, Pauses
-from tests.conformance.helpers import failures, result, untested
+from tests.conformance.helpers import failures, kinds, result, untested
 
 NEVER_SHOWN = {"legal moves", "storage"}
 
@@ -18,7 +20,8 @@ def needing(*needs):
 def assert_blamed(name, size, *, loads, seed=1, **options):
     clone = CLONES[name]
     report = check(clone.game(size, loads=loads, seed=seed), seed=seed, **options)
-    assert failures(report) == [(clone.rule, clone.kind)]
+    assert [found.rule for found in report.failures] == [clone.rule]
+    assert (clone.rule, clone.kind) in kinds(report)
     assert not report.conforms
     assert report.failures[0].example is not None
 
@@ -94,12 +97,77 @@ def test_a_fault_of_all_new_tiles_leaves_the_opening_untested():
     assert result(report, "opening").status == "untested"
 
 
-def test_two_faults_are_both_named():
-    class Both(clones.Cascades, clones.HalfScore):
-        pass
+def combined(names):
+    return type("Combined", tuple(CLONES[name].game for name in names), {})
 
-    report = check(Both((3, 3), loads=False), spawns=300, seed=1)
-    assert failures(report) == [("merge guard", "cascading merge"), ("score", "half score")]
+
+@pytest.mark.parametrize(
+    ("names", "loads"),
+    [
+        ("Cascades HalfScore", False),
+        ("Cascades TwoSpawns", True),
+        ("UpsideDown HalfFours", False),
+        ("UpsideDown Cascades", True),
+        ("FarPairFirst SomeEights", False),
+        ("SpawnsAnywhere TwoSpawns", True),
+        ("TwoSpawns HalfFours", False),
+        ("HalfScore FinesBlockedSwipes", False),
+        ("Transposed SpawnsWhenBlocked OverWhenFull", True),
+        ("MergesUntilStill NoSpawnAfterAMerge NeverOver", False),
+        ("LeavesGaps SpawnsWhenBlocked HalfFours", False),
+    ],
+)
+def test_independent_faults_are_each_named_and_nothing_else_is(names, loads):
+    report = check(combined(names.split())((3, 3), loads=loads, seed=1), spawns=300, seed=1)
+    assert set(failures(report)) == {CLONES[name][1:3] for name in names.split()}
+
+
+def test_a_tutorials_clone_with_five_faults_gets_an_example_that_shows_each():
+    names = ["RowsWrapAround", "FarPairFirstDownwards", "SpawnsWhenBlocked", "OnlyTwos", "OverWhenFull"]
+    report = check(combined(names)((3, 3), seed=1), spawns=600, seed=1)
+    assert kinds(report) == {CLONES[name][1:3] for name in names}
+    assert "No new tile is ever a 4" in result(report, "spawn value").reason
+    directions = result(report, "directions")
+    for found in (directions, *directions.others):
+        expected, got = Board.parse(found.example.expected), Board.parse(found.example.got)
+        assert any(expected[cell] not in (0, got[cell]) for cell in product(range(3), range(3)))
+    blocked = result(report, "blocked swipe").example
+    assert blocked.expected == blocked.board != blocked.got
+
+
+@pytest.mark.parametrize("missing", ["score", "over"])
+def test_what_a_clone_does_not_report_is_untested(missing):
+    game = Correct((2, 3))
+
+    def answer(request):
+        getattr(game, request.pop("op"))(*request.values())
+        return {key: getattr(game, key) for key in ("board", "score", "over", "won") if key != missing}
+
+    report = check(lambda request: answer(dict(request)), spawns=1000, seed=1)
+    assert report.conforms
+    assert untested(report) == NEVER_SHOWN | {missing}
+
+
+def test_a_clone_that_seeds_every_game_alike_is_not_blamed_for_a_bias():
+    class Reseeds(Correct):
+        def reset(self):
+            self.chance.seed(7)
+            super().reset()
+
+    assert failures(check(Reseeds((3, 3), loads=False), spawns=2000, seed=1)) == [("opening", "same game every time")]
+
+
+def test_a_value_that_depends_on_the_cell_is_not_blamed_on_the_cell():
+    class FoursAlongTheTop(Correct):
+        def cell(self, empty):
+            self.row, column = super().cell(empty)
+            return self.row, column
+
+        def value(self):
+            return 2 if self.row else 4
+
+    report = check(FoursAlongTheTop((3, 3), loads=False), spawns=1000, seed=1)
+    assert failures(report) == [("spawn value", "wrong share of 4s")]
 
 
 @pytest.mark.parametrize(

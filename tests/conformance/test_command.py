@@ -2,20 +2,20 @@
 
 import json
 import logging
-import os
 import re
 import shlex
-import shutil
 import sys
 from contextlib import contextmanager
+from importlib.resources import files
 from xml.etree import ElementTree
 
 import pytest
 
+from exact2048 import Board
 from exact2048.conformance import check, render
 from exact2048.conformance.judging import trial
 from tests.conformance.clones import Correct, SpawnsWhenBlocked
-from tests.conformance.helpers import example
+from tests.conformance.helpers import example, needs_node
 
 EXAMPLE_COMMANDS = {"game.py": sys.executable, "game.js": "node"}
 
@@ -28,10 +28,8 @@ def half_score(tmp_path):
 
 
 @pytest.mark.parametrize(("side", "spawns"), [(3, 1000), pytest.param(4, 20_000, marks=pytest.mark.slow)])
-@pytest.mark.parametrize("name", EXAMPLE_COMMANDS)
-def test_the_examples_conform(cli, tmp_path, name, side, spawns):
-    if not (shutil.which(EXAMPLE_COMMANDS[name]) or os.environ.get("CI")):
-        pytest.skip("needs Node.js")
+@pytest.mark.parametrize("name", ["game.py", pytest.param("game.js", marks=needs_node)])
+def test_the_templates_conform(cli, tmp_path, name, side, spawns):
     (game := tmp_path / name).write_text(example(name, side))
     run = cli("check", "--command", shlex.join([EXAMPLE_COMMANDS[name], str(game)]), "--spawns", spawns, "--json")
     report = json.loads(run.stdout)
@@ -60,7 +58,7 @@ def test_a_wrong_board_stands_beside_the_right_one():
     lines = render.as_text(check(SpawnsWhenBlocked((1, 2)), spawns=10, seed=1)).splitlines()
     titles, boards = lines[lines.index("Blocked swipe: spawn after a blocked swipe") + 1 :][:2]
     assert re.fullmatch(r" +board, then \w+ +expected, before any new tile +got", titles)
-    assert re.fullmatch(r" +(2 \.|\. 2) +\1 +2 2", boards)
+    assert re.fullmatch(r" +(2 \.|\. 2) +\1 +(2 [24]|4 2)", boards)
 
 
 def test_an_allowed_difference_is_shown_and_exits_0(cli, half_score):
@@ -70,11 +68,37 @@ def test_an_allowed_difference_is_shown_and_exits_0(cli, half_score):
     assert "Differs from the original in score" in run.stdout
 
 
-def test_a_crash_exits_2_with_nothing_on_standard_output_and_an_error_in_junit(cli, tmp_path):
+def test_a_program_that_never_shows_a_board_exits_2_with_no_table_and_an_error_in_junit(cli, tmp_path):
     run = cli("check", "--command", r"printf '<oops>\001\n' >&2", "--json", "--junit", tmp_path / "out.xml")
     assert (run.exit_code, run.stdout) == (2, "")
     assert "Last request" in run.stderr
     assert ElementTree.parse(tmp_path / "out.xml").find("*/*/error").text.endswith(r"<oops>\x01")
+
+
+def test_a_crash_keeps_the_table_and_is_shown_with_its_board(cli, tmp_path):
+    """This clone deals a tile after every swipe, which fails on a full board, and scores half."""
+    source = (
+        example("game.py", 2).replace("if self.board != before:", "if True:").replace("+= tile\n", "+= tile // 2\n")
+    )
+    (game := tmp_path / "game.py").write_text(source)
+    command = shlex.join([sys.executable, str(game)])
+    run = cli("check", "--command", command, "--spawns", 50, "--seed", 1, "--json", "--junit", tmp_path / "out.xml")
+    report = json.loads(run.stdout)
+    rules = {rule["rule"]: rule for rule in report["rules"]}
+    assert (run.exit_code, report["conforms"]) == (2, False)
+    assert [name for name, rule in rules.items() if rule["status"] == "fail"] == ["score", "blocked swipe", "crash"]
+    crash = rules["crash"]["example"]
+    assert len(Board.parse(crash["board"]).tiles) == 4
+    assert not Board.parse(crash["board"]).slide(crash["move"]).moved
+    assert "IndexError" in crash["got"]
+    assert "IndexError" in run.stderr
+    assert ElementTree.parse(tmp_path / "out.xml").find("testsuite").get("errors") == "1"
+
+
+@pytest.mark.parametrize(("language", "name"), [("python", "game.py"), ("JavaScript", "game.js")])
+def test_a_template_is_printed_whole(cli, language, name):
+    shipped = files("exact2048") / "conformance" / "templates" / name
+    assert cli("check", "--template", language).stdout == shipped.read_text()
 
 
 def test_an_existing_junit_file_is_kept_and_nothing_is_run(cli, tmp_path):
@@ -97,6 +121,8 @@ def test_an_existing_junit_file_is_kept_and_nothing_is_run(cli, tmp_path):
         ("--command a --timeout nan", "out of range"),
         ("--command a --allow speed", "'speed' is not a rule"),
         ("--fork no-such-folder", "is not a folder"),
+        ("--template cobol", "Use python or javascript"),
+        ("--template python --command a", "Use it alone"),
     ],
 )
 def test_bad_usage_exits_2(cli, arguments, cause):

@@ -1,78 +1,101 @@
-"""Forks under Node, each made by editing the small game in fork/."""
-
-import os
-import shutil
-from pathlib import Path
+"""`check --fork`, on forks that are each made by editing the small game in fork/."""
 
 import pytest
 
-from exact2048 import InputError
+from exact2048 import Board, InputError
 from exact2048.conformance import Site, check
-from tests.conformance.helpers import failures, result, untested
+from exact2048.conformance.fork.runner import Fork
+from tests.conformance.helpers import SMALL_FORK, edited, failures, needs_node, result, untested
 
-pytestmark = pytest.mark.skipif(not (shutil.which("node") or os.environ.get("CI")), reason="needs Node.js")
+pytestmark = needs_node
 
-VALUE = Site("value", "js/manager.js", 19, "const value = Math.random() >= 0.9 ? 4 : 2;")
-CELL = Site("cell", "js/parts.js", 19, "return vacant[Math.floor(Math.random() * vacant.length)];")
+CHOICE = "Math.random() >= 0.9 ? 4 : 2"
+CELL = "vacant[Math.floor(Math.random() * vacant.length)]"
+GENERATOR = "let seed = 7; const next = () => (seed = (seed * 48271) % 2147483647) / 2147483647; class Tile"
 
 
 @pytest.fixture
-def fork(tmp_path):
-    """Check the small game on 2x2, after replacing each key of `edits` with its value."""
-    folder = shutil.copytree(Path(__file__).with_name("fork"), tmp_path / "my fork")
-
-    def run(edits):
-        for old, new in {"GameManager(3": "GameManager(2", **edits}.items():
-            (file,) = [file for file in folder.rglob("*.*") if old in file.read_text()]
-            file.write_text(file.read_text().replace(old, new))
-        return check(fork=folder, spawns=20, seed=1)
-
-    return run
+def fork(tmp_path, monkeypatch):
+    """Check the small game on 2x2 after some edits. The search for lines has tests of its own."""
+    monkeypatch.setattr(Fork, "spawn_sites", lambda self: ((), []))
+    return lambda edits: check(
+        fork=edited(SMALL_FORK, tmp_path / "my fork", {"GameManager(3": "GameManager(2", **edits}), spawns=20, seed=1
+    )
 
 
 def test_a_faithful_fork_passes_and_its_two_draws_are_found():
-    report = check(fork=Path(__file__).with_name("fork"), spawns=1000, seed=1)
+    report = check(fork=SMALL_FORK, spawns=1000, seed=1)
     assert report.conforms
     assert report.size == (3, 3)
     assert untested(report) == {"legal moves"}
-    assert report.sites == (VALUE, CELL)
+    assert report.sites == (
+        Site("value", "js/manager.js", 19, f"const value = {CHOICE};"),
+        Site("cell", "js/parts.js", 19, f"return {CELL};"),
+    )
     assert "pauses there" in result(report, "win").reason
     assert "the same tile in all" in report.notes[-1]
 
 
-def test_the_draws_are_told_apart_by_their_effect_and_not_their_order(fork):
-    edits = {
-        VALUE.code: "const cell = this.grid.anyVacant(); Math.random();",
-        "this.grid.anyVacant(), value": "cell, Math.random() < 0.9 ? 2 : 4",
-    }
-    report = fork(edits)
-    assert [(site.chooses, site.line) for site in report.sites] == [("value", 20), ("cell", 19)]
-    assert "the same tile in 0 of" in report.notes[-1]
-
-
-def test_a_shared_helper_is_looked_through(fork):
-    edits = {
-        "Math.random() >=": "roll() >=",
-        "Math.random() *": "roll() *",
-        "class Tile": "const roll = () => Math.random(); class Tile",
-    }
-    assert [(site.file, site.line) for site in fork(edits).sites] == [(VALUE.file, 19), (CELL.file, 19)]
-
-
-def test_code_inside_the_page_keeps_its_line_numbers(fork):
-    choice = "return this.vacant().at(Math.random() * this.vacant().length);"
-    edits = {"<script>\n": f"<script>\nGrid.prototype.anyVacant = function () {{\n{choice} }};\n"}
-    assert [(site.file, site.line) for site in fork(edits).sites] == [(VALUE.file, 19), ("index.html", 8)]
+def test_a_fork_that_turns_crooked_at_a_high_score_fails_with_a_position_that_shows_it(fork):
+    report = fork({">= 0.9": ">= (this.score < 20000 ? 0.9 : 0.5)"})
+    assert failures(report) == [("spawn value", "wrong share of 4s")]
+    example = report.failures[0].example
+    assert example.expected == "a 4 10% of the time"
+    assert example.got.startswith("a 4 50% of the time over all draws, at a score of ")
+    assert int(example.got.split()[-1].replace(",", "")) >= 20_000
+    assert Board.parse(example.board).slide(example.move).moved
 
 
 @pytest.mark.parametrize(
-    ("value", "why"),
-    [("2", "no call of Math.random changed it"), ("(this.turn = -~this.turn) % 10 ? 2 : 4", "it varies even when")],
+    ("edits", "rule", "found"),
+    [
+        ({">= 0.9": ">= (this.grid.vacant().length > 1 ? 0.9 : 0.89)"}, "spawn value", "a 4 11% of the time over all"),
+        (
+            {CHOICE: "Math.random() < (this.won ? 0.6 : 0.2) && Math.random() < 0.5 ? 4 : 2"},
+            "spawn value",
+            "4,000 tries",
+        ),
+        ({CHOICE: f"this.score > 3e5 && Math.random() < 0.2 ? 8 : {CHOICE}"}, "spawn value", "other than 2 or 4"),
+        (
+            {"this.grid.anyVacant()": "this.score > 5e4 ? this.grid.vacant()[0] : this.grid.anyVacant()"},
+            "spawn cell",
+            "100%",
+        ),
+    ],
 )
-def test_it_says_what_it_could_not_determine(fork, value, why):
-    report = fork({"Math.random() >= 0.9 ? 4 : 2": value})
-    assert report.sites == (CELL,)
-    assert report.notes[0].startswith(f"Could not determine where a new tile's value is chosen: {why}")
+@pytest.mark.slow
+def test_a_bias_that_play_would_miss_is_measured(fork, edits, rule, found):
+    (failure,) = fork(edits).failures
+    assert failure.rule == rule
+    assert found in failure.example.got
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        {CHOICE: "Math.floor(Math.random() * 10) === 3 ? 4 : 2", CELL: "vacant.at(-1 - Math.random() * vacant.length)"},
+        {CHOICE: "Math.random() < 0.5 && Math.random() < 0.2 ? 4 : 2"},
+        {CHOICE: "next() >= 0.9 ? 4 : 2", "Math.random() *": "next() *", "class Tile": GENERATOR},
+        *(
+            pytest.param(edits, marks=pytest.mark.slow)
+            for edits in [
+                {CHOICE: "Math.floor(Math.random() * 1e6) % 10 ? 2 : 4"},
+                {CHOICE: f"this.next ?? 2; this.next = {CHOICE}"},
+                {f"return {CELL};": "for (;;) { const one = vacant[Math.random() * 4 | 0]; if (one) return one; }"},
+            ]
+        ),
+    ],
+)
+def test_a_fork_that_only_uses_its_draws_in_another_way_conforms(fork, edits):
+    assert failures(fork(edits)) == []
+
+
+@pytest.mark.parametrize(
+    ("value", "reason"),
+    [("2", "it was always a 2"), ("this.grid.vacant().length > 1 ? 2 : 4", "the position does")],
+)
+def test_a_value_that_no_draw_decides_is_reported_as_that(fork, value, reason):
+    assert reason in result(fork({CHOICE: value}), "spawn value").reason
 
 
 @pytest.mark.parametrize(
@@ -91,14 +114,30 @@ def test_faults_that_only_a_fork_can_show(fork, edits, failure):
     assert failures(fork(edits)) == [failure]
 
 
-def test_an_exception_in_a_move_is_shown_with_its_line(fork):
-    with pytest.raises(
-        InputError, match=r"(?s)\"op\": \"spawn_sites\".*ReferenceError: tally is not defined.*manager\.js:39"
-    ):
-        fork({"let changed = false;": "let changed = tally;"})
+def test_an_exception_in_a_move_is_shown_with_its_line_and_its_board(fork):
+    with pytest.raises(InputError, match=r"ReferenceError: tally is not defined, at js/manager\.js:46 \(") as caught:
+        fork({"this.score += value;": "this.score += value === 512 ? tally : value;"})
+    example = result(caught.value.report, "crash").example
+    assert Board.parse(example.board).slide(example.move).makes(512)
+
+
+def test_an_exception_as_the_game_starts_is_shown_with_its_line(fork):
+    with pytest.raises(InputError, match=r"is not a function, at js/parts\.js:19 \(return vacant\.pick\(\);\)\. Mend"):
+        fork({CELL: "vacant.pick()"})
+
+
+def test_an_option_of_the_page_has_the_value_that_the_page_gives_it(fork):
+    report = fork(
+        {
+            "</title>": '</title><select id="twos"><option>0.5</option><option value="0.9" selected>Usual</select>',
+            ">= 0.9": '>= document.getElementById("twos").value',
+        }
+    )
+    assert report.conforms
+    assert "left as index.html sets them: #twos" in report.notes[0]
 
 
 def test_a_folder_of_another_shape_is_refused(tmp_path):
     (tmp_path / "app.js").write_text("export const game = 1;")
-    with pytest.raises(InputError, match=r"(?s)defines a global GameManager.*--command.*app\.js did not load"):
+    with pytest.raises(InputError, match=r"(?s)with a GameManager.*--command.*app\.js did not load"):
         check(fork=tmp_path)

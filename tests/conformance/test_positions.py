@@ -14,7 +14,7 @@ def lines_of(board, direction):
 
 @pytest.fixture(scope="module")
 def ordinary():
-    return positions.ordinary((4, 4), random.Random(1))
+    return [setup for group in positions.ordinary((4, 4), random.Random(1)) for setup in group]
 
 
 @pytest.mark.parametrize("direction", Direction)

@@ -8,7 +8,7 @@ import pytest
 from exact2048 import Board, Game, InputError
 from exact2048.conformance import assert_conforms, check
 from tests.conformance import clones
-from tests.conformance.helpers import EXAMPLES, result, untested
+from tests.conformance.helpers import example, result, untested
 
 
 def test_our_own_game_conforms():
@@ -84,7 +84,7 @@ def test_an_object_of_another_shape_is_refused(target, cause):
 
 
 def test_in_a_child_a_game_may_print(tmp_path, monkeypatch):
-    source = (EXAMPLES / "game.py").read_text().replace("SIZE = 4", "SIZE = 2; print('Welcome')")
+    source = example("game.py", 2) + "print('Welcome')"
     (tmp_path / "chatty.py").write_text(source)
     monkeypatch.chdir(tmp_path)
     assert result(check(python="chatty:Game", spawns=10), "large tiles").status == "pass"
@@ -100,7 +100,7 @@ def test_in_a_child_an_exception_comes_with_the_games_own_lines(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "cause"), [("no_such_game:Game", "no module no_such_game"), (f"{EXAMPLES}/game.py:Gme", "has no Gme")]
+    ("name", "cause"), [("no_such_game:Game", "no module no_such_game"), (f"{clones.__file__}:Gme", "has no Gme")]
 )
 def test_a_name_that_leads_nowhere_is_explained(name, cause):
     with pytest.raises(InputError, match=cause):

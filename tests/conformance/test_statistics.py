@@ -5,6 +5,7 @@ import pytest
 from scipy.stats import binom
 
 from exact2048.conformance import check
+from exact2048.conformance.spawns import measurement
 from exact2048.conformance.spawns import sample as spawns
 from exact2048.conformance.spawns.tally import Tally
 from tests.conformance.clones import Correct
@@ -51,7 +52,7 @@ def test_all_the_questions_of_a_run_share_one_in_a_thousand(monkeypatch):
 
     monkeypatch.setattr(spawns, "Tally", recording)
     check(Correct(loads=False), spawns=20, seed=1)
-    assert sum(spent) == pytest.approx(0.001)
+    assert sum(spent) + measurement.FALSE_ALARM == pytest.approx(0.001)
 
 
 @pytest.mark.slow

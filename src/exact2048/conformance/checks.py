@@ -2,18 +2,18 @@
 
 import os
 import shlex
-import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from exact2048.conformance.judging.faults import Rule
+from exact2048.conformance.fork.runner import Fork
+from exact2048.conformance.judging.faults import Fault, Rule
 from exact2048.conformance.judging.trial import Progress, Trial
 from exact2048.conformance.judging.verdicts import verdicts
 from exact2048.conformance.protocol import BadReply, Request, Subject
 from exact2048.conformance.render import as_text
-from exact2048.conformance.report import Report, Site
+from exact2048.conformance.report import Report
 from exact2048.conformance.subjects import host
 from exact2048.conformance.subjects.encodings import ENCODINGS
 from exact2048.conformance.subjects.objects import answerer, seeded_globally
@@ -31,7 +31,7 @@ _COMMAND_STARTUP, _PYTHON_STARTUP = 2, 6
 
 
 @contextmanager
-def _quietly(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
+def quietly(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
     yield lambda amount: None
 
 
@@ -49,12 +49,13 @@ def check(
     encoding: str | None = None,
     board_attribute: str | None = None,
     gym_arguments: Mapping[str, Any] | None = None,
-    progress: Progress = _quietly,
+    progress: Progress = quietly,
 ) -> Report:
     """Run one implementation against the original's rule. This runs its code, with your rights.
 
     A `game` is a class, an object or a function, and runs in this process with no time limit. The other four ways
-    run in a child process. `InputError` means that no verdict was reached.
+    run in a child process. `InputError` means that the check could not be finished. If the game crashed, the error's
+    `report` has all that could be judged.
 
     >>> from exact2048 import Game
     >>> check(Game, spawns=200, seed=1).conforms
@@ -66,30 +67,26 @@ def check(
         raise InputError("check", cause, "Give one of --command, --python, --gym and --fork")
     if gym is None and (actions or encoding or board_attribute or gym_arguments):
         raise InputError("check", "an option for Gymnasium environments was given without one", "Use it with --gym")
-    if not 0 < timeout < 1e6:
-        raise InputError("timeout", f"{timeout} is out of range", "Give a number of seconds above 0")
-    spawns, seed = whole_number(spawns, "spawns", 1, _MOST_SPAWNS), chosen_seed(seed)
+    spawns, seed = checked_options(spawns, seed, timeout)
 
     if game is not None:
         name = getattr(game, "__qualname__", type(game).__qualname__)
         with seeded_globally(seed):
             return _run(Subject(name, _in_process(game, seed)), spawns, seed, progress)
-    startup = _PYTHON_STARTUP if command is None and fork is None else _COMMAND_STARTUP
+    if fork is not None:
+        return _check_fork(Fork(Path(fork), seed, timeout), spawns, progress)
+    startup = _PYTHON_STARTUP if command is None else _COMMAND_STARTUP
     if python is not None:
         name, command = python, host.command(seed=seed, python=python)
     elif gym is not None:
         options = {"actions": _order(actions), "encoding": _encoding(encoding), "board_attribute": board_attribute}
         name, command = gym, host.command(seed=seed, gym=gym, arguments=dict(gym_arguments or {}), **options)
-    elif fork is not None:
-        name, command = str(fork), _node_command(Path(fork), seed)
     elif command:
         name = command if isinstance(command, str) else shlex.join(command := list(map(str, command)))
     else:
         raise InputError("command", "it is empty", "Give the command that starts the game")
     with Process(command, timeout=timeout, startup=startup * timeout) as child:
-        return _run(
-            Subject(printable(name), child.answer, child.stop), spawns, seed, progress, is_fork=fork is not None
-        )
+        return _run(Subject(printable(name), child.answer, child.stop), spawns, seed, progress)
 
 
 def assert_conforms(game: Any = None, *, allow: Iterable[str] = (), seed: int | None = 0, **options: Any) -> Report:
@@ -109,16 +106,31 @@ def allowed_rules(names: Iterable[str]) -> set[str]:
     return rules
 
 
-def _run(subject: Subject, spawns: int, seed: int, progress: Progress, *, is_fork: bool = False) -> Report:
-    traced = subject.ask({"op": "spawn_sites"}) if is_fork else {}
-    trial = Trial(subject, seed, has_storage=is_fork)
+def checked_options(spawns: int, seed: int | None, timeout: float) -> tuple[int, int]:
+    """The number of spawns and the seed to use."""
+    if not 0 < timeout < 1e5:
+        raise InputError("timeout", f"{timeout} is out of range", "Give a number of seconds above 0")
+    return whole_number(spawns, "spawns", 1, _MOST_SPAWNS), chosen_seed(seed)
+
+
+def _check_fork(fork: Fork, spawns: int, progress: Progress) -> Report:
+    with fork.subject() as subject:
+        return _run(subject, spawns, fork.seed, progress, fork)
+
+
+def _run(subject: Subject, spawns: int, seed: int, progress: Progress, fork: Fork | None = None) -> Report:
+    trial = Trial(subject, seed, is_fork=fork is not None)
     trial.run(spawns, progress)
-    notes = [*subject.notes, *traced.get("notes", ())]
-    if trial.drawn and traced.get("sites"):
-        alike = "all" if trial.drawn_alike == trial.drawn else f"{trial.drawn_alike:,} of"
-        notes.append(f"From the same draws, the original makes the same tile in {alike} {trial.drawn:,} spawns.")
-    sites = tuple(Site(**site) for site in traced.get("sites", ()))
-    return Report(subject.name, subject.size, seed, subject.requests, verdicts(trial), sites, tuple(notes))
+    sites, found = fork.spawn_sites() if fork else ((), [])
+    notes = (*subject.notes, *found, *trial.notes)
+    report = Report(subject.name, subject.size, seed, subject.requests, verdicts(trial), sites, notes)
+    if trial.crashes:
+        error, _, suspects = trial.crashes[0]
+        shown = {(one.rule, one.kind) for result in report.failures for one in (result, *result.others)}
+        error.broken = [str(fault) for fault in Fault if fault in suspects and (fault.rule, fault.kind) in shown]
+        error.report = report
+        raise error
+    return report
 
 
 def _in_process(game: Any, seed: int) -> Callable[[Request], Any]:
@@ -152,12 +164,3 @@ def _encoding(name: str | None) -> str | None:
     if name is not None and name not in ENCODINGS:
         raise InputError("encoding", f"{quoted(name)} is not one", f"Use one of: {', '.join(ENCODINGS)}")
     return name
-
-
-def _node_command(folder: Path, seed: int) -> list[str]:
-    if not folder.is_dir():
-        raise InputError(str(folder), "is not a folder", "Give the fork's folder, the one that holds index.html")
-    node = shutil.which("node") or shutil.which("nodejs")
-    if node is None:
-        raise InputError("--fork", "Node.js was not found", "Install it, and put node on the PATH")
-    return [node, str(Path(__file__).with_name("fork") / "main.cjs"), str(folder.resolve()), str(seed)]

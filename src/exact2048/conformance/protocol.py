@@ -3,10 +3,12 @@
 import json
 import math
 import operator
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, NoReturn, Self
 
+from exact2048.conformance.report import Report
 from exact2048.errors import InputError
 from exact2048.rules import Board, Direction, Spawn
 from exact2048.rules.limits import MAX_SIDE, Size
@@ -16,24 +18,33 @@ Request = dict[str, Any]
 Rows = tuple[tuple[int, ...], ...]
 
 UNSUPPORTED = {"unsupported": True}
+LONG_REQUESTS = ("lines", "tally", "exact")
+"""Requests to a fork's runner that each take thousands of moves."""
+
 REPLY_FORM = 'Reply like {"board": [[0, 2], [4, 0]], "score": 0, "over": false}, with tile values by row'
 _MEND = "Mend that, and check again"
 _LARGEST_NUMBER = 2**128
+_EXCEPTION = re.compile(r"[\w.]*(Error|Exception)\b")
 
 
 class Misbehaviour(InputError):
-    """The implementation could not be judged: it crashed, hung or broke the protocol."""
+    """The game under test crashed, hung or broke the protocol."""
 
     def __init__(self, place: str, cause: str, remedy: str, request: str = "", stderr: str = "") -> None:
         super().__init__(place, cause, remedy)
         self.request, self.stderr = request, stderr
+        self.crashed = False
+        """Whether it raised an error or exited, so that starting it again is worth a try."""
         self.broken: list[str] = []
         """What had failed by then, which may be why."""
+        self.report: Report | None = None
+        """All that could be judged, if the game got as far as showing a board."""
 
     def in_brief(self) -> str:
-        """The cause, and the last line of standard error unless the cause names that exception."""
-        last = self.stderr.rpartition("\n")[2]
-        return self.cause if last.partition(":")[0] in self.cause else f"{self.cause}; its last words: {last}"
+        """The cause, with the exception that it printed, or else its last line, unless the cause names that."""
+        lines = self.stderr.splitlines() or [""]
+        last = next((line for line in reversed(lines) if _EXCEPTION.match(line)), lines[-1])
+        return self.cause if last.partition(":")[0] in self.cause else f"{self.cause}, after printing: {last[:200]}"
 
     def __str__(self) -> str:
         lines = [super().__str__(), f"Last request: {self.request}"]
@@ -54,7 +65,7 @@ class BadReply(Exception):
     @classmethod
     def raised(cls, error: Exception) -> Self:
         missing = isinstance(error, ModuleNotFoundError)
-        return cls(f"it raised {error!r}", "Install what it needs beside exact2048" if missing else _MEND)
+        return cls(f"it raised {error!r}", "Install what it needs beside exact2048" if missing else _MEND, crashed=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,8 +73,8 @@ class Reply:
     rows: Rows
     board: Board | None
     """The same rows, unless one of their numbers is no tile."""
-    score: float
-    over: bool
+    score: float | None
+    over: bool | None
     won: bool | None
     legal: list[Direction] | None
     truncated: bool
@@ -95,19 +106,22 @@ def lies_under(board: Board, rows: Rows) -> bool:
 
 
 class Subject:
-    """The implementation under test, behind a function that answers requests.
+    """The game under test, behind a function that answers requests, and one that stops it and gives its errors.
 
     Its first reply may hold `notes` for the report, and `can_keep_playing` if it understands that request.
     """
 
-    def __init__(self, name: str, answer: Callable[[Request], Any], stderr: Callable[[], str] = str) -> None:
-        self.name, self._answer, self._stderr = name, answer, stderr
+    def __init__(self, name: str, answer: Callable[[Request], Any], stop: Callable[[], str] = str) -> None:
+        self.name, self._answer, self._stop = name, answer, stop
         self.requests = 0
         self._size: Size | None = None
+        self._required = ["board"]
         first = self.ask({"op": "reset"})
         self.first = self._read(first)
         self.size = self._size = len(self.first.rows), len(self.first.rows[0])
+        self._required += (key for key in ("score", "over") if first.get(key) is not None)
         self.notes, self.can_keep_playing = _texts(first.get("notes")), first.get("can_keep_playing") is True
+        self.started_by_page = first.get("started_by_page") is True
         if any(1 in row for row in self.first.rows):
             self.refuse(BadReply("its opening holds a 1", "Reply with tile values (2, 4, 8), not exponents"))
 
@@ -135,22 +149,27 @@ class Subject:
             self.refuse(BadReply(f"its reply is not an object but {_shown(reply)}"))
         if reply.get("error") and "board" not in reply:
             remedy = str(reply.get("remedy", _MEND))
-            self.refuse(BadReply(printable(str(reply["error"])[:500]), printable(remedy[:500])))
+            self.refuse(
+                BadReply(
+                    printable(str(reply["error"])[:500]), printable(remedy[:500]), crashed=reply.get("crashed") is True
+                )
+            )
         return reply
 
     def refuse(self, problem: BadReply) -> NoReturn:
-        error = Misbehaviour(self.name, problem.cause, problem.remedy, json.dumps(self._request), self._stderr())
+        error = Misbehaviour(self.name, problem.cause, problem.remedy, json.dumps(self._request), self._stop())
+        error.crashed = problem.crashed
         raise error from problem.__cause__
 
     def _read(self, reply: Mapping[str, Any]) -> Reply:
         try:
-            return _parse(reply, self._size)
+            return _parse(reply, self._size, self._required)
         except BadReply as problem:
             self.refuse(problem)
 
 
-def _parse(reply: Mapping[str, Any], size: Size | None) -> Reply:
-    for key in ("board", "score", "over"):
+def _parse(reply: Mapping[str, Any], size: Size | None, required: list[str]) -> Reply:
+    for key in required:
         if reply.get(key) is None:
             raise BadReply(f'its reply has no "{key}": {_shown(reply)}')
     board = _board(reply["board"])
@@ -158,14 +177,14 @@ def _parse(reply: Mapping[str, Any], size: Size | None) -> Reply:
     if size and size != (len(rows), len(rows[0])):
         cause = "its board is {}x{}, but the first was {}x{}".format(len(rows), len(rows[0]), *size)
         raise BadReply(cause, "Keep one size throughout")
-    score = reply["score"]
-    if isinstance(score, bool) or not isinstance(score, int | float) or not abs(score) < _LARGEST_NUMBER:
+    score = reply.get("score")
+    if score is not None and (type(score) not in (int, float) or not abs(score) < _LARGEST_NUMBER):
         raise BadReply(f'its "score" is {_shown(score)}, not a number that a game could give')
     return Reply(
         rows=rows,
         board=board or _board(rows),
         score=score,
-        over=bool(_flag(reply, "over")),
+        over=_flag(reply, "over"),
         won=_flag(reply, "won"),
         legal=_legal(reply.get("legal")),
         truncated=bool(_flag(reply, "truncated")),

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from xml.etree import ElementTree
 
 from exact2048.conformance.protocol import Misbehaviour
-from exact2048.conformance.report import CAVEAT, Example, Report, RuleResult
+from exact2048.conformance.report import CAVEAT, CRASH, Example, Report, RuleResult
 from exact2048.text import counted, printable
 
 _BOARD = re.compile(r"-?\d+([,/]-?\d+)+")
@@ -25,10 +25,11 @@ def as_text(report: Report, *, allow: Collection[str] = (), width: int = 100) ->
     ]
     heading = f"{printable(report.subject)}: {size}, {counted(report.requests, 'request')}, seed {report.seed}"
     sections = [heading, "\n".join(table), *("\n".join(_failure(result)) for result in report.failures)]
-    sections += (
-        f"A new tile's {site.chooses} is chosen at {printable(site.file)}:{site.line}\n  {printable(site.code)}"
-        for site in report.sites
-    )
+    for aspect in dict.fromkeys(site.chooses for site in report.sites):
+        sites = [site for site in report.sites if site.chooses == aspect]
+        places = [printable(f"{site.file}:{site.line}") for site in sites]
+        lines = [f"  {place}  {printable(site.code)}" for place, site in zip(places, sites, strict=True)]
+        sections.append("\n".join([f"A new tile's {aspect} is chosen at", *lines]))
     sections.append("\n".join(map(wrapped, report.notes)))
     sections.append(wrapped(_summary(report, allow)) + "\n" + wrapped(CAVEAT))
     return "\n\n".join(filter(None, sections))
@@ -42,6 +43,8 @@ def as_junit(report: Report, *, allow: Collection[str] = ()) -> bytes:
         reason, label = printable(result.reason), _label(result, allow)
         if label == "pass":
             ElementTree.SubElement(case, "system-out").text = reason
+        elif result.rule == CRASH:
+            ElementTree.SubElement(case, "error", message=reason).text = "\n".join(_failure(result))
         elif label == "FAIL":
             failure = ElementTree.SubElement(case, "failure", message=reason, type=result.kind or result.rule)
             failure.text = "\n".join(_failure(result))
@@ -82,13 +85,22 @@ def _summary(report: Report, allow: Collection[str]) -> str:
     counts = ", ".join(f"{labels[label]} {label}" for label in ("pass", "fail", "allowed", "untested") if labels[label])
     if report.conforms:
         return f"Conforms to the original as far as tested: {counts}."
-    return f"Differs from the original in {', '.join(result.rule for result in report.failures)}: {counts}."
+    if rules := [result.rule for result in report.failures if result.rule != CRASH]:
+        unfinished = ", and the check could not be finished" if len(rules) < len(report.failures) else ""
+        return f"Differs from the original in {', '.join(rules)}{unfinished}: {counts}."
+    return f"The check could not be finished: {counts}."
 
 
 def _failure(result: RuleResult) -> Iterator[str]:
     yield result.rule.capitalize() + (f": {result.kind}" if result.kind else "")
     if result.example:
-        yield from ("  " + printable(line).rstrip() for line in _example(result.example))
+        yield from ("  " + line for line in example_lines(result.example))
+    for other in result.others:
+        yield from ("", *_failure(other))
+
+
+def example_lines(example: Example) -> list[str]:
+    return [printable(line).rstrip() for line in _example(example)]
 
 
 def _example(example: Example) -> Iterator[str]:

@@ -10,8 +10,12 @@ Status = Literal["pass", "fail", "untested"]
 FALSE_ALARM = 0.001
 """The chance, at most, that a whole run fails a correct game."""
 
+CRASH = "crash"
+"""The name of the extra row of a report whose game crashed."""
+
 CAVEAT = (
-    "A pass covers what was tried, not every position, and a bias smaller than those stated can go unseen. "
+    "A pass covers the positions that were tried, not all that there are, and a bias smaller than those stated "
+    "can go unseen. "
     f"A correct game fails by chance in at most 1 run in {1 / FALSE_ALARM:,.0f}."
 )
 
@@ -28,6 +32,8 @@ class Example:
 
 @dataclass(frozen=True, slots=True)
 class RuleResult:
+    """What a check found for one rule: `pass`, `fail` or `untested`, with the reason."""
+
     rule: str
     status: Status
     reason: str
@@ -36,11 +42,13 @@ class RuleResult:
     example: Example | None = None
     detectable: dict[str, float] = field(default_factory=dict)
     """The smallest biases that the run would catch 99 times in 100: in `share_of_fours`, and in `cell_odds`."""
+    others: tuple["RuleResult", ...] = ()
+    """Further faults under the same rule, each with its own example."""
 
 
 @dataclass(frozen=True, slots=True)
 class Site:
-    """A line of a fork that calls `Math.random` for a new tile's `value` or its `cell`."""
+    """A line of a fork that chooses a new tile's `value` or its `cell`."""
 
     chooses: str
     file: str
@@ -50,6 +58,8 @@ class Site:
 
 @dataclass(frozen=True, slots=True)
 class Report:
+    """What a check found: a result for each rule, and for a fork the lines that choose a new tile."""
+
     subject: str
     size: Size
     seed: int

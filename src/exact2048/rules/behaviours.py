@@ -7,7 +7,10 @@ from typing import NamedTuple
 
 REPOSITORY = "gabrielecirulli/2048"
 COMMIT = "478b6ec346e3787f589e4af751378d06ded4cbbc"
-CAVEAT = "None of this proves anything about a fork or a clone. To test one, run `exact2048 check`."
+CAVEAT = (
+    "None of this proves anything about a fork or a clone. For this table made from a fork's own code, run "
+    "`exact2048 rules --fork DIR`. To test a clone in any language, run `exact2048 check`."
+)
 
 _GAME, _GRID = "js/game_manager.js", "js/grid.js"
 
@@ -52,11 +55,12 @@ BEHAVIOURS = (
         "One draw decides the new tile: below 0.9 it is a 2, otherwise a 4.",
         (Source(_GAME, 71, 71),),
         "Every recorded spawn follows from its draw. Tests try both sides of 0.9, and `lab spawn` measures the share.",
-        "That any one game gets 10% 4s, or that a browser's Math.random is uniform. A sample only bounds a bias.",
+        "That any one game gets 10% 4s, or that a browser's Math.random is uniform. A sample can miss a small bias.",
     ),
     Behaviour(
         "Spawn cell",
-        "The next draw picks cell floor(draw * n) of the n empty ones, listed column by column, each from the top.",
+        "Every empty cell is equally likely. The n empty cells are listed column by column, each from the top, and "
+        "the next draw picks number floor(draw * n), counting from 0.",
         (Source(_GAME, 72, 72), Source(_GRID, 37, 64)),
         "Every recorded spawn lands where its draw says. `lab spawn` counts the choices among the empty cells.",
         "That all cells of the board get equally many spawns: a cell that is seldom empty gets few.",
@@ -65,7 +69,7 @@ BEHAVIOURS = (
         "Directions",
         "0 is up, 1 right, 2 down and 3 left. The tiles nearest the wall move and merge first.",
         (Source(_GAME, 194, 220),),
-        "Recorded games, worked cases such as 0,4,4,4 right, and a test that slides commute with turning the board.",
+        "Recorded games, worked cases such as 0,4,4,4 right, and a test that turning the board turns the slide too.",
         "That other programs number the directions alike. Many do not.",
     ),
     Behaviour(
@@ -77,9 +81,10 @@ BEHAVIOURS = (
     ),
     Behaviour(
         "Score",
-        "Each merge adds the tile that it makes. A spawn adds nothing, so every spawned 4 costs 4 points.",
+        "Each merge adds the value of the tile that it makes to the score. A spawn adds nothing, so a spawned 4 "
+        "costs the 4 points that merging two 2s would have earned.",
         (Source(_GAME, 167, 167),),
-        "The score after every recorded move. `lab identity` adds up merges and checks score = T - W - 4b.",
+        "The score after every recorded move. `lab identity` adds up merges and compares the sum with the board.",
         "That a score which fits a board was earned. Anyone can compute one that fits.",
     ),
     Behaviour(
@@ -119,7 +124,7 @@ BEHAVIOURS = (
     ),
     Behaviour(
         "Randomness",
-        "The original calls Math.random and never seeds it. Seeds are an addition of exact2048.",
+        "Every draw comes from the browser's Math.random, which is never seeded. Seeds are an addition of exact2048.",
         (Source(_GAME, 71, 71), Source(_GRID, 41, 41)),
         "With Math.random replaced by recorded draws, the original and `Game` go through the same states.",
         "That a game played in the original has a seed, or can be played again from one.",

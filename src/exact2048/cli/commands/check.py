@@ -13,6 +13,7 @@ from exact2048.cli.options import Json, Overwrite, Seed
 from exact2048.cli.output import progress, say, say_json
 from exact2048.errors import InputError
 from exact2048.files import atomic_write, refuse_existing
+from exact2048.service.check import adapter_template, check_game
 from exact2048.text import quoted
 
 
@@ -29,15 +30,20 @@ def register(app: typer.Typer) -> None:
 
 
 def check(
-    command: Annotated[str | None, _what("CMD", "A shell command that speaks JSON Lines, in any language.")] = None,
+    command: Annotated[
+        str | None, _what("CMD", "A program in any language that answers one line of JSON with another.")
+    ] = None,
     python: Annotated[str | None, _what("MODULE:NAME", "A Python class or function.")] = None,
     gym: Annotated[str | None, _what("ID", "A Gymnasium environment, as ID or MODULE:ID.")] = None,
     fork: Annotated[Path | None, _what("DIR", "A fork of the original's JavaScript. Needs Node.js.")] = None,
+    template: Annotated[
+        str | None, typer.Option(metavar="LANGUAGE", help="Print an adapter to put your game in: python or javascript.")
+    ] = None,
     actions: Annotated[str | None, _for_gym("ORDER", "Directions from action 0 on: left,up,right,down.")] = None,
     encoding: Annotated[str | None, _for_gym("NAME", "values, exponents or one-hot.")] = None,
     board_attribute: Annotated[str | None, _for_gym("NAME", "Load positions by setting this attribute.")] = None,
     gym_arg: Annotated[list[str] | None, _for_gym("KEY=VALUE", "An argument for gymnasium.make. Repeatable.")] = None,
-    spawns: Annotated[int, typer.Option(help="Moves to sample. More catch smaller biases.")] = 20_000,
+    spawns: Annotated[int, typer.Option(help="How many moves to sample. More show smaller biases.")] = 20_000,
     seed: Seed = None,
     timeout: Annotated[float, typer.Option(metavar="SECONDS", help="How long one reply may take.")] = 10,
     allow: Annotated[
@@ -51,8 +57,15 @@ def check(
 
     This runs the code that it is given, with your rights and no sandbox.
 
-    Exit status: 0 if no rule fails, 1 if one does, 2 if the check could not be made.
+    Exit status: 0 if no rule fails, 1 if one does, 2 if the game crashed or the check could not be made.
     """
+    if template is not None:
+        if (command, python, gym, fork) != (None,) * 4 or as_json:
+            raise InputError(
+                "--template", "it prints an adapter and checks nothing", "Use it alone, and save the output"
+            )
+        say(adapter_template(template).rstrip())
+        return
     from exact2048.conformance import checks, render
     from exact2048.conformance.protocol import Misbehaviour
 
@@ -65,7 +78,7 @@ def check(
     if junit and not overwrite:
         refuse_existing(junit)
     try:
-        report = checks.check(
+        checked = check_game(
             command=command,
             python=python,
             gym=gym,
@@ -83,11 +96,14 @@ def check(
         with suppress(InputError):  # the misbehaviour is the news
             write_junit(render.misbehaviour_as_junit(error))
         raise
+    report = checked.report
+    write_junit(render.as_junit(report, allow=allowed))
     if as_json:
-        say_json(report.as_json())
+        say_json(checked.as_json())
     else:
         say(render.as_text(report, allow=allowed, width=max(60, min(shutil.get_terminal_size((120, 24)).columns, 120))))
-    write_junit(render.as_junit(report, allow=allowed))
+    if checked.crash:
+        raise checked.crash
     raise typer.Exit(int(any(result.rule not in allowed for result in report.failures)))
 
 

@@ -1,49 +1,144 @@
-"""`exact2048 rules`."""
+"""`exact2048 rules`: where the original decides each rule, or where a fork does."""
 
 from collections.abc import Iterable
-from typing import Annotated, Any
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from exact2048.cli.options import Json
-from exact2048.cli.output import paragraph, say, say_json
-from exact2048.rules.behaviours import BEHAVIOURS, CAVEAT, COMMIT, MYTHS, REPOSITORY, Source
+from exact2048.cli.options import Json, Overwrite
+from exact2048.cli.output import paragraph, progress, say, say_json, warn
+from exact2048.errors import InputError
+from exact2048.files import atomic_write, refuse_existing
+from exact2048.rules.behaviours import Source
+from exact2048.service.rules import OriginalRules, fork_rules, original_rules
+from exact2048.text import printable
 
-_AUTHORITY = f"The authority is {REPOSITORY} at commit {COMMIT}."
-_REBUILD = (
-    "exact2048 is a rebuild from its behaviour. The recorded games named below were played through the original's "
-    "own JavaScript, with Math.random replaced by known draws."
-)
+if TYPE_CHECKING:
+    from exact2048.conformance import Example
+    from exact2048.conformance.fork.findings import ForkRules
+    from exact2048.conformance.fork.runner import CodeLine
+
 _MYTHS = "Claims that this commit contradicts"
+_COLOURS = {True: "green", False: "red", None: "yellow"}
+
+
+def _for_fork(metavar: str, text: str) -> Any:
+    return typer.Option(metavar=metavar, help=text, rich_help_panel="With --fork")
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(rules)
 
 
 def rules(
+    fork: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Find the lines in this fork of the original. Needs Node.js.")
+    ] = None,
+    report: Annotated[Path | None, _for_fork("OUT.html", "Also write the findings as a page to share.")] = None,
+    spawns: Annotated[int, _for_fork("N", "How many moves to sample. More show smaller biases.")] = 20_000,
+    seed: Annotated[int, _for_fork("S", "The same seed gives the same findings.")] = 0,
+    timeout: Annotated[float, _for_fork("SECONDS", "How long one move may take.")] = 10,
+    overwrite: Overwrite = False,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print the page docs/rules.md.")] = False,
     json: Json = False,
 ) -> None:
-    """Show each behaviour of the original, where it says so, and how we check it."""
+    """Show each rule of the original, and the lines that decide it there or in a fork.
+
+    --fork runs the fork's code, with your rights and no sandbox. It exits 0 even if the fork differs.
+    """
+    if fork is None:
+        if report:
+            raise InputError("--report", "it is a page about a fork", "Add --fork and the fork's folder")
+        found = original_rules()
+        if json:
+            say_json(found.as_json())
+        elif markdown:
+            say(_as_markdown(found))
+        else:
+            _show_original(found)
+        return
+    if markdown:
+        raise InputError("--markdown", "it describes only the original", "For a fork, use --report OUT.html")
+    if report and not report.parent.is_dir():
+        raise InputError(str(report), "its folder does not exist", "Create the folder, or choose another")
+    if report and not overwrite:
+        refuse_existing(report)
+    findings = fork_rules(fork, spawns=spawns, seed=seed, timeout=timeout, progress=progress)
+    if report:
+        from exact2048.reports.pages.fork import fork_page
+
+        with atomic_write(report, overwrite=overwrite) as stream:
+            stream.write(fork_page(findings).encode())
+        warn(f"Wrote {report}.")
     if json:
-        say_json(_as_json())
-    elif markdown:
-        say(_as_markdown())
+        say_json(findings.as_json())
     else:
-        _show()
+        _show_fork(findings)
+    if findings.crash:
+        raise findings.crash
 
 
-def _show() -> None:
-    paragraph(f"{_AUTHORITY} {_REBUILD}")
-    for behaviour in BEHAVIOURS:
+def _show_original(found: OriginalRules) -> None:
+    paragraph(found.introduction)
+    for behaviour in found.behaviours:
         say(f"\n{behaviour.name}", bold=True)
         paragraph(behaviour.rule, "  ")
         _labelled("Source", ", ".join(map(str, behaviour.sources)))
         _labelled("Checked by", behaviour.check)
         _labelled("Does not prove", behaviour.does_not_prove)
     say(f"\n{_MYTHS}", bold=True)
-    for myth in MYTHS:
+    for myth in found.myths:
         _labelled("Claim", myth.claim)
         _labelled("In fact", f"{myth.truth} ({', '.join(map(str, myth.sources))})")
         say()
-    paragraph(CAVEAT)
+    paragraph(found.caveat)
+
+
+def _show_fork(found: "ForkRules") -> None:
+    from exact2048.conformance.fork.findings import CAVEAT
+
+    say(found.folder, bold=True)
+    paragraph(found.checkout.sentence)
+    paragraph(found.summary)
+    if found.value_lines:
+        say("\nWhere a new tile's value is chosen", bold=True)
+        _show_lines(found.value_lines)
+        paragraph(" ".join(found.experiment), "  ")
+    for behaviour in found.behaviours:
+        say(f"\n{behaviour.name}: {behaviour.verdict}", bold=True, colour=_COLOURS[behaviour.as_original])
+        _show_lines(behaviour.lines)
+        _labelled("The original", behaviour.original_rule)
+        _labelled("This fork", behaviour.check)
+        _show_example(behaviour.example)
+        _labelled("Does not prove", behaviour.does_not_prove)
+    for result in found.other_differences:
+        say(f"\n{result.rule.capitalize()}: differs", bold=True, colour=_COLOURS[False])
+        _labelled("This fork", result.reason)
+        _show_example(result.example)
+    say()
+    for note in (*found.notes, CAVEAT):
+        paragraph(note)
+    say("\nCould not determine", bold=True)
+    for name, what, why in found.undetermined:
+        paragraph(f"{name}: {what}. {why}", "  - ", "    ")
+    if not found.undetermined:
+        say("  Nothing: every behaviour has its lines and a verdict.")
+
+
+def _show_lines(lines: Iterable["CodeLine"]) -> None:
+    for role, group in groupby(lines, lambda line: line.role):
+        for line in group:
+            say(printable(f"  {line.place}  {line.code.expandtabs(1)}"))
+        say(f"      ^ {role}")
+
+
+def _show_example(example: "Example | None") -> None:
+    from exact2048.conformance.render import example_lines
+
+    for line in example_lines(example) if example else ():
+        say(" " * 18 + line)
 
 
 def _labelled(label: str, text: str) -> None:
@@ -51,36 +146,19 @@ def _labelled(label: str, text: str) -> None:
     paragraph(text, start, " " * len(start))
 
 
-def _as_json() -> dict[str, Any]:
-    def entry(item: Any) -> dict[str, Any]:
-        return {**item._asdict(), "sources": [{**source._asdict(), "url": source.url} for source in item.sources]}
-
-    return {
-        "repository": REPOSITORY,
-        "commit": COMMIT,
-        "behaviours": [entry(behaviour) for behaviour in BEHAVIOURS],
-        "myths": [entry(myth) for myth in MYTHS],
-        "caveat": CAVEAT,
-    }
-
-
-def _as_markdown() -> str:
+def _as_markdown(found: OriginalRules) -> str:
     blocks = [
         "# The rule",
         "<!-- Made by `exact2048 rules --markdown` from src/exact2048/rules/behaviours.py. -->",
-        f"{_AUTHORITY} {_REBUILD}",
-        CAVEAT,
+        found.introduction,
+        found.caveat,
     ]
-    for behaviour in BEHAVIOURS:
+    for behaviour in found.behaviours:
         facts = f"- Source: {_links(behaviour.sources)}\n- Checked by: {behaviour.check}"
         blocks += [f"## {behaviour.name}", behaviour.rule, f"{facts}\n- Does not prove: {behaviour.does_not_prove}"]
-    rows = [f"| {myth.claim} | {myth.truth} | {_links(myth.sources)} |" for myth in MYTHS]
+    rows = [f"| {myth.claim} | {myth.truth} | {_links(myth.sources)} |" for myth in found.myths]
     return "\n\n".join([*blocks, f"## {_MYTHS}", "\n".join(["| Claim | In fact | Source |", "|---|---|---|", *rows])])
 
 
 def _links(sources: Iterable[Source]) -> str:
     return ", ".join(f"[{source}]({source.url})" for source in sources)
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(rules)

@@ -2,25 +2,20 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import accumulate, pairwise
+from itertools import accumulate, combinations_with_replacement, pairwise
 
-from exact2048.conformance.judging.faults import Fault
+from exact2048.conformance.judging.faults import Explanation, Fault
 from exact2048.conformance.protocol import Rows, differences, lies_under
 from exact2048.rules import Direction, Slide
 from exact2048.rules.board import lines, slide_line
+from exact2048.rules.limits import TILES
 
 Line = tuple[int, ...]
 
 SPAWNED = (2, 4)
 BEYOND_A_BYTE = 256
-_GRAVEST_FIRST = (
-    Fault.JUMPS,
-    Fault.STOPS_SHORT,
-    Fault.CASCADE,
-    Fault.WRONG_PAIR,
-    Fault.MISSED_MERGE,
-    Fault.ONE_MERGE,
-)
+_MERGING = (Fault.CASCADE, Fault.WRONG_PAIR, Fault.MISSED_MERGE, Fault.ONE_MERGE)
+_GRAVEST_FIRST = (Fault.JUMPS, Fault.STOPS_SHORT, *_MERGING)
 
 
 def read_lines(rows: Rows, direction: Direction) -> list[Line]:
@@ -34,28 +29,35 @@ def needs_guard(line: Line) -> bool:
     return any(first and first == second for first, second in pairwise(slide_line(line).tiles))
 
 
-def board_suspects(slide: Slide, got: Rows) -> list[Fault]:
-    """The faults that could give `got`, which is not what the rule gives. The likeliest comes first."""
+def board_suspects(slide: Slide, got: Rows) -> list[Explanation]:
+    """What could give `got`, which is not what the rule gives. The likeliest comes first."""
     changed = differences(slide.board, got)
     added = sum(map(sum, got)) - sum(slide.board.tiles)
-    suspects = []
+    alone = []
     if slide_was_right := lies_under(slide.board, got):
-        suspects.append(_spawn_fault(slide, len(changed)))
+        alone.append(_spawn_fault(slide, len(changed)))
     elif max(slide.board.tiles) >= BEYOND_A_BYTE:
-        suspects.append(Fault.OVERFLOW)
+        alone.append(Fault.OVERFLOW)
     if got == slide.before.rows:
-        suspects.append(Fault.IGNORED)
+        alone.append(Fault.IGNORED)
     # A new 2 on top of an old one looks like no spawn at all.
     replaced = [tile for cell, tile in changed if slide.board[cell]] if changed else slide.board.tiles
     if len(changed) <= 1 and set(replaced) & set(SPAWNED):
-        suspects.append(Fault.OVERWRITES if slide.moved else Fault.BLOCKED_SPAWN)
+        alone.append(Fault.OVERWRITES if slide.moved else Fault.BLOCKED_SPAWN)
     if added in SPAWNED and _spawned_first(slide, got, added):
-        suspects.append(Fault.SPAWNS_FIRST)
-    if added == 0 or added in SPAWNED:
-        suspects += dict.fromkeys(fault for slid in _without(got, added) for fault in _slide_faults(slide, slid))
+        alone.append(Fault.SPAWNS_FIRST)
+    suspects: list[Explanation] = [(fault,) for fault in alone]
+    if len(changed) == 2 and replaced and all(tile in SPAWNED for _, tile in changed):
+        suspects.append((Fault.OVERWRITES, Fault.EXTRA_SPAWN))
+    for slid, spawning in _before_spawning(got, added):
+        # A game whose own slide moved nothing should deal nothing.
+        blocked = (Fault.BLOCKED_SPAWN,) * (slid == slide.before.rows and slid != got)
+        suspects += ((*sliding, *spawning, *blocked) for sliding in _slide_faults(slide, slid))
+    suspects.sort(key=len)
     # A new tile in the place of one that went astray makes a wrong slide look right.
-    if set(suspects) <= {Fault.OVERFLOW} or (slide_was_right and added in SPAWNED and added in slide.board.tiles):
-        suspects.append(Fault.OTHER_SLIDE)
+    is_known = any(len(suspect) == 1 and suspect != (Fault.OVERFLOW,) for suspect in suspects)
+    if not is_known or (slide_was_right and added in SPAWNED and added in slide.board.tiles):
+        suspects.append((Fault.OTHER_SLIDE,))
     return suspects
 
 
@@ -93,28 +95,59 @@ def _spawned_first(slide: Slide, got: Rows, tile: int) -> bool:
     )
 
 
-def _without(rows: Rows, tile: int) -> Iterator[Rows]:
-    """The boards that could have been there before `tile` was spawned."""
-    if not tile:
-        yield rows
-        return
+def _before_spawning(got: Rows, added: int) -> Iterator[tuple[Rows, Explanation]]:
+    """The boards that a slide could have left, if `added` then came as new tiles, and the faults that this takes."""
+    if added == 0:
+        yield got, ()
+    elif added in TILES:
+        yield from ((rows, () if added in SPAWNED else (Fault.ODD_VALUE,)) for rows in _replaced(got, added, 0))
+    for first, second in combinations_with_replacement(SPAWNED, 2):
+        if first + second == added:
+            earlier = (rows for between in _replaced(got, first, 0) for rows in _replaced(between, second, 0))
+            yield from ((rows, (Fault.EXTRA_SPAWN,)) for rows in dict.fromkeys(earlier))
+    for tile in SPAWNED:
+        if added and tile - added in TILES:
+            yield from ((rows, (Fault.OVERWRITES,)) for rows in _replaced(got, tile, tile - added))
+
+
+def _replaced(rows: Rows, old: int, new: int) -> Iterator[Rows]:
     for number, row in enumerate(rows):
         for place in range(len(row)):
-            if row[place] == tile:
-                yield (*rows[:number], (*row[:place], 0, *row[place + 1 :]), *rows[number + 1 :])
+            if row[place] == old:
+                yield (*rows[:number], (*row[:place], new, *row[place + 1 :]), *rows[number + 1 :])
 
 
-def _slide_faults(slide: Slide, slid: Rows) -> Iterator[Fault]:
+def _slide_faults(slide: Slide, slid: Rows) -> Iterator[Explanation]:
     if slid == slide.board.rows:
         return
+    if slid == slide.before.rows:
+        yield (Fault.IGNORED,)
     for way in Direction:
-        if way != slide.direction and all(slide_line(line).tiles == new for line, new in _paired(slide, slid, way)):
-            yield Fault.WRONG_WAY
-    faults = {_line_fault(line, new) for line, new in _paired(slide, slid, slide.direction)}
+        if way != slide.direction:
+            faults = {fault for line, new in _paired(slide, slid, way) if (fault := _line_fault(line, new))}
+            if len(faults) < 2 and faults.issubset(_MERGING):
+                yield (Fault.WRONG_WAY, *faults)
+    faults = {fault for line, new in _paired(slide, slid, slide.direction) if (fault := _line_fault(line, new))}
     if Fault.OTHER_SLIDE not in faults:
-        yield (gravest := next(fault for fault in _GRAVEST_FIRST if fault in faults))
+        yield (gravest := next(fault for fault in _GRAVEST_FIRST if fault in faults),)
         if gravest is Fault.ONE_MERGE:
-            yield Fault.MISSED_MERGE
+            yield (Fault.MISSED_MERGE,)
+    elif _merged_across(list(_paired(slide, slid, slide.direction))):
+        yield (Fault.ACROSS_LINES,)
+
+
+def _merged_across(pairs: list[tuple[Line, Line]]) -> bool:
+    """Whether all that passed between neighbouring lines was a tile that both held, and that doubled as it came."""
+    passed = accumulate(sum(new) - sum(line) for line, new in pairs)
+    return all(
+        not tile
+        or (
+            abs(tile) in first[0]
+            and abs(tile) in second[0]
+            and 2 * abs(tile) <= max((first if tile > 0 else second)[1])
+        )
+        for tile, (first, second) in zip(passed, pairwise(pairs), strict=False)
+    )
 
 
 def _paired(slide: Slide, slid: Rows, direction: Direction) -> Iterator[tuple[Line, Line]]:

@@ -1,7 +1,9 @@
 """The rules that are checked, the known ways to break them, and which of those to blame."""
 
 from collections import Counter
+from collections.abc import Iterator
 from enum import Enum, StrEnum
+from itertools import count
 from typing import NamedTuple
 
 from exact2048.conformance.report import Example
@@ -39,6 +41,7 @@ class Fault(Enum):
     WRONG_WAY = Rule.DIRECTIONS, "wrong direction", "The tiles go another way than asked"
     STOPS_SHORT = Rule.DIRECTIONS, "incomplete slide", "Tiles stop short of the wall or of each other"
     JUMPS = Rule.DIRECTIONS, "merge across another tile", "Tiles pass one another"
+    ACROSS_LINES = Rule.DIRECTIONS, "merge across lines", "A tile merges with one in another row or column"
     WRONG_PAIR = Rule.DIRECTIONS, "wrong pair of three merged", "The pair nearest the wall is not the one to merge"
     MISSED_MERGE = Rule.DIRECTIONS, "missed merge", "Two equal tiles meet and do not merge"
     OTHER_SLIDE = Rule.DIRECTIONS, None, "The board after a move is not the original's"
@@ -100,34 +103,72 @@ class Finding(NamedTuple):
     smallest: Case
 
 
-class Mismatches:
-    """Departures from the rule, each with every fault that could have caused it.
+Explanation = tuple[Fault, ...]
+"""Faults that together would give what was seen."""
 
-    One departure can have several readings: a tile that slid the wrong way, with the spawn in its old cell, looks
-    just like a spawn after a blocked swipe. So the blame goes to the fewest faults that explain them all.
+_Readings = tuple[Explanation, ...]
+
+
+class Mismatches:
+    """Departures from the rule, each with every explanation that fits it.
+
+    One departure can have several: a tile that slid the wrong way, with the new tile in its old cell, looks just like
+    a new tile after a blocked swipe. So the blame goes to the fewest faults that explain all the departures.
     """
 
     def __init__(self) -> None:
-        self._times: Counter[tuple[Fault, ...]] = Counter()
-        self._smallest: dict[tuple[Fault, ...], Case] = {}
+        self._times: Counter[_Readings] = Counter()
+        self._smallest: dict[_Readings, Case] = {}
 
-    def add(self, case: Case, *suspects: Fault) -> None:
-        """The suspects come in order of preference."""
-        self._times[suspects] += 1
-        if suspects not in self._smallest or case.weight < self._smallest[suspects].weight:
-            self._smallest[suspects] = case
+    def add(self, case: Case, *suspects: Fault | Explanation) -> None:
+        """The likeliest explanation comes first."""
+        readings = tuple(dict.fromkeys((one,) if isinstance(one, Fault) else one for one in suspects))
+        self._times[readings] += 1
+        if readings not in self._smallest or case.weight < self._smallest[readings].weight:
+            self._smallest[readings] = case
+
+    def suspects(self) -> set[Fault]:
+        return {fault for readings in self._times for explanation in readings for fault in explanation}
 
     def findings(self) -> list[Finding]:
         """The commonest first."""
-        found, left = [], dict(self._times)
-        while left:
-            support: dict[Fault, tuple[int, int]] = {}
-            for suspects, times in left.items():
-                for place, fault in enumerate(suspects):
-                    explained, preference = support.get(fault, (0, 0))
-                    support[fault] = explained + times, preference - place * times
-            blamed = max(support, key=support.__getitem__)
-            groups = [suspects for suspects in left if blamed in suspects]
-            clearest = min(groups, key=lambda group: (self._smallest[group].weight, group.index(blamed), len(group)))
-            found.append(Finding(blamed, sum(map(left.pop, groups)), self._smallest[clearest]))
-        return found
+        blamed = self._blamed()
+        fitting = {readings: [one for one in readings if blamed.issuperset(one)] for readings in self._times}
+
+        if Fault.OTHER_SLIDE in blamed:  # then it is likelier than two known faults at once
+            for explanations in fitting.values():
+                explanations.sort(key=len)
+
+        def finding(fault: Fault) -> Finding:
+            def doubt(readings: _Readings) -> tuple[object, ...]:
+                """The best example needs this fault, shows no other, and looks like it at first sight."""
+                first, is_needed = fitting[readings][0], all(fault in one for one in fitting[readings])
+                return not is_needed, len(first), first != readings[0], self._smallest[readings].weight
+
+            own = [readings for readings in self._times if fault in fitting[readings][0]]
+            return Finding(fault, sum(self._times[readings] for readings in own), self._smallest[min(own, key=doubt)])
+
+        return sorted((finding(fault) for fault in Fault if fault in blamed), key=lambda found: -found.times)
+
+    def _blamed(self) -> frozenset[Fault]:
+        """Of the smallest sets of faults that explain everything, the one with the likeliest explanations."""
+
+        def unlikeliness(faults: frozenset[Fault]) -> int:
+            ranks = (([*map(faults.issuperset, readings)].index(True), n) for readings, n in self._times.items())
+            return sum(rank * times for rank, times in ranks)
+
+        clearest_first = sorted(self._times, key=len)
+        choices = (list(_explaining(clearest_first, frozenset(), most)) for most in count())
+        return min(next(filter(None, choices)), key=unlikeliness)
+
+
+def _explaining(departures: list[_Readings], faults: frozenset[Fault], most: int) -> Iterator[frozenset[Fault]]:
+    """The ways to add to `faults` until they explain all these departures, with at most `most` in all."""
+    # A slide that is wrong in no known way explains almost anything, so it counts as three faults.
+    if len(faults) + 2 * (Fault.OTHER_SLIDE in faults) > most:
+        return
+    left = [readings for readings in departures if not any(map(faults.issuperset, readings))]
+    if not left:
+        yield faults
+    for explanation in left[0] if left else ():
+        yield from _explaining(left, faults.union(explanation), most)

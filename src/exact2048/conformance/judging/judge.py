@@ -12,7 +12,7 @@ from exact2048.conformance.judging.diagnosis import (
     score_suspects,
     tiles_made,
 )
-from exact2048.conformance.judging.faults import Case, Fault, Mismatches, Rule
+from exact2048.conformance.judging.faults import Case, Explanation, Fault, Mismatches, Rule
 from exact2048.conformance.protocol import Reply, differences, lies_under, rows_text
 from exact2048.rules import Board, Direction, Slide, Spawn
 from exact2048.rules.game import WINNING_TILE
@@ -39,8 +39,8 @@ class Exercised:
 
 
 class Judge:
-    def __init__(self, *, can_load: bool) -> None:
-        self._can_load = can_load
+    def __init__(self) -> None:
+        self.can_load = False
         self.mismatches, self.seen = Mismatches(), Exercised()
         self.directions: Counter[Direction] = Counter()
         self.paused = self.playing_on = self._won = self._merged = self._high = False
@@ -52,7 +52,7 @@ class Judge:
         if reply.score:
             case = Case(None, None, "score 0 in a new game", f"score {reply.score:g}")
             spawns_scored = [Fault.SPAWN_SCORED] * (reply.score == sum(map(sum, reply.rows)))
-            self.mismatches.add(case, Fault.START_SCORE, Fault.OTHER_SCORE, *spawns_scored)
+            self.mismatches.add(case, Fault.START_SCORE, *spawns_scored)
         self._state(reply, reply.board, None)
         if len(tiles) < OPENING_TILES:
             suspects = [Fault.OPENING_COUNT, Fault.OVERWRITES, Fault.NO_SPAWN]
@@ -73,29 +73,30 @@ class Judge:
         elif not board.over:  # the original, too, notices the end only after a move
             self._state(reply, board, None)
 
-    def move(self, before: Reply, slide: Slide, after: Reply) -> Spawn | None:
-        """Judge one swipe. Returns the new tile if the board is as the rule has it."""
+    def move(self, before: Reply, slide: Slide, after: Reply) -> list[Spawn]:
+        """Judge one swipe. Returns the new tiles, if it moved the others as the rule has it."""
         self.paused = False
         if after.rows == before.rows and slide.moved and self._may_pause(before):
             self.paused = True
             self.seen.pauses += 1
             if self.playing_on:
                 self._note(slide, str(slide.board), rows_text(after.rows), Fault.STAYS_PAUSED)
-            return None
+            return []
         self._high |= slide.gain >= WINNING_TILE or before.largest >= WINNING_TILE
-        spawn, slid_right = self._board(slide, after)
-        gain = after.score - before.score
+        slid_right = self._board(slide, after)
+        gain = None if after.score is None or before.score is None else after.score - before.score
         # No slide changes one cell alone: that is a new tile on top of an old one.
         if not slide.moved and (lies_under(slide.board, after.rows) or len(differences(slide.board, after.rows)) == 1):
-            self._blocked(slide, after, gain)
-            return None
+            self._blocked(slide, after, gain or 0)
+            return []
         if slid_right:
             self._count(slide)
-            self._score(slide, after, gain)
+            if gain is not None:
+                self._score(slide, after, gain)
             self._win(slide, after)
-        self._state(after, slide.before, slide.direction)
+        self._state(after, slide.before, slide.direction, may_be_blocked=not slid_right)
         self._merged |= slide.gain > 0
-        return spawn
+        return differences(slide.board, after.rows) if lies_under(slide.board, after.rows) else []
 
     def _start(self, reply: Reply) -> None:
         self.paused = self.playing_on = self._won = self._merged = self._high = False
@@ -105,27 +106,30 @@ class Judge:
     def _may_pause(reply: Reply) -> bool:
         return reply.largest >= WINNING_TILE if reply.won is None else reply.won
 
-    def _board(self, slide: Slide, after: Reply) -> tuple[Spawn | None, bool]:
+    def _board(self, slide: Slide, after: Reply) -> bool:
+        """Whether the slide itself was surely right, whatever came after it."""
         new = differences(slide.board, after.rows)
         if not slide.moved and not new:
-            return None, True
+            return True
         if slide.moved and len(new) == 1 and new[0].tile in SPAWNED and not slide.board[new[0].cell]:
             self.seen.spawns += 1
-            return new[0], True
+            return True
         suspects = self._suspects(slide, after)
         self._note(slide, str(slide.board), rows_text(after.rows), *suspects)
-        return None, lies_under(slide.board, after.rows) and Fault.OTHER_SLIDE not in suspects
+        return lies_under(slide.board, after.rows) and (Fault.OTHER_SLIDE,) not in suspects
 
-    def _suspects(self, slide: Slide, after: Reply) -> list[Fault]:
+    def _suspects(self, slide: Slide, after: Reply) -> list[Explanation]:
         """What the board alone suggests, and what the game's past and flags add to that."""
-        suspects = board_suspects(slide, after.rows)
-        # Only loaded positions, which have no past, can show that a missed merge is down to an earlier one.
-        if Fault.MISSED_MERGE in suspects and self._merged and self._can_load:
-            suspects.insert(suspects.index(Fault.MISSED_MERGE), Fault.STALE_GUARD)
-        if Fault.NO_SPAWN in suspects and after.over and slide.makes(WINNING_TILE):
-            suspects.append(Fault.ENDS_AT_WIN)
-        if Fault.IGNORED in suspects and after.won is None and BEYOND_A_BYTE <= after.largest < WINNING_TILE:
-            suspects.insert(0, Fault.EARLY_WIN)
+        suspects = []
+        for suspect in board_suspects(slide, after.rows):
+            # Only loaded positions, which have no past, can show that a missed merge is down to an earlier one.
+            if Fault.MISSED_MERGE in suspect and self._merged and self.can_load:
+                suspects.append(tuple(Fault.STALE_GUARD if one is Fault.MISSED_MERGE else one for one in suspect))
+            suspects.append(suspect)
+        if (Fault.NO_SPAWN,) in suspects and after.over and slide.makes(WINNING_TILE):
+            suspects.append((Fault.ENDS_AT_WIN,))
+        if (Fault.IGNORED,) in suspects and after.won is None and BEYOND_A_BYTE <= after.largest < WINNING_TILE:
+            suspects.insert(0, (Fault.EARLY_WIN,))
         return suspects
 
     def _count(self, slide: Slide) -> None:
@@ -141,7 +145,7 @@ class Judge:
         self.seen.blocked += 1
         unchanged = after.board == slide.board
         if gain < 0 or (gain and unchanged):
-            self._note(slide, "score +0", f"score {gain:+g}", Fault.BLOCKED_SCORE, Fault.OTHER_SCORE)
+            self._note(slide, "score +0", f"score {gain:+g}", Fault.BLOCKED_SCORE, *[Fault.OTHER_SCORE] * (gain > 0))
         if after.draws and unchanged:
             self._note(slide, "no draw", f"{len(after.draws)} of Math.random", Fault.BLOCKED_DRAW)
         if after.over and after.board and not after.board.over:
@@ -166,7 +170,9 @@ class Judge:
             self._won = False
             self._note(slide, "still won", "not won", Fault.FORGOTTEN_WIN)
 
-    def _state(self, reply: Reply, origin: Board | None, move: Direction | None) -> None:
+    def _state(
+        self, reply: Reply, origin: Board | None, move: Direction | None, *, may_be_blocked: bool = False
+    ) -> None:
         """The flags are judged by the board that came with them, so that a wrong slide is not blamed twice."""
         if reply.board is None or not reply.largest:
             return
@@ -181,10 +187,12 @@ class Judge:
             note("not won", "won", Fault.EARLY_WIN)
         if reply.over and not dead:
             suspects = [Fault.ENDS_AT_WIN] * (reply.largest >= WINNING_TILE) + [Fault.EARLY_OVER]
-            note("not over", "over", *(reversed(suspects) if full else suspects))
-        elif dead and not reply.over:
+            note(
+                "not over", "over", *(reversed(suspects) if full else suspects), *[Fault.BLOCKED_ENDS] * may_be_blocked
+            )
+        elif dead and reply.over is False:
             note("over", "not over", Fault.LATE_OVER)
-        else:
+        elif reply.over is not None:
             self.seen.dead_boards += dead
             self.seen.full_live_boards += full and not dead
         # A finished or paused game may list no move, or every move to spare its learner a division by zero.
@@ -193,12 +201,13 @@ class Judge:
             if reply.legal != (legal := reply.board.legal_moves()):
                 note(_listed(legal), _listed(reply.legal), Fault.WRONG_LEGAL)
 
-    def _note(self, slide: Slide, expected: str, got: str, *suspects: Fault) -> None:
+    def _note(self, slide: Slide, expected: str, got: str, *suspects: Fault | Explanation) -> None:
         self._add(Case(slide.before, slide.direction, expected, got), *suspects)
 
-    def _add(self, case: Case, *suspects: Fault) -> None:
-        large = 2 * WINNING_TILE if suspects[0].rule is Rule.WIN else BEYOND_A_BYTE
-        if case.board and max(case.board.tiles) >= large and Fault.OVERFLOW not in suspects:
+    def _add(self, case: Case, *suspects: Fault | Explanation) -> None:
+        likeliest = suspects[0] if isinstance(suspects[0], Fault) else suspects[0][0]
+        large = 2 * WINNING_TILE if likeliest.rule is Rule.WIN else BEYOND_A_BYTE
+        if case.board and max(case.board.tiles) >= large:
             suspects += (Fault.OVERFLOW,)
         self.mismatches.add(case, *suspects)
 

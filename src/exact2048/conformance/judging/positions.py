@@ -21,17 +21,17 @@ _RANDOM_BOARDS_A_CELL = 5
 
 
 class Setup(NamedTuple):
+    """A board to load, and the moves to make from it."""
+
     board: Board
     moves: tuple[Direction, ...]
 
 
-def ordinary(size: Size, chance: random.Random) -> list[Setup]:
-    """Everything up to the win."""
-    found: list[Setup] = []
-    for direction in Direction:
-        makers = _patterns, _crowded, _scattered, _doublings
-        found += (Setup(board, (direction,)) for make in makers for board in make(size, direction, chance))
-    return found + wins(size)
+def ordinary(size: Size, chance: random.Random) -> list[list[Setup]]:
+    """Everything up to the win, in groups of one kind, so that a crash in one need not hide the others."""
+    makers = _patterns, _line_ends, _crowded, _scattered, _doublings
+    groups = [[Setup(board, (way,)) for way in Direction for board in make(size, way, chance)] for make in makers]
+    return [*groups, wins(size)]
 
 
 def wins(size: Size) -> list[Setup]:
@@ -90,6 +90,16 @@ def _patterns(size: Size, direction: Direction, chance: random.Random) -> Iterat
         yield _laid(size, direction, [*[()] * (number % count), line])
     for start in range(0, len(patterns), count):
         yield _laid(size, direction, patterns[start : start + count])
+
+
+def _line_ends(size: Size, direction: Direction, chance: random.Random) -> Iterator[Board]:
+    """Equal tiles at the opposite ends of neighbouring lines, which touch in a game that keeps one flat list."""
+    count, length = len(lines(size, direction)), len(lines(size, direction)[0])
+    filling = [_CROWD[place % 2] for place in range(length - 1)]
+    first, second = (*filling, 2), (2, *(4 * tile for tile in filling))
+    for number, step in product(range(count - 1), (1, -1)):
+        if not (board := _laid(size, direction, [*[()] * number, first[::step], second[::step]])).over:
+            yield board
 
 
 def _crowded(size: Size, direction: Direction, chance: random.Random) -> Iterator[Board]:

@@ -26,7 +26,7 @@ class Storage:
             return
         stored = self._subject.ask({"op": "storage"})["storage"]
         self.keys.update(stored)
-        self._best = max(self._best, now.score)
+        self._best = max(self._best, now.score or 0)
         if GAME_KEY not in self.keys:
             return
 
@@ -36,7 +36,7 @@ class Storage:
 
         self.looks += 1
         self.lost_games += now.over
-        if BEST_KEY in self.keys:
+        if BEST_KEY in self.keys and now.score is not None:
             note(Fault.WRONG_BEST, f"{BEST_KEY} {self._best:.0f}", f"{BEST_KEY} {stored.get(BEST_KEY)}")
         if now.over:
             note(Fault.LOST_KEPT, _saved(None), _saved(stored.get(GAME_KEY)))

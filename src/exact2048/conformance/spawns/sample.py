@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 
 from exact2048.conformance.report import FALSE_ALARM, Example
-from exact2048.conformance.spawns import biases
+from exact2048.conformance.spawns import biases, measurement
 from exact2048.conformance.spawns.tally import Tally
 from exact2048.rules import Board, Slide, Spawn
 from exact2048.rules.limits import Size
 from exact2048.rules.spawn import FOUR_CHANCE
 
-_ALPHA = FALSE_ALARM / 4
-"""Values and cells, in play and in openings, each get a quarter."""
+_ALPHA = (FALSE_ALARM - measurement.FALSE_ALARM) / 4
+"""Values and cells, in play and in openings, each get a quarter of what the measurements of a fork leave."""
 
 _MAIN_SHARE = 0.8
 """Of the values' alpha, this much goes to the share of 4s over all spawns."""
@@ -37,6 +37,10 @@ class Outcome(NamedTuple):
             return _SHARE_OF_FOURS
         return max(found, key=lambda question: self.tallies[question].excess, default=None)
 
+    @property
+    def has_no_fours(self) -> bool:
+        return not self.tallies[_SHARE_OF_FOURS].hits
+
     def example(self, question: str) -> Example:
         tally = self.tallies[question]
         expected = f"{tally.expected / tally.trials:.1%} of {self.noun} {question}"
@@ -50,6 +54,7 @@ class Spawns:
         self._size, self._noun = size, noun
         self._boards = bytearray()
         self._facts = array("h")
+        self.tiles: set[int] = set()
 
     def __len__(self) -> int:
         return len(self._facts) // 3
@@ -57,7 +62,8 @@ class Spawns:
     def add(self, board: Board, spawn: Spawn, slide: Slide | None = None) -> None:
         self._boards.extend(map(int.bit_length, chain(*board.rows, *(slide.before if slide else board).rows)))
         row, column = spawn.cell
-        self._facts.extend((row * self._size[1] + column, spawn.tile, slide.direction if slide else -1))
+        self._facts.extend((row * self._size[1] + column, spawn.tile == 4, slide.direction if slide else -1))
+        self.tiles.add(spawn.tile)
 
     def values(self) -> Outcome:
         """`detectable` is a change in the share of 4s."""
@@ -74,11 +80,16 @@ class Spawns:
         bias = tallies[_SHARE_OF_FOURS].detectable()
         return Outcome(self._noun, tallies, bias.share if bias else None)
 
-    def cells(self) -> Outcome:
-        """`detectable` is a factor on the odds of any one cell, or of the cells beside tiles."""
+    def cells(self, *, by_value: bool = True) -> Outcome:
+        """`detectable` is a factor on the odds of any one cell, or of the cells beside tiles.
+
+        Where the values are wrong they may depend on the cell, so they must not be used to judge it.
+        """
         if not self:
             return Outcome(self._noun, {}, None)
         sample = self._sample()
+        if not by_value:
+            sample = sample._replace(fours=np.zeros_like(sample.fours))
         empty = sample.boards == 0
         room = empty.sum((0, 1))
         groups = {"with a choice": np.ones(len(self), np.bool_), **biases.groups(sample)}
@@ -97,6 +108,6 @@ class Spawns:
     def _sample(self) -> biases.Sample:
         lengths = np.frombuffer(bytes(self._boards), np.uint8).reshape(len(self), 2, *self._size)
         boards, befores = np.ascontiguousarray(np.moveaxis(lengths - (lengths > 0), 0, -1))
-        cells, tiles, directions = np.array(self._facts).reshape(-1, 3).T
+        cells, fours, directions = np.array(self._facts).reshape(-1, 3).T
         chosen = np.arange(self._size[0] * self._size[1]).reshape(*self._size, 1) == cells
-        return biases.Sample(boards, befores, directions, chosen, tiles == 4)
+        return biases.Sample(boards, befores, directions, chosen, fours == 1)

@@ -42,8 +42,8 @@ def main() -> None:
             replies.flush()
 
 
-def _refusal(problem: BadReply) -> dict[str, str]:
-    return {"error": problem.cause, "remedy": problem.remedy}
+def _refusal(problem: BadReply) -> dict[str, Any]:
+    return {"error": problem.cause, "remedy": problem.remedy, "crashed": problem.crashed}
 
 
 def _print_own_frames(error: Exception) -> None:

@@ -16,12 +16,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, Self
 
-from exact2048.conformance.protocol import BadReply, Request
+from exact2048.conformance.protocol import LONG_REQUESTS, BadReply, Request
 from exact2048.text import quoted
 
 MAX_REPLY_BYTES = 2**20
 _STDERR_BYTES, _STDERR_LINES = 4000, 20
 _GRACE_SECONDS = 1.0
+_LONG_FACTOR = 12
 _ONE_LINE = "Print one line of JSON for each request, and anything else to standard error"
 
 
@@ -48,6 +49,7 @@ class Process:
 
     def answer(self, request: Request) -> Any:
         seconds = self._timeout if self._run else self._startup
+        seconds *= _LONG_FACTOR if request["op"] in LONG_REQUESTS else 1
         run = self._run = self._run or _Run(self._command)
         line = run.exchange(json.dumps(request).encode() + b"\n", seconds)
         text = line.decode("utf-8-sig", "replace").strip()

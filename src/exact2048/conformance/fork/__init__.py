@@ -1,0 +1,1 @@
+"""Forks of the original's JavaScript: running one, and finding where it decides each rule."""

@@ -1,6 +1,7 @@
 """A replay held to what is claimed for it: on the command line, in a table's row, or in its name."""
 
 import os
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -75,6 +76,20 @@ def test_a_row_is_held_to_the_replay_that_it_names(audit):
     assert (lines[0]["board"], lines[0]["moves"], lines[0]["untested"]) == (str(GAME.board), GAME.moves, [])
     assert (lines[1]["score"], lines[1]["claimed_score"]) == (OTHER.score, OTHER.score + 400)
     assert [line["duplicate_of"] for line in lines] == [None, None, "case/claims.csv, row 2"]
+
+
+def test_a_row_may_claim_only_a_top_tile_or_a_board(audit):
+    top = GAME.board.tiles[0]
+    _, lines = audit(table(f"Highest tile,replay\n{top},ana/a.vrs\n4096,bo/b.vrs\n"))
+    assert [line["verdict"] for line in lines] == ["consistent", "impossible"]
+    _, lines = audit(table(f"board;replay\n{GAME.board};ana/a.vrs\n{GAME.board};bo/b.vrs\n"))
+    assert [line["verdict"] for line in lines] == ["consistent", "impossible"]
+
+
+def test_a_row_that_names_two_files_is_held_to_both(audit, data):
+    shutil.copy(data / "save.json", "case/save.json")
+    _, [line] = audit(table(f"score,screenshot,replay\n{GAME.score},save.json,ana/a.vrs\n"))
+    assert (line["verdict"], line["moves"]) == ("impossible", GAME.moves) and "1,320" in said(line)
 
 
 def test_a_replay_is_no_duplicate_of_the_row_that_names_it(audit):

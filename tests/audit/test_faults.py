@@ -71,6 +71,8 @@ def test_a_rank_is_no_board_and_a_score_without_one_shows_little(audit, faults):
         (score, None, ["spawns"]) for score in (20160, 20100, 10100, 9100)
     ]
     assert status == 1
+    # With a top tile of 2^11 on 16 cells: from 9 * 2^11 to (7 * 10 + 8) * 2^11 + 4.
+    assert (lines[0]["top_tile"], lines[0]["score_range"]) == (2048, [18_432, 159_748])
 
 
 def test_a_comma_inside_a_number_is_named(audit, faults):

@@ -9,7 +9,7 @@ from exact2048.errors import InputError
 from exact2048.forensics import fairness
 from exact2048.forensics.claim_checks import against_claim, remark_on_name
 from exact2048.forensics.claims import Judgement, judge_reading
-from exact2048.forensics.named_files import NamedFile, has_link
+from exact2048.forensics.named_files import NamedFile
 from exact2048.forensics.paths import InputFile
 from exact2048.forensics.replays import PendingAudit
 from exact2048.forensics.results import Audit
@@ -26,7 +26,10 @@ ClaimReader = Callable[[Size | None], Reading[StatedClaim]]
 """Reads a claim as one about a board of this size."""
 
 _GRAVEST_FIRST = (Verdict.ILLEGAL, Verdict.IMPOSSIBLE, Verdict.UNLIKELY, Verdict.UNREADABLE, Verdict.CONSISTENT)
-_LINK_REMARK = "The row links to a page on the web. Links are not followed, so what is there has not been checked."
+_NO_FILE = (
+    "The row's cell for a replay or a screenshot names no file here, so none was checked. "
+    "Links to the web are not followed."
+)
 
 
 class Row(NamedTuple):
@@ -110,16 +113,12 @@ class Judge:
         named = [self._named(row, found) for found in row.named] if not stated.problem else []
 
         def finish() -> Audit:
-            results = sorted((later() for later in named), key=lambda result: _GRAVEST_FIRST.index(result.verdict))
-            if not results or results[0].verdict is Verdict.UNREADABLE:
+            results = [later() for later in named]
+            if all(result.verdict is Verdict.UNREADABLE for result in results):
                 alone = self._row_alone(row)  # a claim that is impossible in itself needs no replay
                 results = [alone, *results] if not results or alone.verdict is Verdict.IMPOSSIBLE else results
-            first, *others = results
-            if others:
-                more = (f"{other.named_file or 'Also'}: {other.outcome}. {other.reasons[0]}" for other in others)
-                prints = (result.fingerprint for result in results if result.fingerprint)
-                first = replace(first, reasons=(*first.reasons, *more), fingerprint=next(prints, None))
-            result = replace(first, file=row.table, row=stated.row or None, sheet=stated.sheet, notes=stated.others)
+            result = results[0] if len(results) == 1 else _joined(results)
+            result = replace(result, file=row.table, row=stated.row or None, sheet=stated.sheet, notes=stated.others)
             return result.with_remarks(*row.remarks)
 
         return finish
@@ -146,14 +145,14 @@ class Judge:
             result = Audit.of_claim(row.table, row.format, judge_reading(read_row(stated), self._alpha, stated.start))
         except InputError as error:
             return Audit.unreadable(row.table, row.format, _in_row(error, stated))
-        return replace(result, reasons=(*result.reasons, _LINK_REMARK)) if has_link(stated) else result
+        return replace(result, reasons=(*result.reasons, _NO_FILE)) if stated.file.strip() and not row.named else result
 
     def _named(self, row: Row, named: NamedFile | InputError) -> Later:
         """The verdict on a file that a row names, held to the row's claim."""
         if isinstance(named, InputError):
             return _unreadable(row.table, row.format, named)
         name, stated = named.file.name, row.claim
-        has_claim = bool(stated.board.strip() or stated.score.strip())
+        has_claim = any(map(str.strip, (stated.board, stated.score, stated.top_tile, stated.moves)))
         try:
             document = _one_game(named.file.read(self._options), "a row must name one game")
             later = self.document(name, document, partial(_row_claim, stated) if has_claim else None)
@@ -195,10 +194,32 @@ def _typed_claim(board: str | None, score: str | None, size: Size | None) -> Rea
 
 
 def _row_claim(row: Claim, size: Size | None) -> Reading[StatedClaim]:
+    """A row that names its file may claim a board or a top tile without a score."""
+    sized = row._replace(size="{}x{}".format(*size)) if size and not row.size else row
     try:
-        return read_row(row._replace(size="{}x{}".format(*size)) if size and not row.size else row)
+        reading = read_row(sized if row.score.strip() else sized._replace(score="0"))
     except InputError as error:
         raise _in_row(error, row) from None
+    if row.score.strip():
+        return reading
+    doubts = (replace(doubt, other=doubt.other and doubt.other._replace(score=None)) for doubt in reading.doubts)
+    return replace(reading, content=reading.content._replace(score=None), doubts=tuple(doubts))
+
+
+def _joined(results: list[Audit]) -> Audit:
+    """One result for a row that names several files: its replay's, with the gravest of their verdicts."""
+    gravest = min(results, key=lambda result: _GRAVEST_FIRST.index(result.verdict))
+    main = next((result for result in results if result.fingerprint), gravest)
+
+    def told(other: Audit) -> list[str]:
+        read = f", read as {other.board}" if other.picture and other.board else ""
+        heading = [f"{other.named_file}: {other.headline}{read}."] if other.named_file else []
+        return [*heading, *other.highlights]
+
+    before = [] if gravest is main else told(gravest)
+    after = [line for other in results if other is not main and other is not gravest for line in told(other)]
+    mismatch = any(result.mismatch for result in results)
+    return replace(main, verdict=gravest.verdict, reasons=(*before, *main.reasons, *after), mismatch=mismatch)
 
 
 def _in_row(error: InputError, row: Claim) -> InputError:

@@ -82,11 +82,6 @@ class FileFinder:
         return files
 
 
-def has_link(row: Claim) -> bool:
-    """Whether a row points to its replay or screenshot on the web."""
-    return any(map(_LINK.fullmatch, _cells(row)))
-
-
 def _cells(row: Claim) -> Iterable[str]:
     """The cell that the reader found, and any other that is plainly for a replay or a screenshot."""
     others = (text for header, text in row.others.items() if _HEADER.search(header) or _REPLAY_NAME.fullmatch(text))

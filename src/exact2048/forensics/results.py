@@ -234,6 +234,10 @@ class Audit(Displayed):
         return self.board.tiles if self.board else self.claim.tiles if self.claim else ()
 
     @property
+    def top_tile(self) -> int | None:
+        return self.claim.top_tile if self.claim else max(self.tiles, default=None)
+
+    @property
     def outcome(self) -> str:
         """The verdict as it is shown, with what is untested."""
         return labelled(self.verdict, self.untested)
@@ -268,6 +272,9 @@ class Audit(Displayed):
             "" if self.moves is None else counted(self.moves, "move"),
             "" if self.fours is None else counted(self.fours, "spawned 4"),
         ]
+        if self.claim and self.claim.top_tile and self.claim.score_range and self.fours is None:
+            what = "tiles that fit" if self.tiles else f"top tile {self.claim.top_tile}, which fits"
+            known.append("{} scores from {:,} to {:,}".format(what, *self.claim.score_range))
         return ", ".join(filter(None, known))
 
     @property
@@ -328,6 +335,8 @@ class Audit(Displayed):
             "branch": self.branch and self.branch._asdict(),
             "recorded_moves": self.recorded_moves,
             "jams": self.jams,
+            "top_tile": self.top_tile,
+            "score_range": self.claim and self.claim.score_range and list(self.claim.score_range),
             "milestones": [milestone._asdict() for milestone in self.milestones],
             "seconds": self.times and self.times.seconds,
             "moves_per_second": self.times and self.times.moves_per_second,

@@ -107,6 +107,8 @@ class ListedCase:
     def _listed(self, number: int, result: Audit) -> dict[str, Any]:
         source = result.named_file or (result.file if result.row is None else None)
         related = result.duplicate_of or (result.branch and result.branch.of)
+        # A link carries a claimed score and board, so it could not show a false top tile or count of moves.
+        linkable = source and not (result.mismatch and result.claimed_score in (None, result.score) and result.row)
         return result.as_json() | {
             "number": number,
             "place": result.place,
@@ -116,7 +118,7 @@ class ListedCase:
             "text": result.as_post(),
             "source": source,
             "has_moves": result.recorded_moves is not None,
-            "link_files": [name for name in (related, source) if source and name in self.names],
+            "link_files": [name for name in (related, source) if linkable and name in self.names],
             "claim": result.claim and result.claim.as_json(),
             "bad_move": [{**step._asdict(), "board": str(step.board)} for step in result.bad_move],
             "milestones": [{**milestone._asdict(), "time": milestone.time} for milestone in result.milestones],

@@ -107,10 +107,9 @@ def _entry(result: Audit, *, detailed: bool) -> _Entry:
 
 
 def _figures(result: Audit) -> dict[str, str]:
-    top = result.tiles[0] if result.tiles else result.claim and result.claim.top_tile
     counts = (None if count is None else whole(count) for count in (result.score, result.moves, result.fours))
     time = duration(result.times.seconds) if result.times else None
-    figures = (top and str(top), *counts, time, None if result.p_value is None else _chance(result.p_value))
+    figures = (str(result.top_tile or ""), *counts, time, None if result.p_value is None else _chance(result.p_value))
     return {name: figure for name, figure in zip(_COLUMNS, figures, strict=True) if figure}
 
 

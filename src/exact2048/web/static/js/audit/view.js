@@ -27,7 +27,8 @@ async function attempt(work) {
   try {
     await work();
   } catch (error) {
-    trouble.textContent = error.message;
+    const crowded = error.status === 413 && desk.files.length > 0;
+    trouble.textContent = error.message + (crowded ? " The files that are here already count too: clear the case to make room." : "");
     if (!view.hidden) trouble.scrollIntoView({ block: "nearest" });
   }
   results.ariaBusy = --working > 0;

@@ -152,8 +152,8 @@ def test_a_new_game_keeps_the_old_one_and_says_so(visit, library):
 def test_a_seed_is_entered_and_shared(visit, server):
     page = visit(permissions=["clipboard-read", "clipboard-write"])
     page.get_by_role("button", name="Size and seed").click()
-    page.get_by_label("Rows").select_option("2")
-    page.get_by_label("Columns").select_option("8")
+    page.locator("#setup").get_by_label("Rows").select_option("2")
+    page.locator("#setup").get_by_label("Columns").select_option("8")
     page.locator("#setup [name=seed]").press_sequentially("wasd")
     page.keyboard.press("Enter")
     expect(page.locator("#setup-problem")).to_contain_text("seed: 'wasd' is not a whole number")
@@ -284,7 +284,7 @@ def held(page, pattern):
     return routes
 
 
-def answer(page, routes, count=1):
+def answer(page, routes, count):
     while len(routes) < count:
         page.wait_for_timeout(20)
     with page.expect_response(routes[count - 1].request.url):
@@ -301,7 +301,8 @@ def test_help_that_was_never_shown_is_not_counted(visit, library, key, route, st
     expect(page.locator("#status")).to_contain_text("Thinking")
     page.keyboard.press(stop)
     expect(page.locator("#status")).to_contain_text("is saved" if stop == "n" else "Autoplay stopped")
-    answer(page, routes)
+    with page.expect_response(f"**/{route}"):
+        routes[0].fulfill(json={"direction": "left", "hint": {}})
     page.keyboard.press("b")
     expect(page.locator("#speech")).to_contain_text("Row 1")
     assert (library.view(view.id).unranked, library.view(view.id).revision) == ([], 10)

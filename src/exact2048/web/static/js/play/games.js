@@ -16,6 +16,7 @@ let player;
 export function bindGames(owner) {
   player = owner;
   byId("games-more").addEventListener("click", reporting(() => list(shown + PAGE)));
+  byId("games-list").addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
   const form = byId("import-form");
   const { file, text } = form.elements;
   // Only one of the two can be imported, so the one that was given last empties the other.
@@ -48,7 +49,7 @@ function entry(game) {
       button("Resume", () => player.resume(game.id)),
       button("Audit", () => (location.hash = `audit?game=${game.id}`)),
       button("Export", () => exportGame(game.id)),
-      Object.assign(button("Delete", (event) => remove(game.id, event)), { onkeydown: (event) => event.repeat && event.key === "Enter" && event.preventDefault() }),
+      button("Delete", (event) => remove(game.id, event)),
     ),
   );
 }

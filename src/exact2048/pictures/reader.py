@@ -1,14 +1,67 @@
-"""From pixels to a Reading."""
+"""From pixels to a Reading: find the grid, read its cells, then look around it for the score."""
 
-import numpy as np
-from numpy.typing import NDArray
-
-from exact2048.pictures.reading import Reading
+from exact2048.pictures.cells import read_cells
+from exact2048.pictures.grid import SIDES, Grid, find_grids
+from exact2048.pictures.pixels import Pixels
+from exact2048.pictures.reading import Number, Reading
+from exact2048.pictures.score import read_score
 
 MAX_PIXELS = 25_000_000
 
+_MOST_CELLS = 160
+"""How many cells of rival grids are read at most."""
 
-def read_pixels(pixels: NDArray[np.uint8]) -> Reading:
+Cells = tuple[tuple[Number, ...], ...]
+
+
+def read_pixels(pixels: Pixels) -> Reading:
     """Read a screenshot, given as the red, green and blue of each pixel, by row."""
     height, width, _ = pixels.shape
-    return Reading(width, height, problem="no board was found in the picture")
+    boards = _boards(pixels)
+    if not boards:
+        return Reading(width, height, problem="no board was found in the picture")
+    grid, cells = boards[0]
+    problem = _problem(grid, [other for other, _ in boards[1:]])
+    if problem:
+        return Reading(width, height, problem=problem)
+    return Reading(width, height, cells, *read_score(pixels, grid))
+
+
+def _boards(pixels: Pixels) -> list[tuple[Grid, Cells]]:
+    """The grids that hold tiles, the most convincing first."""
+    boards: list[tuple[Grid, Cells]] = []
+    allowed = _MOST_CELLS
+    for grid in find_grids(pixels):
+        settled = any(old.box.holds(grid.box) and _is_sure(old, cells) for old, cells in boards)
+        if settled or len(grid.places) > allowed:
+            continue
+        allowed -= len(grid.places)
+        cells = read_cells(pixels, grid)
+        if any(cell.value for row in cells for cell in row) and _worth(cells) > 0:
+            boards.append((grid, cells))
+    return sorted(boards, key=lambda board: -_worth(board[1]))
+
+
+def _worth(cells: Cells) -> float:
+    """Tiles speak for a grid most. Empty cells are cheap: any blank area has them."""
+    numbers = [cell for row in cells for cell in row]
+    return sum(-1 if cell.value is None else (1 if cell.value else 0.3) / (1 + cell.doubtful) for cell in numbers)
+
+
+def _is_sure(grid: Grid, cells: Cells) -> bool:
+    return (
+        grid.whole and len(grid.rows) == len(grid.columns) and not any(cell.doubtful for row in cells for cell in row)
+    )
+
+
+def _problem(grid: Grid, others: list[Grid]) -> str:
+    rows, columns = len(grid.rows), len(grid.columns)
+    if not grid.whole:
+        return "the board is cut off or partly hidden, or its edges cannot be made out"
+    if rows not in SIDES or columns not in SIDES:
+        return f"the grid found is {rows}x{columns}, and only boards from 3x3 to 8x8 are read"
+    for other in others:
+        apart = not (grid.box.holds(other.box) or other.box.holds(grid.box))
+        if apart and other.whole and len(other.rows) == len(other.columns) >= SIDES[0]:
+            return "the picture shows more than one board"
+    return ""

@@ -1,0 +1,168 @@
+"""Seeded screenshots of this project's page and of the original's, in fonts that training never saw."""
+
+import base64
+import io
+import random
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from PIL import Image
+from playwright.sync_api import Page, sync_playwright
+
+from exact2048.rules.identity import Terms
+from pictures.fonts import TESTING, font_files
+from tests.web.serving import Server
+
+_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-gpu", "--disable-sync"]
+_SCREENS = [(1280, 800, 1), (1440, 900, 1), (700, 860, 1), (640, 820, 1.5), (390, 760, 2), (360, 700, 2.5)]
+"""Width, height and pixels to a point."""
+_THEMES = ["none"] * 4 + ["invert(1) hue-rotate(180deg)", "hue-rotate(150deg)", "grayscale(1)", "hue-rotate(270deg)"]
+
+_PREPARE = """async (fonts) => {
+  for (const [name, data] of Object.entries(fonts)) {
+    const bytes = Uint8Array.from(atob(data), (letter) => letter.charCodeAt(0));
+    document.fonts.add(await new FontFace(name, bytes, { weight: "100 900" }).load());
+  }
+  document.adoptedStyleSheets = [(window.sheet = new CSSStyleSheet())];
+}"""
+_DRAW_ORIGINAL = """({ rows, shown, score, best, overlay, font, theme }) => {
+  const one = (name) => document.querySelector(name);
+  const n = rows.length, whole = one(".game-container").offsetWidth, gap = Math.round((whole > 300 ? 60 : 40) / n);
+  const side = (whole - gap * (n + 1)) / n, usual = whole > 300 ? 106.25 : 57.5;
+  sheet.replaceSync(`*, ::after { animation: none !important; transition: none !important }
+    * { font-family: "${font}" !important }
+    html { filter: ${theme} } .game-container { padding: ${gap}px } .grid-row { margin-bottom: ${gap}px }
+    .grid-cell { width: ${side}px; height: ${side}px; margin-right: ${gap}px } .score-addition { display: none }`);
+  const cells = '<div class="grid-cell"></div>'.repeat(n);
+  one(".grid-container").innerHTML = `<div class="grid-row">${cells}</div>`.repeat(n);
+  one(".grid-container").style.width = `${whole}px`;
+  one(".tile-container").innerHTML = rows.flatMap((row, r) => row.map((tile, c) => !tile ? "" :
+    `<div class="tile tile-${tile} ${tile > 2048 ? "tile-super" : ""}" style="transform-origin: 0 0;
+      transform: translate(${c * (side + gap)}px, ${r * (side + gap)}px) scale(${side / usual})">
+      <div class="tile-inner" style="${tile > 99999 ? `font-size: ${usual / 4.4}px` : ""}">
+      ${shown[r][c]}</div></div>`)).join("");
+  one(".score-container").textContent = score;
+  one(".best-container").textContent = best;
+  one(".game-message").className = `game-message ${overlay}`;
+  one(".game-message p").textContent = overlay === "game-won" ? "You win!" : "Game over!";
+  return one(".game-container").getBoundingClientRect().bottom + scrollY;
+}"""
+_DRAW_OURS = """async ({ rows, shown, score, best, font, theme }) => {
+  const { BoardView } = await import(new URL("board.js", document.querySelector("script[type=module]").src));
+  const one = (name) => document.querySelector(name);
+  sheet.replaceSync(`* { font-family: "${font}" !important }`);
+  document.documentElement.dataset.theme = theme === "none" ? "light" : "dark";
+  new BoardView(one("#field")).draw(rows);
+  const texts = shown.flat().filter(Boolean);
+  document.querySelectorAll("#field .tile").forEach((tile, n) => (tile.textContent = texts[n]));
+  one("#points").textContent = score.toLocaleString("en");
+  one("#best").textContent = best.toLocaleString("en");
+  return one("#field").getBoundingClientRect().bottom + scrollY;
+}"""
+
+
+class Picture(NamedTuple):
+    name: str
+    data: bytes
+    board: str | None
+    """As the picture shows it. None if the picture must be refused."""
+    score: int | None
+
+
+def render(kind: str, count: int, seed: int, original: Path, fonts: Path) -> Iterator[Picture]:
+    """`kind` is "rendered", "edited", or "covered", where the original's message lies over digits."""
+    rng = random.Random(f"{kind} {seed}")
+    files = [path for family in TESTING for path in font_files(fonts, family) if "light" not in path.name.lower()]
+    faces = {path.stem: base64.b64encode(path.read_bytes()).decode() for path in files}
+    with _pages(original, faces) as page_for:
+        for number in range(count):
+            ours, screen = kind != "covered" and rng.random() < 0.4, rng.choice(_SCREENS)
+            side = rng.choice([3, 4, 4, 4, 4, 4, 4, 5, 6, 7, 8] if screen[0] > 520 or ours else [3, 4, 4, 4, 5])
+            clear_of_digits = side == 4 and screen[0] > 520
+            if kind == "covered" and clear_of_digits:
+                side = rng.choice([3, 5, 6])
+            overlays = ["game-over", "game-won"] * (clear_of_digits and not ours) + [""]
+            overlay = rng.choice(["game-over", "game-won"] if kind == "covered" else overlays)
+            rows, score = _position(rng, side, full=overlay == "game-over")
+            shown, best = [list(row) for row in rows], rng.choice([score, score + 4 * rng.randrange(50_000)])
+            if kind == "edited":
+                score = _edit(rng, rows, shown, score)
+            font = "ClearSans-Bold" if not ours and rng.random() < 0.4 else rng.choice(list(faces))
+            theme = rng.choice(_THEMES)
+            page = page_for(ours, screen)
+            state = {"rows": rows, "shown": shown, "score": score, "best": best, "overlay": overlay}
+            bottom = page.evaluate(_DRAW_OURS if ours else _DRAW_ORIGINAL, state | {"font": font, "theme": theme})
+            data, how = _sent(rng, _screenshot(page, screen, bottom))
+            name = "_".join(map(str, [f"{number:04}", "ours" if ours else "original", screen[0], font, overlay, how]))
+            yield Picture(name, data, "/".join(",".join(map(str, row)) for row in shown), score)
+
+
+@contextmanager
+def _pages(original: Path, faces: dict[str, str]):
+    with TemporaryDirectory() as home, Server(Path(home)) as server, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=_FLAGS)
+        pages = {}
+
+        def page_for(ours: bool, screen: tuple[int, int, float]) -> Page:
+            if (ours, screen) not in pages:
+                width, height, density = screen
+                page = browser.new_page(viewport={"width": width, "height": height}, device_scale_factor=density)
+                page.goto(f"{server.url}/#play" if ours else (original / "index.html").resolve().as_uri())
+                page.wait_for_selector("#field .tile" if ours else ".tile")
+                page.evaluate(_PREPARE, faces)
+                pages[ours, screen] = page
+            return pages[ours, screen]
+
+        yield page_for
+        browser.close()
+
+
+def _screenshot(page: Page, screen: tuple[int, int, float], bottom: float) -> Image.Image:
+    width, height, _ = screen
+    clip = {"x": 0, "y": 0, "width": width, "height": max(height, bottom + 20)}
+    data = page.screenshot(clip=clip, full_page=bottom + 20 > height, caret="initial")
+    return Image.open(io.BytesIO(data)).convert("RGB")
+
+
+def _position(rng: random.Random, side: int, full: bool) -> tuple[list[list[int]], int]:
+    """Any tiles, with a score of ordinary luck for them."""
+    top, share = rng.randint(3, min(17, side * side)), 1 if full else rng.uniform(0.3, 1)
+    powers = [min(rng.randint(1, top), rng.randint(1, top)) * (rng.random() < share) for _ in range(side * side - 2)]
+    tiles = [2**power if power else 0 for power in [1, top, *powers]]
+    rng.shuffle(tiles)
+    terms = Terms.of(tiles)
+    fours = round(max(0, rng.gauss(terms.mass / 22, (terms.mass / 30) ** 0.5)))
+    return [tiles[n : n + side] for n in range(0, len(tiles), side)], max(0, terms.score(fours))
+
+
+def _edit(rng: random.Random, rows: list[list[int]], shown: list[list[int]], score: int) -> int:
+    """Change one digit of the score, or one tile: its number and colour, its number alone, or one of its digits."""
+    how = rng.choice(["score", "score", "score", "tile", "number", "digit"])
+    if how == "score":
+        return _one_digit_changed(rng, score)
+    r, c = rng.choice([(r, c) for r, row in enumerate(rows) for c, tile in enumerate(row) if tile])
+    tile = rows[r][c]
+    other = tile // 2 if len(str(2 * tile)) > len(str(tile)) and tile > 2 else 2 * tile
+    shown[r][c] = _one_digit_changed(rng, tile) if how == "digit" else other
+    if how == "tile":
+        rows[r][c] = other
+    return score
+
+
+def _one_digit_changed(rng: random.Random, number: int) -> int:
+    text = str(number)
+    n = rng.randrange(len(text))
+    return int(text[:n] + rng.choice([digit for digit in "0123456789"[n == 0 :] if digit != text[n]]) + text[n + 1 :])
+
+
+def _sent(rng: random.Random, image: Image.Image) -> tuple[bytes, str]:
+    """As a chat app passes it on: perhaps smaller, and usually compressed."""
+    scale = rng.choice([1, rng.uniform(0.7, 1)])
+    image = image.resize((round(image.width * scale), round(image.height * scale)), Image.Resampling.BICUBIC)
+    kind, quality, stream = rng.choice(["png", "jpeg", "jpeg", "webp"]), rng.randint(50, 95), io.BytesIO()
+    image.save(stream, kind, quality=quality, compress_level=1, method=0)
+    return stream.getvalue(), f"x{scale:.2f}_q{quality}.{kind}"

@@ -1,0 +1,247 @@
+"""Finding boards: patches of one colour and one size that lie on a lattice, and how far that lattice goes."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from exact2048.pictures.network import Floats
+from exact2048.pictures.pixels import Mask, Pixels, edges, planes, regions, spread
+from exact2048.pictures.reading import Box
+
+SIDES = range(3, 9)
+
+_WORKING_PIXELS = 900_000
+_SMALLEST_CELL = 12
+_PATCH_SEARCHES = ((3.0, 0), (8.0, 0), (24.0, 0), (24.0, 3))
+"""The change of colour that ends a patch, and the width of the holes to close in dashed lines."""
+_FAINTEST_EDGE = 3.0
+_MOST_LATTICES = 10
+
+Patches = NDArray[np.float64]
+"""A row for each: the x and y of its middle, its width and its height."""
+
+
+class Axis(NamedTuple):
+    """Where the columns, or the rows, of a lattice lie."""
+
+    origin: float
+    """The middle of number 0."""
+    pitch: float
+    side: float
+
+    def span(self, n: int) -> tuple[float, float]:
+        middle = self.origin + n * self.pitch
+        return middle - self.side / 2, middle + self.side / 2
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    x: Axis
+    y: Axis
+    rows: range
+    columns: range
+    outlined: frozenset[tuple[int, int]]
+    """The row and column of each cell whose outline was seen."""
+    whole: bool = True
+
+    def cell(self, row: int, column: int) -> Box:
+        (left, right), (top, bottom) = self.x.span(column), self.y.span(row)
+        return Box(left, top, right, bottom)
+
+    @property
+    def box(self) -> Box:
+        first, last = self.cell(self.rows[0], self.columns[0]), self.cell(self.rows[-1], self.columns[-1])
+        return Box(first.left, first.top, last.right, last.bottom)
+
+    @property
+    def places(self) -> list[tuple[int, int]]:
+        return list(product(self.rows, self.columns))
+
+    @property
+    def support(self) -> int:
+        return len(self.outlined.intersection(self.places))
+
+    def scaled(self, factor: int) -> "Grid":
+        return replace(self, x=Axis(*(factor * n for n in self.x)), y=Axis(*(factor * n for n in self.y)))
+
+
+class _Edges:
+    """Answers how much of a straight line is an edge. Vertical lines are kept transposed."""
+
+    def __init__(self, across: Floats, down: Floats) -> None:
+        self.height, self.width = across.shape
+        self._horizontal, self._vertical = down > _FAINTEST_EDGE, (across > _FAINTEST_EDGE).T
+
+    def along(self, vertical: bool, at: tuple[float, float], start: float, stop: float) -> float:
+        """The best share among the lines from `at[0]` to `at[1]`."""
+        marks = self._vertical if vertical else self._horizontal
+        band = marks[max(0, round(at[0])) : max(0, round(at[1])), max(0, round(start)) : max(0, round(stop))]
+        return float(band.sum(axis=1).max() / band.shape[1]) if band.size else 0.0
+
+    def sides(self, box: Box) -> int:
+        """How many sides of `box` are drawn."""
+        reach = 2 + 0.02 * box.height
+        inner = box.grown(-0.2 * box.width, -0.2 * box.height)
+        shares = [self.along(True, (x - reach, x + reach), inner.top, inner.bottom) for x in (box.left, box.right)]
+        shares += [self.along(False, (y - reach, y + reach), inner.left, inner.right) for y in (box.top, box.bottom)]
+        return sum(share > 0.7 for share in shares)
+
+    def shows(self, box: Box) -> bool:
+        slack = 0.1 * box.height
+        return min(box.left, box.top, self.width - box.right, self.height - box.bottom) > -slack
+
+
+def find_grids(pixels: Pixels) -> list[Grid]:
+    """What may be a board, the best supported first. Several may be views of the same board."""
+    shrink = int(np.ceil(np.sqrt(pixels.shape[0] * pixels.shape[1] / _WORKING_PIXELS)))
+    if min(pixels.shape[:2]) // shrink < _SMALLEST_CELL:
+        return []
+    across, down = edges(planes(pixels, shrink=shrink))
+    drawn = _Edges(across, down)
+    grids = [_extent(*lattice, drawn) for lattice in _lattices(_patches(np.maximum(across, down)))]
+    return sorted((grid.scaled(shrink) for grid in grids if grid), key=lambda grid: -grid.support)
+
+
+def _patches(change: Floats) -> Patches:
+    """Areas of one colour that could be cells, each once."""
+    found = []
+    for threshold, closing in _PATCH_SEARCHES:
+        flat: Mask = ~spread(change > threshold, closing, closing).astype(np.bool_)
+        boxes, areas, *_ = regions(flat)
+        sizes = boxes[:, 2:] - boxes[:, :2]
+        width, height = sizes.T
+        fits = (sizes.min(axis=1) >= _SMALLEST_CELL) & (areas > 0.4 * width * height)
+        fits &= (width < 5 * height) & (height < 2 * width) & (sizes < np.array(change.shape[::-1]) / 2).all(axis=1)
+        found.append(np.hstack([(boxes[:, 2:] + boxes[:, :2]) / 2, sizes + 2 + 2 * closing])[fits])
+    patches = np.vstack(found[::-1])
+    patches = patches[np.argsort(-patches[:, 2] * patches[:, 3], kind="stable")[:1200]]
+    same = (np.abs(patches[:, None] - patches[None]) < 1.5 + 0.02 * patches[:, None, 3:]).all(axis=2)
+    return patches[~np.tril(same, -1).any(axis=1)]
+
+
+def _lattices(patches: Patches) -> Iterator[tuple[Axis, Axis, set[tuple[int, int]]]]:
+    """Lattices, each with the rows and columns of the patches on it."""
+    sizes = patches[:, 2:]
+    offsets = patches[None, :, :2] - patches[:, None, :2]
+    alike = (np.abs(sizes[None] - sizes[:, None]) < 2 + 0.08 * sizes[:, None]).all(axis=2)
+    steps = np.abs(offsets) / sizes[:, None]
+    next_to = alike[:, :, None] & (steps > 0.9) & (steps < 1.7) & (steps[:, :, ::-1] < 0.08)
+    unused, count = next_to.any(axis=(1, 2)), 0
+    for anchor in np.argsort(-(alike & unused).sum(axis=1) * np.sqrt(sizes[:, 1]) * (1 + next_to.sum(axis=(1, 2)))):
+        if not unused[anchor] or count == _MOST_LATTICES:
+            continue
+        group = alike[anchor] & (steps[anchor] < 12).all(axis=1)
+        side = np.median(sizes[group], axis=0)
+        seen = [np.abs(offsets[group, :, axis][next_to[group, :, axis]]) for axis in (0, 1)]
+        gaps = [np.sort(pitches)[len(pitches) // 2] - side[n] for n, pitches in enumerate(seen) if len(pitches)]
+        pitch, origin = side + np.array([gaps[0], gaps[-1]]), patches[anchor, :2]
+        for reach in 2, 4, 8:
+            places = (patches[:, :2] - origin) / pitch
+            whole = np.round(places)
+            on = group & (np.abs(places - whole) < 0.09).all(axis=1) & (np.abs(whole) <= reach).all(axis=1)
+            on[anchor] = True
+            origin, pitch = np.transpose([_fit(whole[on, n], patches[on, n], pitch[n]) for n in (0, 1)])
+        unused &= ~on
+        if on.sum() >= 3:
+            count += 1
+            x, y = (
+                Axis(*map(float, values)) for values in zip(origin, pitch, np.median(sizes[on], axis=0), strict=True)
+            )
+            yield x, y, {(int(row), int(column)) for column, row in whole[on]}
+
+
+def _fit(places: NDArray[np.float64], middles: NDArray[np.float64], pitch: float) -> tuple[float, float]:
+    """The origin and pitch by least squares. The pitch stays if all places are one."""
+    apart = places - places.mean()
+    if apart.any():
+        pitch = (apart * middles).sum() / (apart * apart).sum()
+    return float(np.median(middles - pitch * places)), pitch
+
+
+def _extent(x: Axis, y: Axis, patched: set[tuple[int, int]], drawn: _Edges) -> Grid | None:
+    """The rectangle of the lattice that holds the most outlined cells and the fewest others."""
+    grid = Grid(x, y, range(0), range(0), frozenset())
+    outlined, tried, waiting = dict.fromkeys(patched, 4), set(patched), list(patched)
+    while waiting:
+        row, column = waiting.pop()
+        for place in {(row + r, column + c) for r in (-1, 0, 1) for c in (-1, 0, 1)} - tried:
+            tried.add(place)
+            box = grid.cell(*place)
+            if max(map(abs, place)) <= SIDES[-1] + 1 and drawn.shows(box) and (sides := drawn.sides(box)) >= 3:
+                outlined[place] = sides
+                waiting.append(place)
+    rows, columns = _best_rectangle(outlined)
+    grid = replace(grid, rows=rows, columns=columns, outlined=frozenset(outlined))
+    if len(rows) != len(columns) or grid.support < 0.8 * len(grid.places) or len(rows) < SIDES[0]:
+        grid = _framed(grid, drawn) or replace(grid, whole=grid.support == len(grid.places))
+    if min(len(grid.rows), len(grid.columns)) < 2:
+        return None
+    return replace(grid, whole=grid.whole and not _goes_on(grid, drawn))
+
+
+def _best_rectangle(outlined: dict[tuple[int, int], int]) -> tuple[range, range]:
+    """A cell with three of its four sides counts for little, since a row of buttons under a board has those."""
+    places = np.array(list(outlined))
+    top, left = places.min(axis=0).tolist()
+    worth = np.full(np.ptp(places, axis=0) + 2, -0.9)
+    worth[0], worth[:, 0] = 0, 0
+    worth[places[:, 0] - top + 1, places[:, 1] - left + 1] = [1 if sides == 4 else -0.1 for sides in outlined.values()]
+    sums = worth.cumsum(axis=0).cumsum(axis=1)
+    bands = sums[None] - sums[:, None]
+    totals = bands[:, :, None] - bands[:, :, :, None]
+    totals[np.tril_indices(len(sums))] = -np.inf
+    r0, r1, c0, c1 = map(int, np.unravel_index(totals.argmax(), totals.shape))
+    return range(top + r0, top + r1), range(left + c0, left + c1)
+
+
+def _framed(grid: Grid, drawn: _Edges) -> Grid | None:
+    """Where empty cells have no outline: the smallest square around the cells found that has a border all round."""
+    for side in range(max(len(grid.rows), len(grid.columns), SIDES[0]), SIDES.stop):
+        tops = range(grid.rows.stop - side, grid.rows.start + 1)
+        lefts = range(grid.columns.stop - side, grid.columns.start + 1)
+        for top, left in product(tops, lefts):
+            square = replace(grid, rows=range(top, top + side), columns=range(left, left + side))
+            if drawn.shows(square.box) and _has_border(square, drawn):
+                return square
+    return None
+
+
+def _has_border(grid: Grid, drawn: _Edges) -> bool:
+    box, out = grid.box, 3 + 2.2 * max(0, grid.x.pitch - grid.x.side, grid.y.pitch - grid.y.side)
+    inner = box.grown(-0.1 * grid.x.side, -0.1 * grid.y.side)
+    shares = [
+        drawn.along(True, (box.left - out, box.left + 3), inner.top, inner.bottom),
+        drawn.along(True, (box.right - 3, box.right + out), inner.top, inner.bottom),
+        drawn.along(False, (box.top - out, box.top + 3), inner.left, inner.right),
+        drawn.along(False, (box.bottom - 3, box.bottom + out), inner.left, inner.right),
+    ]
+    return min(shares) > 0.93
+
+
+def _goes_on(grid: Grid, drawn: _Edges) -> bool:
+    """Whether the board seems to continue past the picture's edge, or under something that covers it."""
+    square, begun = len(grid.rows) == len(grid.columns), 0
+    for vertical, ahead, lines, beside, lanes, end in [
+        (True, grid.y, grid.rows, grid.x, grid.columns, drawn.height),
+        (False, grid.x, grid.columns, grid.y, grid.rows, drawn.width),
+    ]:
+        for n in lines.start - 1, lines.stop:
+            near, far = ahead.span(n) if n == lines.stop else ahead.span(n)[::-1]
+            room = end - near if n == lines.stop else near
+            if room < 0.08 * ahead.side + 2:
+                if len(lines) < len(lanes) and room < 1:
+                    return True
+                continue
+            depth = np.sign(far - near) * min(room - 1, 0.25 * ahead.side)
+            start, stop = sorted([near + 0.4 * depth, near + depth])
+            walls = [wall for lane in lanes for wall in beside.span(lane)][1:-1]
+            shares = [drawn.along(vertical, (wall - 2.5, wall + 2.5), start, stop) for wall in walls]
+            if np.mean(np.array(shares) > 0.8) > 0.8:
+                begun += 1
+                if room < ahead.side or not square:
+                    return True
+    return begun > 1

@@ -1,0 +1,164 @@
+"""Finding and reading the lines of text around a board."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from exact2048.pictures.grid import Grid
+from exact2048.pictures.ink import MARKED, line_of, separate
+from exact2048.pictures.network import Floats, Spelling, spell
+from exact2048.pictures.pixels import (
+    Mask,
+    Pixels,
+    bounds,
+    distance,
+    edges,
+    planes,
+    regions,
+    runs,
+    spread,
+    usual_colour,
+    without_long_runs,
+)
+from exact2048.pictures.reading import Box
+
+_WORKING_BOARD = 450
+_FAINTEST_EDGE = 16.0
+_MOST_COLUMNS = 7000
+"""Of normalised text, nearest the board first. This bounds the time that a crowded desktop takes."""
+
+
+class Line(NamedTuple):
+    box: Box
+    background: Floats
+    amount: Floats
+    """The ink around the line."""
+    inner: Box
+    """Where the line stands in `amount`."""
+    clipped: bool
+    """Whether it runs into the edge of the picture or of its own background."""
+
+
+def read_lines(pixels: Pixels, grid: Grid) -> list[tuple[Line, Spelling]]:
+    board = grid.box
+    size = (board.width + board.height) / 2
+    around = board.grown(1.2 * size, 1.2 * size)
+    left, top = max(0, round(around.left)), max(0, round(around.top))
+    shrink = max(1, round(size / _WORKING_BOARD - 0.2))
+    colours = planes(pixels, Box(left, top, around.right, around.bottom), shrink)
+    hole = Box(board.left - left, board.top - top, board.right - left, board.bottom - top).scaled(1 / shrink)
+    boxes = [box.scaled(shrink) for box in _joined(_glyphs(colours, hole, size / shrink))]
+    boxes = [Box(box.left + left, box.top + top, box.right + left, box.bottom + top) for box in boxes]
+    lines: list[Line] = []
+    columns = 0.0
+    for box in sorted(boxes, key=lambda box: gap(box, board)):
+        if box.height >= 6 and 0.2 < box.width / box.height < 28 and columns < _MOST_COLUMNS:
+            found = [line for line in _cut_out(pixels, box) if not any(_within(line.box, old.box) for old in lines)]
+            lines = [old for old in lines if not any(_within(old.box, line.box) for line in found)] + found
+            columns += sum(16 + 14 * line.box.width / line.box.height for line in found)
+    return list(zip(lines, spell([line_of(line.amount, line.inner) for line in lines]), strict=True))
+
+
+def gap(a: Box, b: Box) -> float:
+    """The distance between the nearest points of two boxes."""
+    return float(np.hypot(max(0, a.left - b.right, b.left - a.right), max(0, a.top - b.bottom, b.top - a.bottom)))
+
+
+def _within(a: Box, b: Box) -> bool:
+    return b.holds(a) and a.width <= b.width + 2 and a.height <= b.height + 2
+
+
+def _glyphs(colours: Floats, board: Box, size: float) -> list[Box]:
+    """The boxes of small marks outside the board. Long straight edges are the outlines of other things."""
+    across, down = edges(colours)
+    threshold = np.maximum(_FAINTEST_EDGE, 0.3 * spread(np.maximum(across, down), 2, 2).astype(np.float32))
+    upright = without_long_runs(np.ascontiguousarray((across > threshold).T), max(30, 0.17 * size)).T
+    marks: Mask = upright | without_long_runs(down > threshold, max(30, 0.1 * size))
+    marks[
+        max(0, round(board.top) - 2) : round(board.bottom) + 2, max(0, round(board.left) - 2) : round(board.right) + 2
+    ] = False
+    parts = regions(marks)
+    numbers, glyphs = parts.numbered(marks), []
+    for n, ((left, top, right, bottom), area) in enumerate(zip(parts.boxes.tolist(), parts.areas, strict=True)):
+        width, height = right - left, bottom - top
+        if not 6 <= height <= 0.25 * size + 8 or width < 3 or area < 2.2 * max(width, height) - 4:
+            continue
+        if width < 0.45 * height:  # the side of a box has different colours to its left and right
+            rows = slice(top + height // 3, bottom - height // 3)
+            step = colours[:, rows, max(0, left - 1)] - colours[:, rows, min(right, marks.shape[1] - 1)]
+            if distance(step).min() > 0.5 * across[rows, left:right].max():
+                continue
+        elif width > 1.1 * height:
+            inside = numbers[top + height // 4 : bottom - height // 4, left + width // 4 : right - width // 4]
+            if not (inside == n).any():  # the outline of a box
+                continue
+        glyphs.append(Box(left, top, right, bottom))
+    return glyphs
+
+
+def _joined(glyphs: list[Box]) -> list[Box]:
+    """Glyphs of like height that follow one another make a line."""
+    lines: list[Box] = []
+    open_lines: list[Box] = []
+    for glyph in sorted(glyphs):
+        lines += [line for line in open_lines if glyph.left - line.right > line.height]
+        open_lines = [line for line in open_lines if glyph.left - line.right <= line.height]
+        for n, line in enumerate(open_lines):
+            low, high = sorted([line.height, glyph.height])
+            shared = min(line.bottom, glyph.bottom) - max(line.top, glyph.top)
+            if shared > 0.7 * low and high < 1.75 * low and glyph.left - line.right < 0.8 * high:
+                top, bottom = min(line.top, glyph.top), max(line.bottom, glyph.bottom)
+                open_lines[n] = Box(line.left, top, max(line.right, glyph.right), bottom)
+                break
+        else:
+            open_lines.append(glyph)
+    return lines + open_lines
+
+
+def _cut_out(pixels: Pixels, box: Box, tries: int = 6) -> list[Line]:
+    """The lines in `box`: usually one, but a label can stand so close to its number that their edges touch."""
+    shrink = max(1, int(box.height // 24))
+    outer = box.grown(0.7 * box.height, 0.2 * box.height + 1)
+    left, top = max(0, round(outer.left)), max(0, round(outer.top))
+    colours = planes(pixels, Box(left, top, outer.right, outer.bottom), shrink)
+    x0, y0, x1, y1 = (round(n / shrink) for n in (box.left - left, box.top - top, box.right - left, box.bottom - top))
+    rim = colours[:, [max(0, y0 - 1), y0, min(y1, colours.shape[1]) - 1, min(y1, colours.shape[1] - 1)], x0:x1]
+    if not rim.size:
+        return []
+    background = usual_colour(rim)
+    differences = colours - background
+    ink = separate(differences, differences[:, y0:y1, x0:x1])
+    marked = ink.amount > MARKED - 0.05
+    parts = regions(marked)
+    lefts, tops, rights, bottoms = parts.boxes.T
+    height, width = marked.shape
+    own = (tops >= y0 - 1) & (bottoms <= y1 + 1) & ((lefts > 0) & (rights < width) | (rights > x0) & (lefts < x1))
+    text = parts.selected(marked, own)
+    walls = (ink.other > 0.3).mean(axis=0) > 0.9
+    walls |= marked.mean(axis=0) > 0.95
+    walls[x0 + 2 : max(0, x1 - 2)] = False
+    start = max((n + 1 for n in np.flatnonzero(walls[: x0 + 2]).tolist()), default=0)
+    stop = min((n for n in np.flatnonzero(walls).tolist() if n >= x1 - 2), default=width)
+    text[:, :start] = text[:, stop:] = False
+    level = (tops >= y0 - 1) & (bottoms <= y1 + 1) & (bottoms - tops > 0.5 * (y1 - y0))
+    more_left = start == 0 and left > 0 and bool((level & (lefts < 0.25 * x0)).any())
+    more_right = stop == width and outer.right < pixels.shape[1] and bool((level & (rights > width - 0.25 * x0)).any())
+    if (more_left or more_right) and tries:  # the line goes on, and a number must never lose a digit
+        wider = box._replace(left=box.left - more_left * box.height, right=box.right + more_right * box.height)
+        return _cut_out(pixels, wider, tries - 1)
+    amount = ink.amount * spread(text, 1, 1).astype(np.float32)
+    lost = marked & ~text
+
+    lines = []
+    _, firsts, lasts = runs(text.any(axis=1)[None])
+    for first, last in zip(firsts.tolist(), lasts.tolist(), strict=True):
+        part = bounds(text[first:last])
+        if part and last - first >= max(5, 0.2 * (y1 - y0)) and text[first:last].sum() < 0.9 * part.width * part.height:
+            inner = Box(part.left, first, part.right, last)
+            at = inner.scaled(shrink)
+            place = Box(at.left + left, at.top + top, at.right + left, at.bottom + top)
+            hidden = lost[first:last, max(start, x0) : min(stop, x1)].sum() > 0.1 * inner.height**2
+            clipped = bool(hidden) or more_left or more_right
+            clipped |= inner.left <= start or inner.right >= stop or first == 0 or last == height
+            lines.append(Line(place, background, amount, inner, clipped))
+    return lines

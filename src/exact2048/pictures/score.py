@@ -1,0 +1,145 @@
+"""Telling the score from the other numbers around a board. Only labels and places decide, never the board's tiles."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from exact2048.pictures.grid import Grid
+from exact2048.pictures.ink import line_of
+from exact2048.pictures.labels import Kind, kind_of
+from exact2048.pictures.lines import Line, gap, read_lines
+from exact2048.pictures.network import MARGIN, STRIDE, Spelling, spell
+from exact2048.pictures.pixels import Pixels, distance
+from exact2048.pictures.reading import Box, Number
+
+_SURE = 0.85
+_SMALLEST_DIGITS = 7
+_WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]*|0+[0-9]*|[1-9][0-9]{0,2}(?:(?:, ?| )[0-9]{3})+")
+_PHRASE = re.compile(
+    r"(?P<figure>[+-]?[0-9](?:[^ :]|:[0-9]| (?=[0-9]{3}(?![0-9])))*)|[^ :,](?:[^ :0-9]|[0-9](?=[a-z])| (?=[^0-9 +-]))*"
+)
+
+
+class _Phrase(NamedTuple):
+    """A figure, or the words between figures."""
+
+    text: str
+    is_figure: bool
+    box: Box
+    line: Line
+    spelling: Spelling
+    steps: tuple[int, int]
+
+    @property
+    def value(self) -> int | None:
+        return int(re.sub("[ ,]", "", self.text)) if _WHOLE_NUMBER.fullmatch(self.text) else None
+
+
+def read_score(pixels: Pixels, grid: Grid) -> tuple[Number | None, bool]:
+    """The score, if the picture shows one, and whether a label says that it is the score."""
+    phrases = [phrase for line in read_lines(pixels, grid) for phrase in _phrases(*line)]
+    figures = [phrase for phrase in phrases if phrase.is_figure and not phrase.text.startswith("+")]
+    labels = [(phrase, kind) for phrase in phrases if not phrase.is_figure and (kind := _kind(phrase, phrases))]
+    pairs = _paired([label for label, _ in labels], figures)
+    scores = [(label, pairs.get(n)) for n, (label, kind) in enumerate(labels) if kind is Kind.SCORE]
+    found = sorted(((_cost(label, figure), figure) for label, figure in scores if figure), key=lambda pair: pair[0])
+    if found:
+        least, best = found[0]
+        rivals = any(figure.value != best.value and cost < least + 1.5 for cost, figure in found)
+        return _number(best, phrases, rivals), True
+    if any(gap(label.box, grid.box) < 0.5 * grid.box.height for label, _ in scores):
+        return Number(None, scores[0][0].box, doubtful=True), True
+    bare = [figure for figure in figures if _may_be_score(figure, grid, phrases)]
+    bare = [figure for figure in bare if not any(figure is taken for taken in pairs.values())]
+    if not bare:
+        return None, True
+    first = min(bare, key=lambda figure: figure.box.left)
+    return _number(first, phrases, rivals=any(other.value != first.value for other in bare)), False
+
+
+def _phrases(line: Line, spelling: Spelling) -> Iterator[_Phrase]:
+    steps, text = spelling.steps, spelling.text
+    if re.fullmatch(r"[0-9]+(?: [0-9]+)+", text) and max(map(len, text.split())) < 3:  # widely spaced digits
+        steps, text = tuple(step for step, sign in zip(steps, text, strict=True) if sign != " "), text.replace(" ", "")
+    scale = line.box.width / max(1, len(spelling.chances) - 2 * MARGIN / STRIDE)
+    for match in _PHRASE.finditer(text):
+        first, last = match.start(), match.end() - 1
+        start = steps[first - 1] + 1 if first else 0
+        stop = steps[last + 1] if last + 1 < len(steps) else len(spelling.chances)
+        left = max(line.box.left, line.box.left + (start - MARGIN / STRIDE) * scale)
+        right = min(line.box.right, line.box.left + (stop - MARGIN / STRIDE) * scale)
+        box = Box(left, line.box.top, right, line.box.bottom)
+        yield _Phrase(match[0], bool(match["figure"]), box, line, spelling, (start, stop))
+
+
+def _kind(phrase: _Phrase, phrases: list[_Phrase]) -> Kind | None:
+    """The "best" of "best score" may stand apart: before it, or on the line above."""
+    kind, box = kind_of(phrase.text), phrase.box
+    if kind is Kind.SCORE:
+        for other in phrases:
+            before = abs(other.box.y - box.y) < 0.5 * box.height and 0 <= box.left - other.box.right < 1.5 * box.height
+            above = abs(other.box.x - box.x) < box.height and 0 <= box.top - other.box.bottom < 0.9 * box.height
+            if (before or above) and other.text in ("best", "high", "hi", "top", "highest", "max", "last"):
+                return Kind.OTHER
+    return kind
+
+
+def _paired(labels: list[_Phrase], figures: list[_Phrase]) -> dict[int, _Phrase]:
+    """The figure of each label, by the label's number. The closest pairs are made first."""
+    costs = [(_cost(label, figure), n, m) for n, label in enumerate(labels) for m, figure in enumerate(figures)]
+    pairs: dict[int, int] = {}
+    for cost, n, m in sorted(costs):
+        if cost < 5 and n not in pairs and m not in pairs.values():
+            pairs[n] = m
+    return {n: figures[m] for n, m in pairs.items()}
+
+
+def _cost(label: _Phrase, figure: _Phrase) -> float:
+    """How unlike a label and its figure these two are placed, in heights of text."""
+    a, b = label.box, figure.box
+    height = (a.height + b.height) / 2
+    cost = gap(a, b) / height + 1.5 * float(distance(label.line.background - figure.line.background)[0, 0] > 12)
+    if min(a.bottom, b.bottom) - max(a.top, b.top) > 0.5 * min(a.height, b.height):
+        if label.text in ("pts", "points") and b.x < a.x:
+            return cost
+        return min(cost, 1.5 + cost / 5) - 0.5 * (label.line is figure.line) if a.x < b.x else cost + 3
+    shift = min(abs(a.x - b.x), abs(a.left - b.left), abs(a.right - b.right)) / height
+    return cost + 1.5 * shift + (0.8 if b.y < a.y else 0)
+
+
+def _may_be_score(figure: _Phrase, grid: Grid, phrases: list[_Phrase]) -> bool:
+    """Whether a number with no label stands as a score would: alone, near the board, and not the game's name."""
+    alone = not any(other is not figure and _on_one_line(other, figure) for other in phrases)
+    near = grid.box.grown(0.1 * grid.box.width, 0.45 * grid.box.height).holds(figure.box)
+    return alone and near and figure.value not in (None, 2048) and _probability(figure) > _SURE
+
+
+def _on_one_line(a: _Phrase, b: _Phrase) -> bool:
+    height = max(a.box.height, b.box.height)
+    beside = abs(a.box.y - b.box.y) < 0.3 * height and gap(a.box, b.box) < 1.2 * height
+    return a.line is b.line or (beside and abs(a.box.height - b.box.height) < 0.25 * height)
+
+
+def _number(figure: _Phrase, phrases: list[_Phrase], rivals: bool) -> Number:
+    split = any(
+        other is not figure
+        and other.is_figure
+        and other.line is figure.line
+        and gap(other.box, figure.box) < figure.box.height
+        for other in phrases
+    )
+    unsure = figure.line.clipped or figure.box.height < _SMALLEST_DIGITS or _probability(figure) < _SURE
+    return Number(figure.value, figure.box, rivals or split or unsure)
+
+
+def _probability(figure: _Phrase) -> float:
+    """Of the digits read, averaged over the line as it is and stretched, which makes the network err differently."""
+    if figure.value is None:
+        return 0.0
+    digits, (start, stop) = re.sub("[ ,]", "", figure.text), figure.steps
+    total = figure.spelling.probability(digits, start, stop)
+    for view in spell([line_of(figure.line.amount, figure.line.inner, stretch) for stretch in (0.92, 1.12)]):
+        total += max(
+            (p.spelling.probability(digits, *p.steps) for p in _phrases(figure.line, view) if p.is_figure), default=0
+        )
+    return total / 3

@@ -203,10 +203,14 @@ def _read_list(text: str, cells: list[int], size: Size | None) -> Reading[Stated
         remark = f"The {len(cells)} cells were read as those of a {side}x{side} board."
         return Reading(_of_list(cells, (side, side)), remarks=(remark,))
     claim = _of_list(cells, size)
-    if len(cells) != math.prod(claim.size) and (sign := re.search(r"(?<!\*)[xX×*](?!\*)", text)):
-        cause = f"{quoted(sign[0])} could be an empty cell, or mean 'times'"
-        return Reading(claim, (Doubt(InputError("tiles", cause, "Write out every tile, and nothing else")),))
-    return Reading(claim)
+    if all(cells) or len(cells) == math.prod(claim.size):
+        return Reading(claim)
+    if sign := re.search(r"(?<!\*)[xX×*](?!\*)", text):
+        cause, remedy = f"{quoted(sign[0])} could be an empty cell, or mean 'times'", "Write out every tile"
+    else:
+        cause = f"it has empty cells, but {len(cells)} cells in all, so part of the board may be missing"
+        remedy = "Give every cell, with the rows between slashes, or just the tiles"
+    return Reading(claim, (Doubt(InputError("tiles", cause, remedy)),))
 
 
 def _other_meanings_of_f(claim: StatedClaim) -> Iterator[Doubt[StatedClaim]]:

@@ -89,6 +89,8 @@ class Source:
 
 def decode(data: bytes, encoding: str | None = None) -> str:
     """Text in `encoding`, or else in UTF-8, UTF-16 or Windows-1252. Statistical guessers garble real replays."""
+    if not data.strip(b"\xef\xbb\xbf\xfe\xff"):  # the library logs a warning when no text comes out
+        return ""
     return (_decoded(data, encoding).unicode_markup or "").lstrip("\ufeff")
 
 

@@ -122,7 +122,9 @@ class _RowReader:
             # A score alone passes in nearly any reading, so the other one is named even then.
             scores = [doubt.other.score for doubt in doubts if doubt.other and doubt.other.score.count(",")]
             remarks = tuple(f"The score was read as {claim.score}. If it is {s}, put it in quotes." for s in scores[:1])
-            doubts += self._summaries(claim)
+            if summary := self._summaries(claim):
+                doubts += summary
+                remarks += ("This row may be a total or an average, and not one game.",)
         if "/" not in claim.board:
             doubts += self._other_sizes(claim, texts)
             if claim.board and not is_whole(claim.board, header.exponents):

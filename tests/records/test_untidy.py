@@ -297,6 +297,11 @@ def test_words_around_a_replay_are_named_and_left_out(text, around):
     )
 
 
+@pytest.mark.parametrize("chat", ["score 1,320\n2048", "my best score, at last\n2048"])
+def test_talk_of_a_score_does_not_make_a_replay_a_table(chat):
+    assert content(f"{VERSE}\n{chat}") == content(VERSE)
+
+
 def test_a_word_that_happens_to_be_a_legal_move_is_not_played():
     assert content("4x4-1_O00O0gO0O\nthx") == content("4x4-1_O00O0gO0O") != content("4x4-1_O00O0gO0Othx")
 
@@ -349,7 +354,7 @@ def test_rows_of_positions_must_follow_from_one_another(data):
 
 
 def test_a_grid_may_have_its_score_on_a_line():
-    for text in (f"Score: 1,320\n{B1320}", B1320.replace("/", "\r\n") + "\r\n1320\r\n"):
+    for text in (f"Score: 1,320\n{B1320}", f"score 1,320\n{B1320}", B1320.replace("/", "\r\n") + "\r\n1320\r\n"):
         assert content(text) == Position(Board.parse(B1320), 1320)
 
 

@@ -68,7 +68,7 @@ def test_an_export_holds_the_moves_and_says_what_it_lost(api, library, format):
         ("games/1/move", {"revision": 0, "direction": "sideways"}, "direction"),
         ("games/1/move", {"direction": "up"}, "revision"),
         (f"games/{2**64}/undo", {"revision": 0}, "game"),
-        ("lab/merge", {"row": "2 3"}, "row 1, cell 2"),
+        ("lab/merge", {"row": "2 3"}, "row, cell 2"),
         ("lab/spawn", {"count": "many"}, "N"),
         ("score", {"board": "2", "size": "0"}, "board side"),
     ],

@@ -82,7 +82,8 @@ def _recognise_text(source: Source, options: ReadOptions) -> list[Document]:
         return [_from_json(decode(source.data(), options.encoding), source.name, options)]
     has_replay, trimmed = pasted.has_replay(glimpse), glimpse.rstrip()
     # A table may start with "replay_id", but then it has more than one line.
-    if (not has_replay or "\n" in trimmed or "\r" in trimmed) and (table := find_table(source, head, options)):
+    one_replay = has_replay and "\n" not in trimmed and "\r" not in trimmed
+    if not one_replay and (table := find_table(source, head, options, plain=has_replay)):
         return [table]
     if has_replay:
         _check_compact(source)

@@ -41,9 +41,9 @@ def missing_header(text: str, options: ReadOptions) -> InputError:
     )
 
 
-def find_table(source: Source, head: str, options: ReadOptions) -> Document | None:
-    """The table, if `head`, the start of the text, has a header."""
-    headers = _headers(head, options)
+def find_table(source: Source, head: str, options: ReadOptions, *, plain: bool = False) -> Document | None:
+    """The table, if `head`, the start of the text, has a header; with `plain`, one that is beyond doubt."""
+    headers = {sign: header for sign, header in _headers(head, options).items() if header.is_plain or not plain}
     if not headers:
         return None
     separator, header = max(headers.items(), key=lambda found: (found[1].plainness, -found[1].row.number))

@@ -46,6 +46,12 @@ class Header:
     title_size: str = ""
     """A board size that the lines above the header name."""
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether this is surely a header, and no sentence with the word "score" in it."""
+        scored, fit, _ = self.plainness
+        return "board" in self.columns or (scored and fit >= Fit.QUALIFIED)
+
 
 def find_header(rows: list[Row], options: ReadOptions) -> Header | None:
     """The row that names a table's columns most plainly; of equals, the first. `rows` are the table's first."""
@@ -103,13 +109,18 @@ class _Candidate:
     def is_header(self) -> bool:
         scored, _, filled = self.plainness()
         plain = max(self._scores.values(), default=0) >= Fit.QUALIFIED
-        if self._chosen["board"] and not self._boards:
+        if (self._chosen["board"] and not self._boards) or self._states_a_score():
             return False
         if not self._scores:
             return filled > 1 and self._file() is not None
         if _best(self._boards) == _best(self._scores):
             return False
         return (filled > 1 or plain) if scored else filled > 1 and (plain or bool(self._boards))
+
+    def _states_a_score(self) -> bool:
+        """A line such as "my score 1,320" heads nothing."""
+        words = [cell for cell in self.row.cells if any(map(str.isalpha, cell))]
+        return len(words) == 1 and words[0].rstrip()[-1].isdigit()
 
     def header(self) -> Header:
         header = Header(self.row, self.plainness(), exponents=self._options.exponents)

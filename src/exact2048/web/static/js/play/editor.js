@@ -26,7 +26,10 @@ export function correctBoard(board, points, message) {
 
 export function bindEditor(practise) {
   for (const side of [height, width]) side.addEventListener("change", () => show(resized(cells, +height.value, +width.value)));
-  byId("editor-clear").addEventListener("click", () => show(resized([], cells.length, cells[0].length)));
+  byId("editor-clear").addEventListener("click", () => {
+    score.value = "";
+    show(resized([], cells.length, cells[0].length));
+  });
   text.addEventListener("input", async () => {
     const typed = text.value;
     const read = await post("games/board", { board: typed }).catch(() => null); // half typed, most likely

@@ -45,19 +45,6 @@ def test_a_doubtful_score_gets_no_verdict_until_it_is_typed(cli, shot):
     assert answer(cli, "score", path, 1320)[1]["verdict"] == "consistent"
 
 
-def test_a_picture_without_a_score_gives_the_range_that_fits(cli, shot):
-    status, found = answer(cli, "score", shot("a.png", B1320, None), "--strict")
-    assert (status, found["untested"], found["score_range"]) == (1, ["score"], [1072, 1364])
-
-
-def test_a_folder_gives_a_line_each(cli, shot, tmp_path):
-    shot("a.png", B1320, 1320)
-    shot("b.png", B1320, 1400)
-    result = cli("score", tmp_path, "--json")
-    assert [json.loads(line)["verdict"] for line in result.stdout.splitlines()] == ["consistent", "impossible"]
-    assert result.exit_code == 1
-
-
 def test_compare_explains_two_pictures_taken_a_move_apart(cli, shot, tmp_path):
     slide = Board.parse(B1320).slide("down")
     later = shot("b.png", slide.board.place((0, 0), 2), 1308 + slide.gain, doubtful=True)

@@ -1,5 +1,6 @@
 """The Lab and Score views, in Chromium."""
 
+from base64 import b64encode
 from itertools import combinations
 from urllib.parse import urlencode
 
@@ -176,3 +177,36 @@ def test_on_a_phone_no_labels_of_the_chart_overlap(visit, scores):
             for at, extent in (("x", "width"), ("y", "height"))
         )
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
+
+
+def hand_over(page, event, *paths):
+    """Paste or drop pictures on the Score view."""
+    script = """([event, files]) => {
+        const transfer = new DataTransfer();
+        for (const [name, data] of files) {
+            const bytes = Uint8Array.from(atob(data), (char) => char.charCodeAt(0));
+            transfer.items.add(new File([bytes], name, { type: "image/png" }));
+        }
+        const options = { bubbles: true, cancelable: true, clipboardData: transfer, dataTransfer: transfer };
+        const sent = event === "paste" ? new ClipboardEvent(event, options) : new DragEvent(event, options);
+        document.querySelector("#score-form").dispatchEvent(sent);
+    }"""
+    page.evaluate(script, [event, [[path.name, b64encode(path.read_bytes()).decode()] for path in paths]])
+
+
+def test_screenshots_are_judged_compared_and_never_accused_in_doubt(visit, public):
+    fair, halved = (public.parents[1] / "screenshots" / name for name in ("game-over-65536.png", "dark-landscape.png"))
+    page = visit("score")
+    result = page.locator("#score-result")
+    hand_over(page, "paste", fair)
+    expect(result.locator(".headline")).to_have_text("1,358,216 points")
+    expect(figure(result, "Spawned 4s")).to_have_text("4,511")
+
+    hand_over(page, "drop", fair, halved)
+    expect(page.locator("#score-picture-b .problem")).to_contain_text("only when doubled")
+    expect(page.locator("#score-form [name=score]")).to_have_value("1358216")
+    expect(result.locator(".verdict")).to_have_count(0)
+    score = page.locator("#score-picture-b").get_by_label("Score in the picture")
+    score.fill("1664880")
+    score.blur()
+    expect(result.locator(".headline")).to_have_text("B is 306,664 points ahead")

@@ -55,9 +55,10 @@ function startAfresh(values) {
 /** No verdict is given while either picture is being read or is in doubt, which leaves its board empty. */
 function takeReading(board, score, reading) {
   if (showsExample && board === "board") fill({ score_b: "" });
-  fill({ [board]: reading?.board ?? "", [score]: reading?.score ?? "", top_tile: "", size: "" });
+  const rows = reading?.board.replaceAll(",", " ").replaceAll("/", "/\n");
+  fill({ [board]: rows ?? "", [score]: reading?.score ?? "", top_tile: "", size: "" });
   const waitsForB = more.open && !form.elements.board_b.value && pictures[1].querySelector("[aria-busy=true], .picture");
-  if (reading && form.elements.board.value && !waitsForB) ask({ scroll: false });
+  if (reading && form.elements.board.value && !waitsForB) ask();
   else outdate("The verdict follows once the picture is read without doubt.");
 }
 
@@ -69,11 +70,12 @@ function unfold(open) {
 
 const linkTo = (asked) => `#score?${new URLSearchParams(Object.entries(asked).filter(([, text]) => text.trim()))}`;
 
-async function ask({ scroll } = { scroll: true }) {
+async function ask() {
   const asked = fields();
   history.replaceState(null, "", linkTo(asked));
   await explain(asked);
-  if (scroll) result.firstElementChild?.scrollIntoView({ block: "nearest" });
+  const correcting = document.activeElement.matches(".picture-input input");
+  if (!correcting) result.firstElementChild?.scrollIntoView({ block: "nearest" });
 }
 
 function explain(asked) {
@@ -171,4 +173,4 @@ byId("score-clear").addEventListener("click", () => {
 });
 
 onPictures(byId("view-score"), readPictures);
-onSubmit(form, () => ask());
+onSubmit(form, ask);

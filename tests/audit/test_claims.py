@@ -3,6 +3,7 @@
 import os
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -19,8 +20,7 @@ def replays(here):
 
 
 def table(text, name="case/claims.csv"):
-    with open(name, "w", encoding="utf-8") as file:  # noqa: PTH123
-        file.write(text)
+    Path(name).write_text(text, encoding="utf-8")
     return name
 
 
@@ -90,6 +90,17 @@ def test_a_row_that_names_two_files_is_held_to_both(audit, data):
     shutil.copy(data / "save.json", "case/save.json")
     _, [line] = audit(table(f"score,screenshot,replay\n{GAME.score},save.json,ana/a.vrs\n"))
     assert (line["verdict"], line["moves"]) == ("impossible", GAME.moves) and "1,320" in said(line)
+
+
+def test_a_row_is_held_to_its_screenshot_unless_that_is_in_doubt(audit, public):
+    shots = public.parents[1] / "screenshots"
+    rows = ["1358216,game-over-65536.png", "1358220,game-over-65536.png", "4,dark-landscape.png"]
+    path = table("\n".join(["score,screenshot", *rows]))
+    _, lines = audit(path, shots / "game-over-65536.png", shots / "dark-landscape.png", "--report", "r.html")
+    assert [line["verdict"] for line in lines[:3]] == ["consistent", "impossible", "unreadable"]
+    assert [line["picture"]["score"]["value"] for line in lines[:3]] == [1_358_216, 1_358_216, 832_440]
+    page = Path("r.html").read_text(encoding="utf-8")
+    assert page.count("Read from the picture") == 5 and "proves nothing about how it was made" in page
 
 
 def test_a_replay_is_no_duplicate_of_the_row_that_names_it(audit):

@@ -34,6 +34,8 @@ class AuditText:
         self._last_in_full = in_full
         if in_full and result.tests and result.moves:
             self._caveats[EVIDENCE_MEANING] = None
+        if result.picture and result.picture.cells and result.verdict == "unreadable":
+            self._caveats["To type a score in place of the one read, use: exact2048 score PICTURE SCORE"] = None
         self._caveats |= dict.fromkeys(result.caveats)
 
     def close(self, case: "Case") -> None:

@@ -41,7 +41,7 @@ def audit(
     A file that cannot be read gets the verdict `unreadable`. At most a share `alpha` of fair games are called
     unlikely. An executor changes where the work is done, and nothing else.
     """
-    names = map(os.fspath, [paths] if isinstance(paths, str | os.PathLike) else paths)
+    names = (os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths))
     return audit_files(list(gather(names)), alpha=alpha, executor=executor, options=options)
 
 

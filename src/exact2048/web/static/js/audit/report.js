@@ -27,7 +27,7 @@ export function report(result, desk, reviewNow) {
     sentences(result.reasons),
     figures(numbers(result)),
     picture && [pictureView(file, picture), element("div", { class: "row" }, element("button", { onclick: () => correct(file) }, "Correct the reading"))],
-    claim?.tiles.length > 0 && preview(claim),
+    claim && !picture && preview(claim),
     result.bad_move.length > 0 && element("div", { class: "bad-move" }, result.bad_move.map(step)),
     result.has_moves && later(desk.ask("replay", source, options), (replay) => replayViewer(replay, result, file, reviewNow)),
     progress(result),

@@ -25,6 +25,11 @@ def game(number):
     return policies.play(Game(chance.choice(SIZES), seed=number), chance.choice(["corner", "random"]), moves)
 
 
+@cache
+def games_of(size):
+    return [game(number) for number in range(300) if game(number).board.size == size]
+
+
 def number_text(chance, number):
     return f"{number:,}".replace(",", chance.choice(["", "", "", ",", ",", ".", " ", "'"]))
 
@@ -104,7 +109,7 @@ def _board_columns(chance, size):
 def table(chance):
     """A file of claims."""
     size = chance.choice(SIZES)
-    games = chance.choices([game(n) for n in range(300) if game(n).board.size == size], k=chance.randint(1, 4))
+    games = chance.choices(games_of(size), k=chance.randint(1, 4))
     headings, lines_of = _board_columns(chance, size)
     optional = {
         chance.choice(["Player", "name", "What is your name?"]): lambda played: chance.choice(NAMES),

@@ -6,42 +6,50 @@ from collections import Counter
 import pytest
 
 from exact2048 import InputError, records
-from exact2048.forensics import audit_bytes
+from exact2048.forensics.claims import judge_reading
+from exact2048.records.claims import read_row, read_words
 from exact2048.records.playback import play_back
-from exact2048.service.score import judge_typed
+from exact2048.rules.notation import parse_size
 from tests.records import layouts
 
 ALPHA = 1e-9
 """So small that no fair game here is unlikely by chance: an `unlikely` is a misreading too."""
 
 
+def verdict_of(judge, *arguments):
+    try:
+        return str(judge(*arguments))
+    except InputError:
+        return "unreadable"
+
+
+def of_words(words, size):
+    return judge_reading(read_words(words, size=size and parse_size(size)), ALPHA).verdict
+
+
+def of_row(claim):
+    return judge_reading(read_row(claim), ALPHA).verdict
+
+
+def of_replay(document):
+    """Only a replay's legality depends on how it is read, so the tests of fairness are spared."""
+    return "unreadable" if document.problem else "illegal" if play_back(document.content).fault else "consistent"
+
+
 def verdicts(seed):
     """The kind of layout, what was written, and the verdicts on it."""
     chance = random.Random(seed)
     kind = chance.choice(["typed", "table", "table", "pasted"])
+    written = getattr(layouts, kind)(chance)
     if kind == "typed":
-        words, size = written = layouts.typed(chance)
-        try:
-            return kind, written, [str(judge_typed(words, None, size=size, alpha=ALPHA).as_json()["verdict"])]
-        except InputError:
-            return kind, written, ["unreadable"]
-    if kind == "table":
-        data = layouts.table(chance)
-        return kind, data, [str(result.verdict) for result in audit_bytes(data, alpha=ALPHA)]
-    data = layouts.pasted(chance)
+        return kind, written, [verdict_of(of_words, *written)]
     try:
-        documents = records.parse_all(data)
+        documents = records.parse_all(written)
     except InputError:
-        return kind, data, ["unreadable"]
-    # Only a replay's legality depends on how it is read, so the tests of fairness are spared.
-    return (
-        kind,
-        data,
-        [
-            "unreadable" if one.problem else "illegal" if play_back(one.content).fault else "consistent"
-            for one in documents
-        ],
-    )
+        return kind, written, ["unreadable"]
+    if kind == "pasted":
+        return kind, written, list(map(of_replay, documents))
+    return kind, written, [verdict_of(of_row, claim) for claim in documents[0].content]
 
 
 @pytest.mark.parametrize("count", [1000, pytest.param(100_000, marks=pytest.mark.slow)])

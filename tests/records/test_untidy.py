@@ -127,7 +127,7 @@ def test_other_programs_files_are_read(fault, name, score, moves):
         ("score,board\n1320,0 4 2 4 0 2 8 4 4 8 32 4 16 64 128", "part of the board may be missing"),
         ("score,board\n40640,2048 x 2", "mean 'times'"),
         ("size,score\nlarge,5000000", "not a board size"),
-        ("board,score\n0 0 0 0,\n16 4 2 0,20160", "rows above or below"),
+        ("board,score\n2048 256 8 4,\n16 4 2 2,21500", "rows above or below"),
         ("board;score\n16 4 2;48.000", "could be 48 or 48000"),
         ("16 8\n4 2\n2", "score or one more tile"),
         ("replay_01.txt", "name of a file"),

@@ -76,7 +76,7 @@ def _of_replay(record: Record, name: str) -> Imported:
     if record.start and audit.verdict is Verdict.CONSISTENT:
         finding = _finding_on(Position(record.start, record.start_score or None), name)
     state = _state(Position(audit.board, audit.score), name)._replace(moves=audit.moves or 0, fours=audit.fours or 0)
-    start = record.start and State(record.start, record.start_score)
+    start = State(record.start, record.start_score) if record.start else None
     moves = records.encode(replace(record, stated_score=None, halved_score=False)).data
     return Imported(state, start, finding, moves, None if record.index else record.seed)
 

@@ -118,7 +118,8 @@ def parse(data: bytes) -> Record:
         undos, checkpoints = _read_records(cursor, size, moves, extensions)
     except DamagedMove as error:
         if opening and not moves.marked:
-            error.record = Record(size, opening, None, 0, *map(bytes, (moves.directions, moves.cells, moves.fours)))
+            directions, cells, fours = map(bytes, (moves.directions, moves.cells, moves.fours))
+            error.record = Record(size, opening, directions=directions, cells=cells, fours=fours)
         raise
     start = None
     if not opening:

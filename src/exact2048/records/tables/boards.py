@@ -31,6 +31,8 @@ def board_in(header: Header, row: list[str], size: str) -> tuple[str, list[int]]
     counts = [sum(cells.widths(part, header.exponents)) for part in parts if part]
     if not all(counts) or min(counts) == 1 < max(counts):
         return row[first], [first]
+    if first == len(named) - 1 and max(counts) == 1 and all(parts) and "0" not in parts:  # a list without its quotes
+        return " ".join(parts), list(range(first, end))
     return _joined(parts, size, header.exponents), list(range(first, end))
 
 
@@ -59,7 +61,8 @@ def stacked(claims: Iterable[Claim]) -> Iterator[Claim]:
         board = "\n".join(claim.board for claim in (first, *rest))
         if rest and first.score and _is_board(board, first) and not any(any(row.others.values()) for row in rest):
             remark = f"The board was put together from rows {first.row:,} to {rest[-1].row:,}."
-            first, rest = first._replace(board=board, remarks=(remark,)), []
+            doubts = tuple(Doubt(d.answer, d.other and d.other._replace(board=board)) for d in first.doubts)
+            first, rest = first._replace(board=board, remarks=(remark,), doubts=doubts), []
         disordered |= bool(rest) or _only_tiles(first)
         if disordered and "/" not in first.board:
             question = InputError("", "the board may go on in the rows above or below", ONE_CELL)

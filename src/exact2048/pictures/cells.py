@@ -32,6 +32,8 @@ class _Cell(NamedTuple):
 
 def read_cells(pixels: Pixels, grid: Grid) -> tuple[tuple[Number, ...], ...]:
     cells = [_look_at(pixels, grid.cell(*place)) for place in grid.places]
+    if sum(cell.line is not None for cell in cells) < 2:  # the numbers are not in the middle
+        cells = [_look_at(pixels, cell.box, 0.12) for cell in cells]
     spellings = iter(spell([cell.line for cell in cells if cell.line is not None]))
     numbers = [
         Number(0, cell.box, cell.covered) if cell.line is None else _tile(cell, next(spellings)) for cell in cells
@@ -41,22 +43,19 @@ def read_cells(pixels: Pixels, grid: Grid) -> tuple[tuple[Number, ...], ...]:
     return tuple(tuple(numbers[n : n + width]) for n in range(0, len(numbers), width))
 
 
-def _look_at(pixels: Pixels, box: Box) -> _Cell:
+def _look_at(pixels: Pixels, box: Box, edge: float = 0.38) -> _Cell:
+    """The colour of the text is taken from the cell without a share `edge` at its top and at its bottom."""
     inset = 1 + 0.02 * box.height
     colours = planes(pixels, box.grown(-inset, -inset), max(1, int(box.height // _WORKING_SIDE)))
     _, height, width = colours.shape
     colour = usual_colour(colours)
     cell = _Cell(box, colour)
     differences = colours - colour
-    middle = differences[:, round(0.38 * height) : round(0.62 * height), round(0.1 * width) : round(0.9 * width)]
-    inner = differences[:, round(0.15 * height) : round(0.85 * height), round(0.1 * width) : round(0.9 * width)]
-    if not middle.size:
+    sample = differences[:, round(edge * height) : round((1 - edge) * height), width // 10 : width - width // 10]
+    if not sample.size:
         return cell._replace(covered=True)
-    for sample in middle, inner:
-        ink = separate(differences, sample)
-        if ink.contrast >= _FAINTEST_TEXT:
-            break
-    else:
+    ink = separate(differences, sample)
+    if ink.contrast < _FAINTEST_TEXT:
         return cell
 
     foreign = ink.other > max(0.6, 14 / ink.contrast)
@@ -122,6 +121,6 @@ def _compared(cells: list[_Cell], numbers: list[Number]) -> list[Number]:
             return cell.line is None and (apart > 14 or cell.contrast > 0.5 * faintest)
         text = cell.text_box
         aligned = abs(text.x - x) < 0.17 or min(abs(text.right - right), abs(text.left - left)) < 0.03
-        return not aligned or abs(text.y - y) > 0.1 or text.height < 0.3 * height
+        return not aligned or abs(text.y - y) > 0.1 or text.height < 0.22 * height
 
     return [replace(number, doubtful=True) if odd(cell, number) else number for cell, number in pairs]

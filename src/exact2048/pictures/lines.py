@@ -53,9 +53,10 @@ def read_lines(pixels: Pixels, grid: Grid) -> list[tuple[Line, Spelling]]:
     columns = 0.0
     for box in sorted(boxes, key=lambda box: gap(box, board)):
         if box.height >= 6 and 0.2 < box.width / box.height < 28 and columns < _MOST_COLUMNS:
-            found = [line for line in _cut_out(pixels, box) if not any(_within(line.box, old.box) for old in lines)]
-            lines = [old for old in lines if not any(_within(old.box, line.box) for line in found)] + found
+            found = _cut_out(pixels, box)
+            lines += found
             columns += sum(16 + 14 * line.box.width / line.box.height for line in found)
+    lines = _distinct(lines)
     return list(zip(lines, spell([line_of(line.amount, line.inner) for line in lines]), strict=True))
 
 
@@ -64,8 +65,16 @@ def gap(a: Box, b: Box) -> float:
     return float(np.hypot(max(0, a.left - b.right, b.left - a.right), max(0, a.top - b.bottom, b.top - a.bottom)))
 
 
-def _within(a: Box, b: Box) -> bool:
-    return b.holds(a) and a.width <= b.width + 2 and a.height <= b.height + 2
+def _distinct(lines: list[Line]) -> list[Line]:
+    """Without the boxes that only hold other lines, and without the pieces of a line, such as the hole of a 0."""
+    words = [line.box for line in lines if line.box.width > 1.6 * line.box.height]
+    kept: list[Line] = []
+    for line in sorted(lines, key=lambda line: -line.box.width * line.box.height):
+        box = line.box
+        is_frame = any(box.holds(word) and box.height > 1.8 * word.height > 0.2 * box.height for word in words)
+        if not is_frame and not any(old.box.holds(box) for old in kept):
+            kept.append(line)
+    return kept
 
 
 def _glyphs(colours: Floats, board: Box, size: float) -> list[Box]:
@@ -101,12 +110,12 @@ def _joined(glyphs: list[Box]) -> list[Box]:
     lines: list[Box] = []
     open_lines: list[Box] = []
     for glyph in sorted(glyphs):
-        lines += [line for line in open_lines if glyph.left - line.right > line.height]
-        open_lines = [line for line in open_lines if glyph.left - line.right <= line.height]
+        lines += [line for line in open_lines if glyph.left - line.right > 1.5 * line.height]
+        open_lines = [line for line in open_lines if glyph.left - line.right <= 1.5 * line.height]
         for n, line in enumerate(open_lines):
             low, high = sorted([line.height, glyph.height])
             shared = min(line.bottom, glyph.bottom) - max(line.top, glyph.top)
-            if shared > 0.7 * low and high < 1.75 * low and glyph.left - line.right < 0.8 * high:
+            if shared > 0.7 * low and high < 1.75 * low and glyph.left - line.right < 1.05 * high:
                 top, bottom = min(line.top, glyph.top), max(line.bottom, glyph.bottom)
                 open_lines[n] = Box(line.left, top, max(line.right, glyph.right), bottom)
                 break

@@ -14,6 +14,7 @@ from exact2048.pictures.reading import Box, Number
 
 _SURE = 0.85
 _SMALLEST_DIGITS = 7
+_UNITS = ("pts", "points")
 _WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]*|0+[0-9]*|[1-9][0-9]{0,2}(?:(?:, ?| )[0-9]{3})+")
 _PHRASE = re.compile(
     r"(?P<figure>[+-]?[0-9](?:[^ :]|:[0-9]| (?=[0-9]{3}(?![0-9])))*)|[^ :,](?:[^ :0-9]|[0-9](?=[a-z])| (?=[^0-9 +-]))*"
@@ -42,7 +43,9 @@ def read_score(pixels: Pixels, grid: Grid) -> tuple[Number | None, bool]:
     labels = [(phrase, kind) for phrase in phrases if not phrase.is_figure and (kind := _kind(phrase, phrases))]
     pairs = _paired([label for label, _ in labels], figures)
     scores = [(label, pairs.get(n)) for n, (label, kind) in enumerate(labels) if kind is Kind.SCORE]
-    found = sorted(((_cost(label, figure), figure) for label, figure in scores if figure), key=lambda pair: pair[0])
+    found = sorted(
+        ((_weakness(label, figure, grid), figure) for label, figure in scores if figure), key=lambda pair: pair[0]
+    )
     if found:
         least, best = found[0]
         rivals = any(figure.value != best.value and cost < least + 1.5 for cost, figure in found)
@@ -100,11 +103,17 @@ def _cost(label: _Phrase, figure: _Phrase) -> float:
     height = (a.height + b.height) / 2
     cost = gap(a, b) / height + 1.5 * float(distance(label.line.background - figure.line.background)[0, 0] > 12)
     if min(a.bottom, b.bottom) - max(a.top, b.top) > 0.5 * min(a.height, b.height):
-        if label.text in ("pts", "points") and b.x < a.x:
+        if label.text in _UNITS and b.x < a.x:
             return cost
         return min(cost, 1.5 + cost / 5) - 0.5 * (label.line is figure.line) if a.x < b.x else cost + 3
     shift = min(abs(a.x - b.x), abs(a.left - b.left), abs(a.right - b.right)) / height
     return cost + 1.5 * shift + (0.8 if b.y < a.y else 0)
+
+
+def _weakness(label: _Phrase, figure: _Phrase, grid: Grid) -> float:
+    """Ranks the labelled figures where several could be the score. Prose near a board often speaks of points."""
+    prose = label.text in _UNITS or not re.fullmatch("[0-9, ?]+[km]?", figure.text)
+    return _cost(label, figure) + 2.5 * prose + 2 * gap(figure.box, grid.box) / grid.box.height
 
 
 def _may_be_score(figure: _Phrase, grid: Grid, phrases: list[_Phrase]) -> bool:
@@ -121,15 +130,17 @@ def _on_one_line(a: _Phrase, b: _Phrase) -> bool:
 
 
 def _number(figure: _Phrase, phrases: list[_Phrase], rivals: bool) -> Number:
-    split = any(
-        other is not figure
-        and other.is_figure
-        and other.line is figure.line
-        and gap(other.box, figure.box) < figure.box.height
-        for other in phrases
-    )
+    split = any(_continues(figure, other) or _continues(other, figure) for other in phrases if other is not figure)
     unsure = figure.line.clipped or figure.box.height < _SMALLEST_DIGITS or _probability(figure) < _SURE
     return Number(figure.value, figure.box, rivals or split or unsure)
+
+
+def _continues(first: _Phrase, second: _Phrase) -> bool:
+    """Whether two figures may be one number with a wide space in it."""
+    a, b = first.box, second.box
+    level = abs(a.top - b.top) < 0.2 * a.height and abs(a.height - b.height) < 0.3 * a.height and a.x < b.x
+    reach = 1.7 if len(second.text) == 3 and len(first.text) < 4 else 1
+    return first.is_figure and second.is_figure and level and gap(a, b) < reach * a.height
 
 
 def _probability(figure: _Phrase) -> float:

@@ -1,0 +1,128 @@
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw
+from scipy import ndimage
+
+from exact2048.pictures.pixels import regions
+from exact2048.records.formats import picture
+from tests.pictures.drawing import BOARD, DARK, SCORE, encoded, screenshot, smudged, write
+
+SCREENSHOTS = Path(__file__).parents[3] / "shared" / "screenshots"
+
+
+def read(image, kind="PNG", **options):
+    return picture.read(encoded(image, kind, **options))
+
+
+def sure(reading):
+    assert reading.doubts == ()
+    return str(reading.board()), reading.score and reading.score.value
+
+
+def test_real_screenshots_are_read_exactly_or_refused_where_they_hold_no_whole_board():
+    if not SCREENSHOTS.is_dir() and not os.environ.get("CI"):
+        pytest.skip("other people's screenshots are not part of the project")
+    for name, expected in json.loads((SCREENSHOTS / "expected.json").read_text(encoding="utf-8")).items():
+        reading = picture.read((SCREENSHOTS / name).read_bytes())
+        if expected["board"] is None:
+            assert reading.problem, name
+        else:
+            assert sure(reading) == (expected["board"], expected["score"]), name
+
+
+@pytest.mark.parametrize("rows, columns", [(3, 3), (3, 4), (5, 5), (6, 6), (8, 8)])
+def test_every_tile_is_read_on_every_size(rows, columns):
+    tiles = [0 if n % 5 == 4 else 2 ** (17 - n % 17) for n in range(rows * columns)]
+    board = "/".join(",".join(map(str, tiles[n : n + columns])) for n in range(0, len(tiles), columns))
+    assert sure(read(screenshot(board, gap=6))) == (board, SCORE)
+
+
+@pytest.mark.parametrize("style", [{"theme": DARK}, {"gap": 0}, {"show_empty": False}])
+def test_the_theme_does_not_matter(style):
+    assert sure(read(screenshot(**style))) == (BOARD, SCORE)
+
+
+def test_an_empty_row_without_outlines_still_belongs_to_the_board():
+    board = "0,0,0,0/2,4,8,0/4,8,16,0/8,16,32,0"
+    assert sure(read(screenshot(board, show_empty=False)))[0] == board
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "WEBP"])
+def test_a_board_is_found_on_a_desktop_after_a_chat_app_has_shrunk_it(kind):
+    desktop = Image.new("RGB", (1920, 1080), "#3a6ea5")
+    desktop.paste(screenshot(), (1100, 300))
+    assert sure(read(desktop.resize((1280, 720)), kind, quality=60)) == (BOARD, SCORE)
+
+
+@pytest.mark.parametrize(
+    "boxes, score",
+    [
+        ([("BEST", 2480), ("SCORE", 1320)], 1320),
+        ([("High score", 2480), ("Score", 1320), ("Moves", 130)], 1320),
+        ([("Time", "12:40"), ("Points", "1,811,320")], 1811320),
+        ([("SCORE", "20 160"), ("BEST", "1.024")], 20160),
+        ([("BEST", 1320), ("MOVES", 130)], None),
+        ([], None),
+    ],
+)
+def test_the_score_is_the_number_whose_label_says_so(boxes, score):
+    assert sure(read(screenshot(boxes=boxes))) == (BOARD, score)
+
+
+@pytest.mark.parametrize("boxes", [[("SCORE", "1.3k")], [("SCORE", 1320), ("SCORE", 1400)], [("", 1320), ("", 2480)]])
+def test_a_rounded_score_or_two_rival_scores_are_doubtful(boxes):
+    assert read(screenshot(boxes=boxes)).score.doubtful
+
+
+def test_a_smudged_cell_is_named():
+    (doubt,) = read(smudged(screenshot())).doubts
+    assert doubt.startswith("the cell in row 3, column 3")
+
+
+def test_a_number_that_is_no_tile_is_not_taken_for_the_nearest_tile():
+    reading = read(screenshot(BOARD.replace("128", "126")))
+    assert (reading.cells[3][2].value, reading.cells[3][2].doubtful) == (None, True)
+
+
+@pytest.mark.parametrize("cover", [(346, 540, 430, 620), (270, 545, 420, 615)])
+def test_digits_under_a_button_are_not_read_as_a_smaller_tile_or_an_empty_cell(cover):
+    image = screenshot(BOARD.replace("128", "256"))
+    ImageDraw.Draw(image).rectangle((cover[0] - 16, *cover[1:]), "#8f7a66")
+    assert read(image).board_doubts
+
+
+def test_a_board_is_read_under_a_veil_with_a_message_between_its_rows():
+    image = Image.blend(screenshot(), Image.new("RGB", screenshot().size, "#eee4da"), 0.5)
+    write(image, (280, 400), "Game over!", 56, "#776e65")
+    assert sure(read(image)) == (BOARD, SCORE)
+
+
+@pytest.mark.parametrize("box", [(0, 0, 560, 560), (0, 0, 560, 520), (0, 0, 440, 560), (130, 0, 560, 680)])
+def test_a_board_that_is_cut_off_is_refused(box):
+    assert "cut off" in read(screenshot().crop(box)).problem
+
+
+def test_two_boards_are_refused():
+    both = Image.new("RGB", (1200, 680), "white")
+    both.paste(screenshot(), (0, 0))
+    both.paste(screenshot(), (640, 0))
+    assert "more than one board" in read(both).problem
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (3, 900), (900, 3), (300, 400)])
+def test_noise_holds_no_board(shape):
+    noise = np.random.default_rng(1).integers(0, 256, (*shape, 3), np.uint8)
+    assert read(Image.fromarray(noise)).problem == "no board was found in the picture"
+
+
+@pytest.mark.parametrize("share", [0, 0.3, 0.6, 1])
+def test_regions_are_those_that_scipy_finds(share):
+    mask = np.random.default_rng(2).random((60, 80)) < share
+    labels, _ = ndimage.label(mask)
+    found = regions(mask)
+    assert found.boxes.tolist() == [[x.start, y.start, x.stop, y.stop] for y, x in ndimage.find_objects(labels)]
+    assert found.areas.tolist() == np.bincount(labels.ravel())[1:].tolist()

@@ -102,8 +102,14 @@ def find_grids(pixels: Pixels) -> list[Grid]:
         return []
     across, down = edges(planes(pixels, shrink=shrink))
     drawn = _Edges(across, down)
-    grids = [_extent(*lattice, drawn) for lattice in _lattices(_patches(np.maximum(across, down)))]
-    return sorted((grid.scaled(shrink) for grid in grids if grid), key=lambda grid: -grid.support)
+    grids = [grid for lattice in _lattices(_patches(np.maximum(across, down))) for grid in _extents(*lattice, drawn)]
+    return sorted((grid.scaled(shrink) for grid in grids), key=_promise, reverse=True)
+
+
+def _promise(grid: Grid) -> float:
+    """Square grids come first. Wide digits cut cells in two, and the halves make a lattice with twice the rows."""
+    short, long = sorted([len(grid.rows), len(grid.columns)])
+    return grid.support * (short / long) ** 2
 
 
 def _patches(change: Floats) -> Patches:
@@ -162,8 +168,11 @@ def _fit(places: NDArray[np.float64], middles: NDArray[np.float64], pitch: float
     return float(np.median(middles - pitch * places)), pitch
 
 
-def _extent(x: Axis, y: Axis, patched: set[tuple[int, int]], drawn: _Edges) -> Grid | None:
-    """The rectangle of the lattice that holds the most outlined cells and the fewest others."""
+def _extents(x: Axis, y: Axis, patched: set[tuple[int, int]], drawn: _Edges) -> list[Grid]:
+    """The rectangle of the lattice that holds the most outlined cells and the fewest others, or a frame around it.
+
+    A full square inside a larger frame gives both: its tiles may be all that shows of a larger board.
+    """
     grid = Grid(x, y, range(0), range(0), frozenset())
     outlined, tried, waiting = dict.fromkeys(patched, 4), set(patched), list(patched)
     while waiting:
@@ -176,11 +185,13 @@ def _extent(x: Axis, y: Axis, patched: set[tuple[int, int]], drawn: _Edges) -> G
                 waiting.append(place)
     rows, columns = _best_rectangle(outlined)
     grid = replace(grid, rows=rows, columns=columns, outlined=frozenset(outlined))
-    if len(rows) != len(columns) or grid.support < 0.8 * len(grid.places) or len(rows) < SIDES[0]:
-        grid = _framed(grid, drawn) or replace(grid, whole=grid.support == len(grid.places))
-    if min(len(grid.rows), len(grid.columns)) < 2:
-        return None
-    return replace(grid, whole=grid.whole and not _goes_on(grid, drawn))
+    framed = _framed(grid, drawn)
+    if len(rows) == len(columns) >= SIDES[0] and grid.support >= 0.8 * len(grid.places):
+        grids = [grid, framed] if framed and framed != grid else [grid]
+    else:
+        grids = [framed or replace(grid, whole=grid.support == len(grid.places))]
+    grids = [grid for grid in grids if min(len(grid.rows), len(grid.columns)) >= 2]
+    return [replace(grid, whole=grid.whole and not _goes_on(grid, drawn)) for grid in grids]
 
 
 def _best_rectangle(outlined: dict[tuple[int, int], int]) -> tuple[range, range]:

@@ -127,7 +127,7 @@ def _joined(glyphs: list[Box]) -> list[Box]:
 def _cut_out(pixels: Pixels, box: Box, tries: int = 6) -> list[Line]:
     """The lines in `box`: usually one, but a label can stand so close to its number that their edges touch."""
     shrink = max(1, int(box.height // 24))
-    outer = box.grown(0.7 * box.height, 0.2 * box.height + 1)
+    outer = box.grown(0.7 * box.height, 0.3 * box.height + 1)
     left, top = max(0, round(outer.left)), max(0, round(outer.top))
     colours = planes(pixels, Box(left, top, outer.right, outer.bottom), shrink)
     x0, y0, x1, y1 = (round(n / shrink) for n in (box.left - left, box.top - top, box.right - left, box.bottom - top))
@@ -141,7 +141,9 @@ def _cut_out(pixels: Pixels, box: Box, tries: int = 6) -> list[Line]:
     parts = regions(marked)
     lefts, tops, rights, bottoms = parts.boxes.T
     height, width = marked.shape
-    own = (tops >= y0 - 1) & (bottoms <= y1 + 1) & ((lefts > 0) & (rights < width) | (rights > x0) & (lefts < x1))
+    level = (tops >= y0 - 1) & (bottoms <= y1 + 1)
+    level |= (tops > 0) & (bottoms < height) & (tops < y1 - 1) & (bottoms > y0 + 1)  # commas, and taller letters
+    own = level & ((lefts > 0) & (rights < width) | (rights > x0) & (lefts < x1))
     text = parts.selected(marked, own)
     walls = (ink.other > 0.3).mean(axis=0) > 0.9
     walls |= marked.mean(axis=0) > 0.95
@@ -149,7 +151,7 @@ def _cut_out(pixels: Pixels, box: Box, tries: int = 6) -> list[Line]:
     start = max((n + 1 for n in np.flatnonzero(walls[: x0 + 2]).tolist()), default=0)
     stop = min((n for n in np.flatnonzero(walls).tolist() if n >= x1 - 2), default=width)
     text[:, :start] = text[:, stop:] = False
-    level = (tops >= y0 - 1) & (bottoms <= y1 + 1) & (bottoms - tops > 0.5 * (y1 - y0))
+    level &= bottoms - tops > 0.5 * (y1 - y0)
     more_left = start == 0 and left > 0 and bool((level & (lefts < 0.25 * x0)).any())
     more_right = stop == width and outer.right < pixels.shape[1] and bool((level & (rights > width - 0.25 * x0)).any())
     if (more_left or more_right) and tries:  # the line goes on, and a number must never lose a digit

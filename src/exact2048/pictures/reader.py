@@ -8,7 +8,7 @@ from exact2048.pictures.score import read_score
 
 MAX_PIXELS = 25_000_000
 
-_MOST_CELLS = 160
+_MOST_CELLS = 200
 """How many cells of rival grids are read at most."""
 
 Cells = tuple[tuple[Number, ...], ...]
@@ -32,7 +32,7 @@ def _boards(pixels: Pixels) -> list[tuple[Grid, Cells]]:
     boards: list[tuple[Grid, Cells]] = []
     allowed = _MOST_CELLS
     for grid in find_grids(pixels):
-        settled = any(old.box.holds(grid.box) and _is_sure(old, cells) for old, cells in boards)
+        settled = any(_is_inside(grid, old) and _is_sure(old, cells) for old, cells in boards)
         if settled or len(grid.places) > allowed:
             continue
         allowed -= len(grid.places)
@@ -44,8 +44,15 @@ def _boards(pixels: Pixels) -> list[tuple[Grid, Cells]]:
 
 def _worth(cells: Cells) -> float:
     """Tiles speak for a grid most. Empty cells are cheap: any blank area has them."""
-    numbers = [cell for row in cells for cell in row]
-    return sum(-1 if cell.value is None else (1 if cell.value else 0.3) / (1 + cell.doubtful) for cell in numbers)
+    sure = [1 if cell.value else 0.3 for row in cells for cell in row if not cell.doubtful]
+    doubtful = [
+        -1 if cell.value is None else 0.5 if cell.value else -0.3 for row in cells for cell in row if cell.doubtful
+    ]
+    return sum(sure) + sum(doubtful)
+
+
+def _is_inside(grid: Grid, other: Grid) -> bool:
+    return other.box.holds(grid.box) and grid.box.width < other.box.width + other.x.side / 2
 
 
 def _is_sure(grid: Grid, cells: Cells) -> bool:

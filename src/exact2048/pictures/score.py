@@ -15,7 +15,7 @@ from exact2048.pictures.reading import Box, Number
 _SURE = 0.85
 _SMALLEST_DIGITS = 7
 _UNITS = ("pts", "points")
-_WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]*|0+[0-9]*|[1-9][0-9]{0,2}(?:(?:, ?| )[0-9]{3})+")
+_WHOLE_NUMBER = re.compile(r"[0-9]+|[1-9][0-9]*(?:,(?:[0-9]{3})+)+|[1-9][0-9]{0,2}(?:(?:, ?| )[0-9]{3})+")
 _PHRASE = re.compile(
     r"(?P<figure>[+-]?[0-9](?:[^ :]|:[0-9]| (?=[0-9]{3}(?![0-9])))*)|[^ :,](?:[^ :0-9]|[0-9](?=[a-z])| (?=[^0-9 +-]))*"
 )

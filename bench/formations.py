@@ -1,6 +1,7 @@
 """Building formation tables on all cores, beside the `analysis/` programs of macroxue/2048-ai on their two threads."""
 
 import argparse
+import math
 import os
 import re
 import subprocess
@@ -26,9 +27,20 @@ CASES = {
 class Timing(NamedTuple):
     command: float
     """Seconds from the start of the process to its end, with the table written."""
+    cpu: float
+    """The same in CPU seconds, which other work on the machine changes less."""
     solving: float
     """For us, the call of `solve_formation`, writing included. For the peer, until it says that it has computed."""
     chance: float
+
+
+def children_cpu():
+    return os.times().children_user + os.times().children_system
+
+
+def show(name, command, cpu, solving, chance=None):
+    print(f"  {name:<9}  command {command:6.2f}  its CPU {cpu:6.2f}  solving {solving:6.2f}", end="")
+    print("" if chance is None else f"  chance {chance:.6f}", flush=True)
 
 
 def ours(name, code, goal, folder):
@@ -38,12 +50,12 @@ def ours(name, code, goal, folder):
     solving = time.perf_counter() - started
     table.unlink()
     command = [sys.executable, "-m", "exact2048", "solve", "--formation", name, "--goal", str(goal)]
-    started = time.perf_counter()
+    started, spent = time.perf_counter(), children_cpu()
     subprocess.run(command, capture_output=True, check=True)
-    seconds = time.perf_counter() - started
+    seconds, cpu = time.perf_counter() - started, children_cpu() - spent
     found = players.hint(Board.parse(code), formation=name, goal=goal, effort=players.Effort(depth=1), horizon=1)
     table.unlink()
-    return Timing(seconds, solving, max(found.chances.values()))
+    return Timing(seconds, cpu, solving, max(found.chances.values()))
 
 
 def theirs(program, code, goal, folder):
@@ -51,7 +63,7 @@ def theirs(program, code, goal, folder):
     tiles = " ".join(str(2 ** int(digit) if int(digit) else 0) for digit in code.replace("f", ""))
     question, output = folder / "question.txt", folder / "table.txt"
     question.write_text(tiles + "\n", encoding="ascii")
-    started = time.perf_counter()
+    started, spent = time.perf_counter(), children_cpu()
     with question.open("rb") as asked, output.open("wb") as written, output.open("rb") as watched:
         peer, said = subprocess.Popen([program.resolve(), str(goal)], stdin=asked, stdout=written), b""
         while b"done" not in said and peer.poll() is None:
@@ -59,11 +71,11 @@ def theirs(program, code, goal, folder):
             said += watched.read(4096)
         solving = time.perf_counter() - started
         peer.wait()
-    seconds = time.perf_counter() - started
+    seconds, cpu = time.perf_counter() - started, children_cpu() - spent
     answer = re.search(rf"{tiles},?\s+\w+,? ([01]\.\d+)".encode(), output.read_bytes())
     if not answer:
         sys.exit(f"{program} did not answer as the programs of macroxue/2048-ai do.")
-    return Timing(seconds, solving, float(answer[1]))
+    return Timing(seconds, cpu, solving, float(answer[1]))
 
 
 def main():
@@ -79,11 +91,11 @@ def main():
             program, code, goal = CASES[name]
             we = ours(name, code, goal, Path(temporary))
             print(f"{name} for {goal}")
-            print(f"  exact2048  command {we.command:6.2f}  solving {we.solving:6.2f}  chance {we.chance:.6f}")
+            show("exact2048", *we)
             if options.peer:
                 it = theirs(options.peer / program, code, goal, Path(temporary))
-                print(f"  {program:<9}  command {it.command:6.2f}  solving {it.solving:6.2f}  chance {it.chance:.6f}")
-                print(f"  ratio      command {it.command / we.command:6.1f}  solving {it.solving / we.solving:6.1f}")
+                show(program, *it)
+                show("ratio", *(its / (our or math.nan) for its, our in zip(it[:3], we[:3], strict=True)))
     if not options.peer:
         print("No peer was given, so there is no ratio. Pass --peer FOLDER.")
 

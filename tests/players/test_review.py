@@ -44,7 +44,9 @@ def test_a_blunder_in_a_well_played_game_is_the_first_mark():
             break
         game.move(max(values, key=values.get))
     game.move(worst)
-    found = review(Record.from_game(game), marks=1)
+    told = []
+    found = review(Record.from_game(game), marks=1, progress=told.append)
+    assert sum(told) == game.moves
     assert (found.marks[0].move, found.marks[0].played) == (game.moves, worst)
     assert found.marks[0].values == hint(found.marks[0].board).values
     assert (found.ending, found.score, found.board) == (None, game.score, game.board)

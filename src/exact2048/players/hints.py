@@ -91,7 +91,9 @@ class Hint:
         best = f"Best move: {self.recommended.word}"
         if self.best_by_chance is not None:
             return f"{best}, with {with_article(percent(self.by_chance.top))} chance of making {self.goal}."
-        return f"{best} ({'exact' if self.exact else 'provisional estimate' if self.provisional else 'estimate'})."
+        if self.provisional:
+            return f"{best} ({'provisional' if can_compile() else 'shallow'} estimate)."
+        return f"{best} ({'exact' if self.exact else 'estimate'})."
 
     @property
     def table(self) -> list[list[str]]:
@@ -168,10 +170,11 @@ class Hint:
 
     @property
     def _provisional(self) -> list[str]:
-        later = (
-            "A deeper one is being prepared, so ask again in a minute." if can_compile() else "With Numba it is deeper."
-        )
-        return [f"This hint is provisional, because the search was shallow. {later}"] if self.provisional else []
+        if not self.provisional:
+            return []
+        if not can_compile():
+            return ["The search here is shallow. The installed program looks further ahead."]
+        return ["This hint is provisional: a deeper search is being prepared, so ask again in a minute."]
 
 
 def hint(

@@ -3,7 +3,8 @@
 import heapq
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from itertools import chain, repeat
 from typing import Any
 
 from exact2048.errors import InputError
@@ -24,7 +25,7 @@ from exact2048.text import counted
 
 MARKS = 5
 MAX_MARKS = 1000
-_SUSPECTS_PER_MARK = 8
+_SUSPECTS_PER_MARK, _PLAIN_SUSPECTS_PER_MARK = 8, 3
 _MOST_MISSING = 3
 
 _GRADES_SENTENCE = (
@@ -155,9 +156,7 @@ def review(
         if effort:
             worst = _scan(close, game, others, marks, advance)
         else:
-            suspects = _scan(searcher_for(record.size, SCAN), game, others, _SUSPECTS_PER_MARK * marks, advance)
-            again = (replace(mark, values=close.answer(mark.board).values) for mark in suspects)
-            worst = close.run(lambda: _costliest(again, marks))
+            worst = _scan_twice(searcher_for(record.size, SCAN), close, game, others, marks, advance)
 
     ending = close.run(lambda: find_ending(close, last, game.directions, horizon)) if count and last[-1].over else None
     caveats = [*_caveats(record), *_missing_tables(missing)]
@@ -200,6 +199,17 @@ def _scan(searcher: Searcher, game: _Game, moves: list[int], count: int, advance
     return searcher.run(lambda: _costliest(marked(), count))
 
 
+def _scan_twice(
+    quick: Searcher, close: Searcher, game: _Game, moves: list[int], count: int, advance: Callable[[int], None]
+) -> list[Mark]:
+    """Look closely only at the moves that a quick search doubts most. They count as done after that second look."""
+    most = min((_SUSPECTS_PER_MARK if can_compile() else _PLAIN_SUSPECTS_PER_MARK) * count, len(moves))
+    amounts = chain(repeat(1, len(moves) - most), repeat(0))
+    suspects = _scan(quick, game, moves, most, lambda _: advance(next(amounts)))
+    advance(most - len(suspects))
+    return _scan(close, game, [mark.move - 1 for mark in suspects], count, advance)
+
+
 def _costliest(marks: Iterable[Mark], count: int) -> list[Mark]:
     return heapq.nlargest(count, (mark for mark in marks if mark.cost > TIE), key=lambda mark: mark.cost)
 
@@ -210,7 +220,7 @@ def _caveats(record: Record) -> Iterator[str]:
     if record.other_rules:
         yield f"This review assumes the original's rule, which may not be the game's: {record.other_rules}."
     if not can_compile():
-        yield "The search was shallow, because nothing can be compiled here."
+        yield "The search here is shallow. The installed program looks further ahead."
 
 
 def _missing_tables(missing: Counter[str]) -> Iterator[str]:

@@ -76,8 +76,8 @@ def _read_file(path: str, json: bool) -> tuple[Board, "Reading | None"]:
 
         if json:
             say_json(unreadable_json(error))
-        else:
-            warn("\n".join(error.reading.lines()))
+        elif lines := error.reading.lines():
+            warn("\n".join(lines))
         raise InputError(
             path, error.cause, "Type the board in place of the picture, with slashes between rows"
         ) from None

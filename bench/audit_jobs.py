@@ -32,7 +32,7 @@ def run(folder, jobs):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--moves", type=int, default=20_000_000)
+    parser.add_argument("--moves", type=int, default=12_000_000)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--jobs", type=int, default=usable_cores())
     options = parser.parse_args()

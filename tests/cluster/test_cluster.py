@@ -9,6 +9,7 @@ import sys
 import time
 from concurrent.futures import Executor, Future
 
+import dask
 import pytest
 from distributed import Client, LocalCluster
 
@@ -32,7 +33,8 @@ def on_loopback(workers, folder):
 
 @pytest.fixture(scope="module")
 def local(tmp_path_factory):
-    with on_loopback(2, tmp_path_factory.mktemp("workers")) as started:
+    patient = dask.config.set({"distributed.deploy.lost-worker-timeout": "300s"})  # a busy machine restarts one slowly
+    with patient, on_loopback(2, tmp_path_factory.mktemp("workers")) as started:
         yield started
 
 
@@ -65,8 +67,7 @@ def test_a_killed_worker_changes_nothing(local, tmp_path, monkeypatch):
                 os.kill(victims.pop(), signal.SIGKILL)
 
         shared = simulate(400_000, 4, executor=executor, out=tmp_path / "shared.csv", progress=kill_early, keep=False)
-        while len(local.scheduler.workers) < 2:  # it is started again
-            time.sleep(0.1)
+        client.wait_for_workers(2, timeout=300)  # it is started again
     assert not victims and len(reports) > 14
     assert shared.summary == simulate(400_000, 4, out=tmp_path / "alone.csv", keep=False).summary
     assert (tmp_path / "shared.csv").read_bytes() == (tmp_path / "alone.csv").read_bytes()

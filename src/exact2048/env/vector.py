@@ -81,9 +81,9 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
                 raise ResetNeeded("Reset all environments before resetting some.")
         given = None if starts is None else for_games(starts, self.num_envs, chosen)
         self._name_games(chosen, seed)
-        self._restart(which := np.flatnonzero(chosen), given)
+        self._restart(np.flatnonzero(chosen), given)
         self._ended, self._begun = self._ended[~chosen[self._ended]], True
-        return self._observe(), self._info_of(which, chosen)
+        return self._observe(), self._info(chosen)
 
     def step(self, actions: Array) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         ended_before = self._ended
@@ -106,10 +106,9 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
         ended, final = terminated | truncated if self._can_truncate else terminated, {}
         if self.autoreset_mode is not AutoresetMode.SAME_STEP:
             self._ended = ended.nonzero()[0]
-        elif len(which := ended.nonzero()[0]):
-            final = self._final_info(which, ended)
-            self._restart(which)
-        return self._observe(), rewards, terminated, truncated, self._info() | final
+        elif ends := np.count_nonzero(ended):
+            final = self._restart_at_once(ended, ends)
+        return self._observe(), rewards, terminated, truncated, self._info(self._everyone) | final
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Shape (num_envs, 4): the legal actions now."""
@@ -179,29 +178,32 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
             truncated |= self._steps >= self._max_steps
         return truncated
 
-    def _observe(self, which: Indexes | None = None) -> Array:
-        boards = self._games.boards[: self.num_envs] if which is None else self._games.boards.take(which, axis=0)
+    def _observe(self) -> Array:
+        boards = self._games.boards[: self.num_envs]
         return one_hot(boards, self._settings.channels) if self._settings.one_hot else boards.copy()
 
-    def _info(self) -> dict[str, Any]:
+    def _info(self, present: NDArray[np.bool_]) -> dict[str, Any]:
         masks, scores = self.action_masks().view(np.int8), self._games.scores[: self.num_envs].copy()
-        return _batched(masks, scores, self._everyone)
+        if present is not self._everyone:
+            masks[~present] = scores[~present] = 0
+        return _batched(masks, scores, present)
 
-    def _info_of(self, which: Indexes, present: NDArray[np.bool_]) -> dict[str, Any]:
-        """The info of some environments. The others hold 0."""
-        masks, scores = np.zeros(self.num_envs, np.int32), np.zeros(self.num_envs, np.int64)
-        masks[which], scores[which] = self._games.legal.view(np.int32).take(which), self._games.scores[which]
-        return _batched(masks.view(np.int8).reshape(-1, 4), scores, present)
-
-    def _final_info(self, which: Indexes, ended: NDArray[np.bool_]) -> dict[str, Any]:
+    def _restart_at_once(self, ended: NDArray[np.bool_], ends: int) -> dict[str, Any]:
+        """Start new games in place of those that ended, and return the info that describes the old ones."""
+        which, boards, masks, scores = self._games.finish(ended, ends, reopen=self._starts is None)
+        if self._starts is not None:
+            self._restart(which)
+        elif self._can_truncate:
+            self._steps[which] = self._blocked[which] = 0
         last = np.empty(self.num_envs, object)
-        last[which] = np.fromiter(self._observe(which), object, len(which))
-        info = self._info_of(which, ended)
+        seen = one_hot(boards, self._settings.channels) if self._settings.one_hot else boards
+        last[which] = np.fromiter(seen, object, ends)
+        info = _batched(masks, scores, ended)
         return {"final_obs": last, "_final_obs": ended.copy(), "final_info": info, "_final_info": ended.copy()}
 
 
 def _batched(masks: Array, scores: Array, present: NDArray[np.bool_]) -> dict[str, Any]:
-    """Gymnasium's form, in which `_key` marks the environments that report `key`."""
+    """Gymnasium's form, in which `_key` marks the environments that report `key`. The others hold 0."""
     return {"action_mask": masks, "_action_mask": present.copy(), "score": scores, "_score": present.copy()}
 
 

@@ -8,7 +8,7 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from exact2048.reports.figure import ACCENT, INK, MAIN, figure, thousands
 from exact2048.simulation import Simulation, Summary
-from exact2048.text import counted
+from exact2048.text import counted, printable
 
 _SCORE_STEP = 4  # every score is a multiple of it, so bins of other widths would look like a comb
 
@@ -20,7 +20,10 @@ def plot_simulation(result: Simulation, path: Path, *, overwrite: bool = False) 
         _draw_tiles(tiles, result.summary)
         games, size = counted(result.summary.games, "game"), "{}x{}".format(*result.size)
         cut = f"; {result.summary.cut_short:,} met the limit on moves" if result.summary.cut_short else ""
-        drawing.suptitle(f"{games} on {size}, policy {result.policy}, seed {result.seed}{cut}", x=0.01, ha="left")
+        start = f"\nFrom {result.start}" if result.start else ""
+        stop = f"\nGames stop at {result.target:,}" if result.target else ""
+        title = f"{games} on {size}, policy {printable(result.policy)}, seed {result.seed}{cut}{start}{stop}"
+        drawing.suptitle(title, x=0.01, ha="left", parse_math=False, wrap=True)
 
 
 def _draw_scores(axes: Any, summary: Summary) -> None:

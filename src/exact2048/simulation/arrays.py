@@ -62,7 +62,8 @@ def direction_numbers(directions: ArrayLike, count: int, place: str) -> NDArray[
     if array.dtype.kind == "U":
         words, which = np.unique(array, return_inverse=True)
         array = np.array([Direction(word) for word in words.tolist()], np.int64)[which]
-    array = integers(array, place, DIRECTIONS)
+    elif array.dtype.kind != "i":
+        array = integers(array, place, DIRECTIONS)
     if array.shape != (count,):
         raise InputError(place, f"the shape is {array.shape}", f"Give one for each game: shape ({count},)")
     return array

@@ -35,6 +35,10 @@ class Difference:
     by_top_tiles: Counter[tuple[int, int]] = field(default_factory=Counter)
     """Games for each pair of the first policy's top tile and the other's."""
 
+    def __repr__(self) -> str:
+        lead = f"{self.mean_score:+,.1f} points a game " if self.summary.games else ""
+        return f"<Difference {lead}against {self.policy}>"
+
     @classmethod
     def of(
         cls, policy: str, summary: Summary, leads: NDArray[np.int64], tops: NDArray[np.uint8], others: NDArray[np.uint8]

@@ -57,6 +57,9 @@ class Simulation(Games):
     difference: Difference | None = None
     """With `against`: this policy's results less the other's."""
 
+    def __repr__(self) -> str:
+        return "<Simulation on {}x{}, policy {}, seed {}: {}>".format(*self.size, self.policy, self.seed, self.summary)
+
     @property
     def reached(self) -> float | None:
         """The share of games that reached the target, if there is one."""

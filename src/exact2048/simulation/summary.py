@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact2048.simulation.games import Games
+from exact2048.text import counted
 
 CONFIDENCE = 0.95
 PERCENTILES = (1, 5, 25, 50, 75, 95, 99)
@@ -45,6 +46,11 @@ class Summary:
     by_score: Counter[int] = field(default_factory=Counter)
     """Games for each score. Scores above 65,535 are rounded down to 16 significant bits, which bounds its size."""
     by_top_tile: Counter[int] = field(default_factory=Counter)
+
+    def __repr__(self) -> str:
+        return f"<Summary of {counted(self.games, 'game')}" + (
+            f", mean score {self.mean_score:,.1f}>" if self.games else ">"
+        )
 
     @classmethod
     def of(

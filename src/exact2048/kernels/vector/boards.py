@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 
 from exact2048.kernels.vector.draws import Draw, Key
 from exact2048.kernels.vector.lanes import Code, Memory, Value, either, folded, largest, total, where
-from exact2048.kernels.vector.layout import load_cells, store_cells
+from exact2048.kernels.vector.layout import load_cells, store_cells, sum_of_byte_pairs
 from exact2048.rules.limits import Size
 from exact2048.rules.spawn import OPENING_TILES
 
@@ -174,13 +174,18 @@ def with_points(code: Code, groups: Sequence[list[Value]], use: Callable[..., Va
     The sums take 16-bit lanes when they fit, which is nearly always, and 64-bit lanes otherwise.
     """
 
-    def points(bits: int) -> Value:
-        one = code.constant(bits, 1)
-        return use(*(total([one << exponent.to(bits) & ~one for exponent in made]) for made in groups))
+    def small_sum(made: list[Value]) -> Value:
+        # Only AVX-512 can shift 16-bit lanes by different amounts, so a tile is made as its low and its high byte.
+        bits = [(exponent < 8, code.constant(8, 1) << (exponent & 7)) for exponent in made]
+        return sum_of_byte_pairs([(where(is_low, bit & 254, 0), where(is_low, 0, bit)) for is_low, bit in bits])
+
+    def large_sum(made: list[Value]) -> Value:
+        one = code.constant(64, 1)
+        return total([one << exponent.to(64) & ~one for exponent in made])
 
     fitting = 16 - max(map(len, groups)).bit_length()
     large = largest([exponent for made in groups for exponent in made]) > fitting
-    return code.choose(~large.any(), lambda: points(16), lambda: points(64))
+    return code.choose(~large.any(), lambda: use(*map(small_sum, groups)), lambda: use(*map(large_sum, groups)))
 
 
 def _merges(packed: Line) -> list[Value]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from exact2048.kernels.vector.lanes import Code, Memory, Value, where
+from exact2048.kernels.vector.lanes import Code, Memory, Value, total, where
 
 _SIDE = 16  # x86 shuffles bytes cheaply only within 16 of them, so vectors are transposed in squares of 16
 
@@ -45,6 +45,25 @@ def load_flag(code: Code, flags: Memory, which: Value) -> Value:
     return bits & where(which & 2 != 0, bit << 2, bit) != 0
 
 
+def sum_of_byte_pairs(pairs: Sequence[tuple[Value, Value]]) -> Value:
+    """The sum, in 16-bit lanes, of numbers that are given as their low and their high bytes."""
+    lanes, half = pairs[0][0].lanes or 1, _SIDE // 2
+    front, back = (
+        total([low.shuffle(picks, high).reinterpret(16, lanes // 2) for low, high in pairs])
+        for picks in _interleavings(lanes)
+    )
+    return front.shuffle(
+        [game // _SIDE * half + game % half + game // half % 2 * lanes // 2 for game in range(lanes)], back
+    )
+
+
+def _interleavings(lanes: int) -> tuple[list[int], list[int]]:
+    """The shuffles that interleave two vectors' first eight bytes of every sixteen, and their last eight."""
+    half = _SIDE // 2
+    low = [square + byte + other for square in range(0, lanes, _SIDE) for byte in range(half) for other in (0, lanes)]
+    return low, [byte + half for byte in low]
+
+
 def _joined(pieces: list[Value]) -> Value:
     while len(pieces) > 1:
         pieces = [a.shuffle(range(2 * (a.lanes or 1)), b) for a, b in zip(pieces[::2], pieces[1::2], strict=True)]
@@ -53,9 +72,7 @@ def _joined(pieces: list[Value]) -> Value:
 
 def _transposed(rows: list[Value]) -> list[Value]:
     """Interleaving the first eight rows with the last eight, four times over, transposes each square."""
-    lanes, half = rows[0].lanes or 1, _SIDE // 2
-    low = [square + byte + other for square in range(0, lanes, _SIDE) for byte in range(half) for other in (0, lanes)]
-    high = [byte + half for byte in low]
+    half, interleavings = _SIDE // 2, _interleavings(rows[0].lanes or 1)
     for _ in range(4):
-        rows = [rows[row].shuffle(picks, rows[row + half]) for row in range(half) for picks in (low, high)]
+        rows = [rows[row].shuffle(picks, rows[row + half]) for row in range(half) for picks in interleavings]
     return rows

@@ -31,6 +31,17 @@ class Stepped(NamedTuple):
     """Lost, or holding the target tile."""
 
 
+class Finals(NamedTuple):
+    """The last state of the games that have ended."""
+
+    which: NDArray[np.int64]
+    boards: NDArray[np.uint8]
+    """Those of `which` alone."""
+    legal: NDArray[np.int8]
+    scores: NDArray[np.int64]
+    """Like `legal`, this has an entry for every game, which is 0 unless it has ended."""
+
+
 class Stepper:
     """The games' state, in arrays padded to whole vectors. It is plain data, and means the same on every CPU."""
 
@@ -42,6 +53,7 @@ class Stepper:
         self.scores = aligned_zeros((self.capacity,), np.int64)
         self.legal = aligned_zeros((self.capacity, 4), np.bool_)
         self._directions = aligned_zeros((self.capacity,), np.int64)
+        self._ended = np.zeros(self.capacity, np.bool_)
 
     @property
     def fours(self) -> NDArray[np.uint32]:
@@ -71,6 +83,21 @@ class Stepper:
         self.words[INDEX, which] += np.uint32(index_step)
         self.words[MOVES:, which] = 0
 
+    def finish(self, ended: NDArray[np.bool_], ends: int, reopen: bool) -> Finals:
+        """Take out the `ends` games that have ended, and with `reopen` start the next index's game in their places.
+
+        One call does both, because each of the NumPy calls that it replaces costs as much as moving a hundred games.
+        """
+        count, capacity = self.count, self.capacity
+        if count != capacity:
+            self._ended[:count] = ended
+            ended = self._ended
+        which, boards = np.empty(ends, np.int64), np.empty((ends, *self.size), np.uint8)
+        legal, scores = np.empty((capacity, 4), np.int8), np.empty(capacity, np.int64)
+        state = capacity, self.boards, self.words, self.scores, self.legal
+        _finish_kernel(self.size)(*state, ended, reopen, which, boards, legal, scores)
+        return Finals(which, boards, legal[:count], scores[:count])
+
     def step(self, directions: NDArray[np.integer[Any]], gain_type: str = "int64") -> Stepped | None:
         """Make one move in each game, or none at all if a direction is not 0 to 3. Gains are int64 or float64."""
         count, capacity = self.count, self.capacity
@@ -93,6 +120,12 @@ def _step_kernel(size: Size, gain_type: str) -> Callable[..., int]:
 @cache
 def _open_kernel(size: Size) -> Callable[..., int]:
     return build(_open, f"{_STATE}, intp[::1], int64, int64", size)
+
+
+@cache
+def _finish_kernel(size: Size) -> Callable[..., int]:
+    finals = "int64[::1], uint8[:, :, ::1], int8[:, ::1], int64[::1]"
+    return build(_finish, f"{_STATE}, boolean[::1], int64, {finals}", size)
 
 
 def _step(
@@ -132,6 +165,32 @@ def _step(
         scores[game] = scores.load(game, lanes) + gain
         gains[game] = gain.as_float() if gain_type == "float64" else gain
     return valid
+
+
+def _finish(
+    code: Code,
+    size: Size,
+    capacity: Value,
+    boards: Memory,
+    words: Memory,
+    scores: Memory,
+    legal: Memory,
+    ended: Memory,
+    reopen: Value,
+    which: Memory,
+    last_boards: Memory,
+    last_legal: Memory,
+    last_scores: Memory,
+) -> None:
+    lanes, cells, found = code.lanes, size[0] * size[1], Variable(code.number(0))
+    with code.count(capacity, lanes) as first:
+        last_legal.viewed(32)[first], last_scores[first] = code.constant(32, 0), code.constant(64, 0)
+        with code.each_lane(ended.load(first, lanes) != 0) as lane:
+            game = first + lane
+            which[found.value], last_boards[found.value * cells] = game, boards.load(game * cells, cells)
+            last_legal.viewed(32)[game], last_scores[game] = legal.viewed(32)[game], scores[game]
+            found.value += 1
+    _open(code, size, capacity, boards, words, scores, legal, which, found.value * reopen, code.number(1))
 
 
 def _open(

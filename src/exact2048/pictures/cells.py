@@ -120,7 +120,7 @@ def _compared(cells: list[_Cell], numbers: list[Number]) -> list[Number]:
             apart = float(distance(cell.colour - usual_colour(np.hstack(empties)))[0, 0])
             return cell.line is None and (apart > 14 or cell.contrast > 0.5 * faintest)
         text = cell.text_box
-        aligned = abs(text.x - x) < 0.17 or min(abs(text.right - right), abs(text.left - left)) < 0.03
+        aligned = abs(text.x - x) < 0.2 or min(abs(text.right - right), abs(text.left - left)) < 0.03
         return not aligned or abs(text.y - y) > 0.1 or text.height < 0.22 * height
 
     return [replace(number, doubtful=True) if odd(cell, number) else number for cell, number in pairs]

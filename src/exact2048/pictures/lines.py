@@ -6,7 +6,7 @@ import numpy as np
 
 from exact2048.pictures.grid import Grid
 from exact2048.pictures.ink import MARKED, line_of, separate
-from exact2048.pictures.network import Floats, Spelling, spell
+from exact2048.pictures.network import UNKNOWN, Floats, Spelling, spell
 from exact2048.pictures.pixels import (
     Mask,
     Pixels,
@@ -52,12 +52,13 @@ def read_lines(pixels: Pixels, grid: Grid) -> list[tuple[Line, Spelling]]:
     lines: list[Line] = []
     columns = 0.0
     for box in sorted(boxes, key=lambda box: gap(box, board)):
-        if box.height >= 6 and 0.2 < box.width / box.height < 28 and columns < _MOST_COLUMNS:
+        is_piece = box.width < 1.6 * box.height and any(_is_within(box, other) for other in boxes)
+        if box.height >= 6 and 0.2 < box.width / box.height < 28 and columns < _MOST_COLUMNS and not is_piece:
             found = _cut_out(pixels, box)
+            found += [line for rest in _remainders(box, found) for line in _cut_out(pixels, rest, tries=0)]
             lines += found
             columns += sum(16 + 14 * line.box.width / line.box.height for line in found)
-    lines = _distinct(lines)
-    return list(zip(lines, spell([line_of(line.amount, line.inner) for line in lines]), strict=True))
+    return _distinct(list(zip(lines, spell([line_of(line.amount, line.inner) for line in lines]), strict=True)))
 
 
 def gap(a: Box, b: Box) -> float:
@@ -65,15 +66,27 @@ def gap(a: Box, b: Box) -> float:
     return float(np.hypot(max(0, a.left - b.right, b.left - a.right), max(0, a.top - b.bottom, b.top - a.bottom)))
 
 
-def _distinct(lines: list[Line]) -> list[Line]:
-    """Without the boxes that only hold other lines, and without the pieces of a line, such as the hole of a 0."""
-    words = [line.box for line in lines if line.box.width > 1.6 * line.box.height]
-    kept: list[Line] = []
-    for line in sorted(lines, key=lambda line: -line.box.width * line.box.height):
-        box = line.box
-        is_frame = any(box.holds(word) and box.height > 1.8 * word.height > 0.2 * box.height for word in words)
-        if not is_frame and not any(old.box.holds(box) for old in kept):
-            kept.append(line)
+def _is_within(box: Box, other: Box) -> bool:
+    """As the hole of a 0 is within its line."""
+    return other.holds(box) and box.height < other.height < 2.5 * box.height
+
+
+def _remainders(box: Box, lines: list[Line]) -> list[Box]:
+    """The ends of `box` that `lines` leave unread, where a label and its number differ in colour."""
+    if not lines:
+        return []
+    left, right = min(line.box.left for line in lines), max(line.box.right for line in lines)
+    return [rest for rest in (box._replace(right=left - 2), box._replace(left=right + 2)) if rest.width > box.height / 2]
+
+
+def _distinct(read: list[tuple[Line, Spelling]]) -> list[tuple[Line, Spelling]]:
+    """Without the boxes that only hold other lines, and without the pieces of a line."""
+    words = [line.box for line, spelling in read if len(spelling.text) > 2 and UNKNOWN not in spelling.text]
+    kept: list[tuple[Line, Spelling]] = []
+    for line, spelling in sorted(read, key=lambda pair: -pair[0].box.width * pair[0].box.height):
+        is_frame = any(line.box.holds(word) and line.box.height > 2.2 * word.height for word in words)
+        if not is_frame and not any(old.box.holds(line.box) for old, _ in kept):
+            kept.append((line, spelling))
     return kept
 
 
@@ -115,7 +128,7 @@ def _joined(glyphs: list[Box]) -> list[Box]:
         for n, line in enumerate(open_lines):
             low, high = sorted([line.height, glyph.height])
             shared = min(line.bottom, glyph.bottom) - max(line.top, glyph.top)
-            if shared > 0.7 * low and high < 1.75 * low and glyph.left - line.right < 1.05 * high:
+            if shared > 0.7 * low and high < 1.75 * low and glyph.left - line.right < 1.1 * low:
                 top, bottom = min(line.top, glyph.top), max(line.bottom, glyph.bottom)
                 open_lines[n] = Box(line.left, top, max(line.right, glyph.right), bottom)
                 break

@@ -42,22 +42,22 @@ def read_score(pixels: Pixels, grid: Grid) -> tuple[Number | None, bool]:
     figures = [phrase for phrase in phrases if phrase.is_figure and not phrase.text.startswith("+")]
     labels = [(phrase, kind) for phrase in phrases if not phrase.is_figure and (kind := _kind(phrase, phrases))]
     pairs = _paired([label for label, _ in labels], figures)
+    unpaired = [figure for figure in figures if not any(figure is taken for taken in pairs.values())]
     scores = [(label, pairs.get(n)) for n, (label, kind) in enumerate(labels) if kind is Kind.SCORE]
     found = sorted(
         ((_weakness(label, figure, grid), figure) for label, figure in scores if figure), key=lambda pair: pair[0]
     )
     if found:
         least, best = found[0]
-        rivals = any(figure.value != best.value and cost < least + 1.5 for cost, figure in found)
-        return _number(best, phrases, rivals), True
+        rivals = any(figure.value != best.value and cost < least + 1.2 for cost, figure in found)
+        return _number(best, unpaired, rivals), True
     if any(gap(label.box, grid.box) < 0.5 * grid.box.height for label, _ in scores):
         return Number(None, scores[0][0].box, doubtful=True), True
-    bare = [figure for figure in figures if _may_be_score(figure, grid, phrases)]
-    bare = [figure for figure in bare if not any(figure is taken for taken in pairs.values())]
+    bare = [figure for figure in unpaired if _may_be_score(figure, grid, phrases)]
     if not bare:
         return None, True
     first = min(bare, key=lambda figure: figure.box.left)
-    return _number(first, phrases, rivals=any(other.value != first.value for other in bare)), False
+    return _number(first, unpaired, rivals=any(other.value != first.value for other in bare)), False
 
 
 def _phrases(line: Line, spelling: Spelling) -> Iterator[_Phrase]:
@@ -129,8 +129,8 @@ def _on_one_line(a: _Phrase, b: _Phrase) -> bool:
     return a.line is b.line or (beside and abs(a.box.height - b.box.height) < 0.25 * height)
 
 
-def _number(figure: _Phrase, phrases: list[_Phrase], rivals: bool) -> Number:
-    split = any(_continues(figure, other) or _continues(other, figure) for other in phrases if other is not figure)
+def _number(figure: _Phrase, unpaired: list[_Phrase], rivals: bool) -> Number:
+    split = any(_continues(figure, other) or _continues(other, figure) for other in unpaired if other is not figure)
     unsure = figure.line.clipped or figure.box.height < _SMALLEST_DIGITS or _probability(figure) < _SURE
     return Number(figure.value, figure.box, rivals or split or unsure)
 
@@ -140,7 +140,7 @@ def _continues(first: _Phrase, second: _Phrase) -> bool:
     a, b = first.box, second.box
     level = abs(a.top - b.top) < 0.2 * a.height and abs(a.height - b.height) < 0.3 * a.height and a.x < b.x
     reach = 1.7 if len(second.text) == 3 and len(first.text) < 4 else 1
-    return first.is_figure and second.is_figure and level and gap(a, b) < reach * a.height
+    return level and gap(a, b) < reach * a.height
 
 
 def _probability(figure: _Phrase) -> float:

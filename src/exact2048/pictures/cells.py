@@ -26,6 +26,7 @@ class _Cell(NamedTuple):
     text_box: Box = Box(0, 0, 0, 0)
     """Where that stands, in shares of the cell's sides."""
     contrast: float = 0.0
+    lighter: bool = False
     covered: bool = False
     """Whether something lies where it could hide digits."""
 
@@ -34,16 +35,25 @@ def read_cells(pixels: Pixels, grid: Grid) -> tuple[tuple[Number, ...], ...]:
     cells = [_look_at(pixels, grid.cell(*place)) for place in grid.places]
     if sum(cell.line is not None for cell in cells) < 2:  # the numbers are not in the middle
         cells = [_look_at(pixels, cell.box, 0.12) for cell in cells]
-    spellings = iter(spell([cell.line for cell in cells if cell.line is not None]))
-    numbers = [
-        Number(0, cell.box, cell.covered) if cell.line is None else _tile(cell, next(spellings)) for cell in cells
-    ]
+    numbers = _numbers(cells)
+    for n, (cell, number) in enumerate(zip(cells, numbers, strict=True)):
+        if cell.contrast and (number.value is None or cell.line is None):  # perhaps only the digits' shadow was seen
+            other = _look_at(pixels, cell.box, lighter=not cell.lighter)
+            if other.line is not None and not other.covered and (found := _numbers([other])[0]).value:
+                cells[n], numbers[n] = other, found
+    for n in _speckled(cells, numbers):
+        cells[n], numbers[n] = _Cell(cells[n].box, cells[n].colour), Number(0, cells[n].box)
     numbers = _compared(cells, numbers)
     width = len(grid.columns)
     return tuple(tuple(numbers[n : n + width]) for n in range(0, len(numbers), width))
 
 
-def _look_at(pixels: Pixels, box: Box, edge: float = 0.38) -> _Cell:
+def _numbers(cells: list[_Cell]) -> list[Number]:
+    spellings = iter(spell([cell.line for cell in cells if cell.line is not None]))
+    return [Number(0, cell.box, cell.covered) if cell.line is None else _tile(cell, next(spellings)) for cell in cells]
+
+
+def _look_at(pixels: Pixels, box: Box, edge: float = 0.38, lighter: bool | None = None) -> _Cell:
     """The colour of the text is taken from the cell without a share `edge` at its top and at its bottom."""
     inset = 1 + 0.02 * box.height
     colours = planes(pixels, box.grown(-inset, -inset), max(1, int(box.height // _WORKING_SIDE)))
@@ -54,10 +64,11 @@ def _look_at(pixels: Pixels, box: Box, edge: float = 0.38) -> _Cell:
     sample = differences[:, round(edge * height) : round((1 - edge) * height), width // 10 : width - width // 10]
     if not sample.size:
         return cell._replace(covered=True)
-    ink = separate(differences, sample)
+    ink = separate(differences, sample, lighter)
     if ink.contrast < _FAINTEST_TEXT:
         return cell
 
+    cell = cell._replace(lighter=ink.lighter)
     foreign = ink.other > max(0.6, 14 / ink.contrast)
     text, intruding = _text_and_rest((ink.amount > MARKED) & ~foreign)
     found = bounds(text)
@@ -70,6 +81,8 @@ def _look_at(pixels: Pixels, box: Box, edge: float = 0.38) -> _Cell:
         max(width // 12, round(near.left)) : min(width - width // 12, round(near.right)),
     ]
     hiding = intruding | _text_and_rest(foreign)[1]
+    if lighter is not None:  # a shadow keeps close to its digits, and a message that lies over them does not
+        hiding |= foreign & ~spread(text, *[1 + round(found.height / 7)] * 2).astype(np.bool_)
     return cell._replace(
         line=line_of(ink.amount * spread(text, 2, 2), found),
         text_box=Box(found.left / width, found.top / height, found.right / width, found.bottom / height),
@@ -81,18 +94,24 @@ def _look_at(pixels: Pixels, box: Box, edge: float = 0.38) -> _Cell:
 def _text_and_rest(marked: Mask) -> tuple[Mask, Mask]:
     """The marks that stand on one line inside the cell, and those that reach in from outside."""
     height, width = marked.shape
-    parts = regions(marked)
+    joined = marked.copy()  # thin strokes hang together only by their corners
+    joined[:, 1:-1] |= marked[:, :-2]
+    parts = regions(joined)
     left, top, right, bottom = parts.boxes.T
     outside = (top == 0) | (bottom == height) | ((left == 0) | (right == width)) & (bottom - top > 0.7 * height)
     outside |= ((left == 0) | (right == width)) & (right - left <= 1 + 0.04 * width)
-    inside = ~outside & (bottom > 0.2 * height) & (top < 0.8 * height) & (parts.areas > 1)
+    inside = ~outside & (bottom > 0.2 * height) & (top < 0.8 * height) & (parts.areas > 2)
     if inside.any():
         off_middle = np.abs(top + bottom - height) / height
         main = np.argmax(inside * parts.areas * (1 - off_middle) ** 3)
-        tall = bottom[main] - top[main]
-        inside &= (bottom > top[main] - 0.1 * tall) & (top < bottom[main] + 0.1 * tall)
         inside &= parts.areas > 0.03 * parts.areas[main]
-    return parts.selected(marked, inside), parts.selected(marked, outside)
+        level = np.arange(len(inside)) == main
+        for _ in range(2):
+            high, low = top[level].min(), bottom[level].max()
+            reach = 1 + 0.1 * (low - high)
+            level = inside & (bottom > high - reach) & (top < low + reach)
+        inside = level
+    return parts.selected(joined, inside) & marked, parts.selected(joined, outside) & marked
 
 
 def _tile(cell: _Cell, spelling: Spelling) -> Number:
@@ -100,6 +119,17 @@ def _tile(cell: _Cell, spelling: Spelling) -> Number:
     if not digits.isdigit() or str(int(digits)) != digits or not (int(digits) in TILES or digits == "0"):
         return Number(None, cell.box, doubtful=True)
     return Number(int(digits), cell.box, cell.covered or spelling.probability(digits) < _SURE)
+
+
+def _speckled(cells: list[_Cell], numbers: list[Number]) -> list[int]:
+    """The cells that have the very colour of an empty one, and in place of digits only the faint dots of dithering."""
+    blank = [cell.colour for cell in cells if not cell.contrast]
+    return [
+        n
+        for n, (cell, number) in enumerate(zip(cells, numbers, strict=True))
+        if not number.value and cell.contrast < 2 * _FAINTEST_TEXT and not cell.covered
+        if cell.contrast and any(distance(cell.colour - colour)[0, 0] < 3 for colour in blank)
+    ]
 
 
 def _compared(cells: list[_Cell], numbers: list[Number]) -> list[Number]:

@@ -18,19 +18,26 @@ class Ink(NamedTuple):
     other: Floats
     """How far each pixel is from any blend of the two, in the same unit."""
     contrast: float
+    lighter: bool
 
 
-def separate(differences: Floats, sample: Floats) -> Ink:
-    """`differences` are from the background. The text's colour is the one that stands out most in `sample`."""
+def separate(differences: Floats, sample: Floats, lighter: bool | None = None) -> Ink:
+    """`differences` are from the background. The text's colour is the one that stands out most in `sample`.
+
+    With `lighter`, only the colours that are lighter than the background are considered, or only the darker ones.
+    """
     sample = sample.reshape(3, -1)
+    if lighter is not None:
+        sample = sample * ((sample[0] > 0) == lighter)
     sizes = distance(sample)
     peak = np.sort(sizes)[-1 - min(len(sizes) // 100, 4)]
     strong = sample[:, sizes >= 0.7 * peak]
-    lighter = strong[0] > 0
-    colour = strong[:, lighter == (lighter.mean() > 0.5)].mean(axis=1)[:, None, None]
+    is_light = strong[0] > 0
+    colour = strong[:, is_light == (is_light.mean() > 0.5)].mean(axis=1)[:, None, None]
     contrast = max(float(distance(colour)[0, 0]), 1e-3)
     amount = (differences * colour).sum(axis=0) / np.float32(contrast**2)
-    return Ink(amount, distance(differences - np.clip(amount, 0, 1.4) * colour) / np.float32(contrast), contrast)
+    other = distance(differences - np.clip(amount, 0, 1.4) * colour) / np.float32(contrast)
+    return Ink(amount, other, contrast, bool(colour[0, 0, 0] > 0))
 
 
 def line_of(amount: Floats, box: Box, stretch: float = 1.0) -> Floats:

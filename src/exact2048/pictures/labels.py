@@ -26,6 +26,8 @@ OTHER_WORDS = (
 NEUTRAL_WORDS = "your my current total final game the is 当前 本局".split()
 """These may stand before "score" without making it another score."""
 
+_BUTTONS = re.compile(r"^(?:new ?game|restart|reset|menu)\W*")
+"""These can stand on one line with a label."""
 _LOOKALIKES = str.maketrans("авекмнорстухđ.'’：", "abekmhopctyxd,,,:")
 
 
@@ -45,7 +47,7 @@ def kind_of(phrase: str) -> Kind | None:
     >>> kind_of("your scare"), kind_of("best score"), kind_of("new game")
     (<Kind.SCORE: 'score'>, <Kind.OTHER: 'other'>, None)
     """
-    words = re.findall(r"[^\s:,/+-]+", phrase)
+    words = re.findall(r"[^\s:,/+-]+", _BUTTONS.sub("", phrase))
     if not words or len(words) > 4:
         return None
     joined = "".join(words)

@@ -35,8 +35,8 @@ class Line(NamedTuple):
     """The ink around the line."""
     inner: Box
     """Where the line stands in `amount`."""
-    clipped: bool
-    """Whether it runs into the edge of the picture or of its own background."""
+    flaws: list[float]
+    """The x of each place where it is covered, or runs into the edge of the picture or of its own background."""
 
 
 def read_lines(pixels: Pixels, grid: Grid) -> list[tuple[Line, Spelling]]:
@@ -76,7 +76,9 @@ def _remainders(box: Box, lines: list[Line]) -> list[Box]:
     if not lines:
         return []
     left, right = min(line.box.left for line in lines), max(line.box.right for line in lines)
-    return [rest for rest in (box._replace(right=left - 2), box._replace(left=right + 2)) if rest.width > box.height / 2]
+    return [
+        rest for rest in (box._replace(right=left - 2), box._replace(left=right + 2)) if rest.width > box.height / 2
+    ]
 
 
 def _distinct(read: list[tuple[Line, Spelling]]) -> list[tuple[Line, Spelling]]:
@@ -181,8 +183,10 @@ def _cut_out(pixels: Pixels, box: Box, tries: int = 6) -> list[Line]:
             inner = Box(part.left, first, part.right, last)
             at = inner.scaled(shrink)
             place = Box(at.left + left, at.top + top, at.right + left, at.bottom + top)
-            hidden = lost[first:last, max(start, x0) : min(stop, x1)].sum() > 0.1 * inner.height**2
-            clipped = bool(hidden) or more_left or more_right
-            clipped |= inner.left <= start or inner.right >= stop or first == 0 or last == height
-            lines.append(Line(place, background, amount, inner, clipped))
+            covered = np.flatnonzero(lost[first:last].sum(axis=0) > 0.2 * inner.height).tolist()
+            flaws = [x for x in covered if max(start, x0) <= x < min(stop, x1)]
+            flaws += [inner.left] * (more_left or inner.left <= start)
+            flaws += [inner.right] * (more_right or inner.right >= stop)
+            flaws += range(width) if first == 0 or last == height else []
+            lines.append(Line(place, background, amount, inner, [left + shrink * x for x in flaws]))
     return lines

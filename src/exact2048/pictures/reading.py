@@ -164,7 +164,7 @@ class UnreadablePicture(InputError):
         self.reading = reading
 
 
-def clauses(doubts: tuple[str, ...], most: int = 4) -> str:
+def clauses(doubts: tuple[str, ...], most: int = 3) -> str:
     """The first few doubts as one clause."""
     rest = f"; and {len(doubts) - most} more" if len(doubts) > most else ""
     return "; ".join(doubts[:most]) + rest

@@ -14,6 +14,10 @@ from exact2048.pictures.reading import Box, Number
 
 _SURE = 0.85
 _SMALLEST_DIGITS = 7
+_FARTHEST = 6.5
+"""The largest cost at which a label and a figure are paired."""
+_CLOSE = 3.0
+"""A figure paired at a larger cost may belong to something else, so it counts as having no label."""
 _UNITS = ("pts", "points")
 _WHOLE_NUMBER = re.compile(r"[0-9]+|[1-9][0-9]*(?:,(?:[0-9]{3})+)+|[1-9][0-9]{0,2}(?:(?:, ?| )[0-9]{3})+")
 _PHRASE = re.compile(
@@ -50,7 +54,8 @@ def read_score(pixels: Pixels, grid: Grid) -> tuple[Number | None, bool]:
     if found:
         least, best = found[0]
         rivals = any(figure.value != best.value and cost < least + 1.2 for cost, figure in found)
-        return _number(best, unpaired, rivals), True
+        close = any(figure is best and _cost(label, best) < _CLOSE for label, figure in scores)
+        return _number(best, unpaired, rivals), close
     if any(gap(label.box, grid.box) < 0.5 * grid.box.height for label, _ in scores):
         return Number(None, scores[0][0].box, doubtful=True), True
     bare = [figure for figure in unpaired if _may_be_score(figure, grid, phrases)]
@@ -92,7 +97,7 @@ def _paired(labels: list[_Phrase], figures: list[_Phrase]) -> dict[int, _Phrase]
     costs = [(_cost(label, figure), n, m) for n, label in enumerate(labels) for m, figure in enumerate(figures)]
     pairs: dict[int, int] = {}
     for cost, n, m in sorted(costs):
-        if cost < 5 and n not in pairs and m not in pairs.values():
+        if cost < _FARTHEST and n not in pairs and m not in pairs.values():
             pairs[n] = m
     return {n: figures[m] for n, m in pairs.items()}
 
@@ -107,7 +112,8 @@ def _cost(label: _Phrase, figure: _Phrase) -> float:
             return cost
         return min(cost, 1.5 + cost / 5) - 0.5 * (label.line is figure.line) if a.x < b.x else cost + 3
     shift = min(abs(a.x - b.x), abs(a.left - b.left), abs(a.right - b.right)) / height
-    return cost + 1.5 * shift + (0.8 if b.y < a.y else 0)
+    title = figure.text == "2048" and b.y < a.y and cost > 1
+    return cost + 1.5 * shift + (0.8 if b.y < a.y else 0) + _FARTHEST * title
 
 
 def _weakness(label: _Phrase, figure: _Phrase, grid: Grid) -> float:
@@ -131,7 +137,8 @@ def _on_one_line(a: _Phrase, b: _Phrase) -> bool:
 
 def _number(figure: _Phrase, unpaired: list[_Phrase], rivals: bool) -> Number:
     split = any(_continues(figure, other) or _continues(other, figure) for other in unpaired if other is not figure)
-    unsure = figure.line.clipped or figure.box.height < _SMALLEST_DIGITS or _probability(figure) < _SURE
+    flawed = any(abs(x - figure.box.x) < figure.box.width / 2 + 0.3 * figure.box.height for x in figure.line.flaws)
+    unsure = flawed or figure.box.height < _SMALLEST_DIGITS or _probability(figure) < _SURE
     return Number(figure.value, figure.box, rivals or split or unsure)
 
 

@@ -14,7 +14,7 @@ export const PICTURE_TYPES = "image/png,image/jpeg,image/webp";
 export function pictureInput({ dropZone, onReading, label = "Read a screenshot" }) {
   const shown = element("div", { class: "stack" });
   const chooser = element("input", { type: "file", accept: PICTURE_TYPES, hidden: "", "aria-label": label });
-  const remove = element("button", { type: "button", class: "quiet", hidden: "", onclick: clear }, "Remove picture");
+  const remove = element("button", { type: "button", class: "quiet", hidden: "", onclick: clear }, "Remove");
   const choose = element("button", { type: "button", onclick: () => chooser.click() }, label);
   let asking = null;
 

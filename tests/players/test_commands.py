@@ -105,3 +105,12 @@ def test_bad_input_gets_one_message(cli, arguments, said):
     result = cli(*arguments, "--json")
     assert (result.exit_code, result.stdout) == (2, "")
     assert said in result.stderr
+
+
+def test_hint_reads_a_screenshot_and_refuses_one_with_no_board(cli, public):
+    folder = public.parent.parent / "screenshots"
+    labelled = json.loads((folder / "expected.json").read_text(encoding="utf-8"))["opening.png"]
+    found = json.loads(cli("hint", folder / "opening.png", "--json", "--depth", 1).stdout)
+    assert (found["board"], found["format"], bool(found["best"])) == (labelled["board"], "picture", True)
+    refused = cli("hint", folder / "no-board.png", "--json")
+    assert (refused.exit_code, json.loads(refused.stdout)["verdict"]) == (2, "unreadable")

@@ -266,7 +266,7 @@ def _reporter(searcher: Searcher, progress: Callable[[int], None] | None) -> Cal
     def report() -> bool:
         nonlocal seen
         before, seen = seen, searcher.nodes
-        if progress:
+        if progress and seen != before:
             progress(seen - before if seen >= before else seen)
         return False
 

@@ -83,6 +83,13 @@ def test_a_mistyped_board_and_a_missing_file_each_get_their_own_message(cli, wor
     assert cause in cli("games", "import", word).stderr
 
 
+def test_a_picture_is_imported_and_what_was_read_is_shown(cli, library, public):
+    folder = public.parents[1] / "screenshots"
+    shown = cli("games", "import", folder / "opening.png").stdout
+    assert ("Read from the picture" in shown, "proves nothing" in shown) == (True, True)
+    assert str(library.resume().board) == json.loads((folder / "expected.json").read_text())["opening.png"]["board"]
+
+
 def test_a_replay_is_played_on_from_its_end(library):
     view = library.import_game(b"4x4-1_O00O0gO0O", "replay")
     assert (view.board.rows[0], view.score, view.unranked) == ((4, 0, 0, 2), 4, ["imported"])

@@ -59,3 +59,11 @@ def test_a_record_of_version_0_1_0_is_the_game_in_that_library(old):
     assert record.standing().cells == records.Record.from_game(played(Game(seed=2048), 40)).cells
     stored = old.record(old.resume().id)
     assert (record.standing(), sum(undo.steps for undo in record.undos)) == (stored.standing(), 2)
+
+
+def test_a_library_of_schema_2_has_its_imports_practice_and_earned_scores(tmp_path):
+    with Library(shutil.copy(FIXTURES / "library-schema-2.sqlite3", tmp_path)) as library:
+        practice, imported, hinted = library.games()
+        assert (hinted.earned, hinted.state) == (played(Game(seed=1), 10).score, played(Game(seed=1), 15).state)
+        assert library.record(imported.id).cells == records.Record.from_game(played(Game(seed=2048), 45)).cells[:40]
+        assert (imported.finding.verdict, practice.unranked, practice.score) == ("consistent", ["practice"], 100)

@@ -76,7 +76,7 @@ class Library:
 
     def practise(self, state: State, seed: int | None = None) -> View:
         """Start a practice game, which never counts for a best score and does not pause at a win."""
-        state = state._replace(playing_on=True)
+        state = state._replace(won=False, playing_on=True)
         with self._database.transaction(write=True) as connection:
             return _start(connection, state, chosen_seed(seed), Imported(state, state), practice=True)
 

@@ -61,7 +61,11 @@ def find_header(rows: list[Row], options: ReadOptions) -> Header | None:
         if len(row.cells) <= MAX_COLUMNS
     ]
     usable = [candidate for candidate in found if candidate.named] or _by_position(rows, options)
-    best = max(filter(_Candidate.is_header, usable), key=_Candidate.plainness, default=None)
+    headers: list[_Candidate] = []
+    for candidate in filter(_Candidate.is_header, usable):
+        if not any(above.has_claim_in(candidate.row) for above in headers):  # whose comment may say "my best score"
+            headers.append(candidate)
+    best = max(headers, key=_Candidate.plainness, default=None)
     if best is None:
         return None
     header = best.header()
@@ -117,6 +121,9 @@ class _Candidate:
             return False
         return (filled > 1 or plain) if scored else filled > 1 and (plain or bool(self._boards))
 
+    def has_claim_in(self, row: Row) -> bool:
+        return any(cells.number_in(row.cells[at]) is not None for at in self._scored if at < len(row.cells))
+
     def _states_a_score(self) -> bool:
         """A line such as "my score 1,320" heads nothing."""
         words = [cell for cell in self.row.cells if any(map(str.isalpha, cell))]
@@ -131,6 +138,8 @@ class _Candidate:
         boards = [column for column in _best(self._boards) if column != columns.get("score")]
         if boards and set(boards).isdisjoint(header.series):
             columns["board"], header.series = self._only("board", boards), []
+            if self._may_be_rank(boards[0]) and not self._holds_tiles(boards[0], least=2):
+                header.question = self._guessed("board", boards[0], "may hold ranks")
         elif header.series:
             columns["board"] = header.series[0]
         elif unnamed := self._unnamed_boards():
@@ -205,11 +214,14 @@ class _Candidate:
             return True
         if self._holds_sizes(column) or (values and all(map(_FILE_NAME.search, values))):
             return False
-        if fit > Fit.PHRASE and "position" not in self._heading(column).lower():
+        if fit > Fit.PHRASE and not self._may_be_rank(column):
             return True
         nameless = list(takewhile(lambda cell: not cell.strip(), self.row.cells[column + 1 :]))
         spills = len(nameless) >= 3 and self._holds_tiles(column + 1)
         return spills or any(sum(cells.widths(v)) > 2 or len(re.findall("[0-9]+", v)) > 3 for v in values)
+
+    def _may_be_rank(self, column: int) -> bool:
+        return not self._chosen["board"] and "position" in self._heading(column).lower()
 
     def _series(self) -> list[int]:
         """The longest run of numbered headings, such as c1 to c16, above tiles."""

@@ -44,7 +44,8 @@ def write(options: argparse.Namespace) -> None:
     for name, data, board, score in render(options.kind, options.count, options.seed, options.original, options.fonts):
         (options.folder / name).write_bytes(data)
         expected[name] = {"board": board, "score": score}
-    (options.folder / "expected.json").write_text(json.dumps(expected, indent=1), encoding="utf-8")
+        # Written each time, so that a run that is stopped leaves a usable folder.
+        (options.folder / "expected.json").write_text(json.dumps(expected, indent=1), encoding="utf-8")
 
 
 def main() -> None:

@@ -123,12 +123,12 @@ def _tile(cell: _Cell, spelling: Spelling) -> Number:
 
 def _speckled(cells: list[_Cell], numbers: list[Number]) -> list[int]:
     """The cells that have the very colour of an empty one, and in place of digits only the faint dots of dithering."""
-    blank = [cell.colour for cell in cells if not cell.contrast]
+    blank = [cell.colour for cell, number in zip(cells, numbers, strict=True) if number.value == 0]
     return [
         n
         for n, (cell, number) in enumerate(zip(cells, numbers, strict=True))
-        if not number.value and cell.contrast < 2 * _FAINTEST_TEXT and not cell.covered
-        if cell.contrast and any(distance(cell.colour - colour)[0, 0] < 3 for colour in blank)
+        if number.value is None and cell.contrast < 2 * _FAINTEST_TEXT and not cell.covered
+        if any(distance(cell.colour - colour)[0, 0] < 3 for colour in blank)
     ]
 
 

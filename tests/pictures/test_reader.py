@@ -126,3 +126,11 @@ def test_regions_are_those_that_scipy_finds(share):
     found = regions(mask)
     assert found.boxes.tolist() == [[x.start, y.start, x.stop, y.stop] for y, x in ndimage.find_objects(labels)]
     assert found.areas.tolist() == np.bincount(labels.ravel())[1:].tolist()
+
+
+def test_a_score_does_not_run_into_the_best_score_close_beside_it():
+    image = screenshot(boxes=[])
+    for x, label, number in (100, "Score", "453,612"), (212, "Best", "806,872"):
+        write(image, (x, 90), label, 14)
+        write(image, (x, 120), number, 26)
+    assert sure(read(image)) == (BOARD, 453612)

@@ -1,5 +1,6 @@
 """Finding and reading the lines of text around a board."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -176,17 +177,27 @@ def _cut_out(pixels: Pixels, box: Box, tries: int = 6) -> list[Line]:
     lost = marked & ~text
 
     lines = []
-    _, firsts, lasts = runs(text.any(axis=1)[None])
-    for first, last in zip(firsts.tolist(), lasts.tolist(), strict=True):
-        part = bounds(text[first:last])
-        if part and last - first >= max(5, 0.2 * (y1 - y0)) and text[first:last].sum() < 0.9 * part.width * part.height:
-            inner = Box(part.left, first, part.right, last)
+    for inner in _pieces(text):
+        rows, columns = slice(int(inner.top), int(inner.bottom)), slice(int(inner.left), int(inner.right))
+        if inner.height >= max(5, 0.2 * (y1 - y0)) and text[rows, columns].mean() < 0.9:
             at = inner.scaled(shrink)
             place = Box(at.left + left, at.top + top, at.right + left, at.bottom + top)
-            covered = np.flatnonzero(lost[first:last].sum(axis=0) > 0.2 * inner.height).tolist()
+            covered = np.flatnonzero(lost[rows].sum(axis=0) > 0.2 * inner.height).tolist()
             flaws = [x for x in covered if max(start, x0) <= x < min(stop, x1)]
-            flaws += [inner.left] * (more_left or inner.left <= start)
-            flaws += [inner.right] * (more_right or inner.right >= stop)
-            flaws += range(width) if first == 0 or last == height else []
+            flaws += [start] * (more_left or inner.left <= start) + [stop] * (more_right or inner.right >= stop)
+            flaws += range(width) if inner.top == 0 or inner.bottom == height else []
             lines.append(Line(place, background, amount, inner, [left + shrink * x for x in flaws]))
     return lines
+
+
+def _pieces(text: Mask) -> Iterator[Box]:
+    """Text is cut at blank rows, and at gaps wider than a space, so that two numbers never run together."""
+    _, tops, bottoms = runs(text.any(axis=1)[None])
+    for top, bottom in zip(tops.tolist(), bottoms.tolist(), strict=True):
+        _, lefts, rights = runs(text[top:bottom].any(axis=0)[None])
+        wide = lefts[1:] - rights[:-1] > 0.7 * (bottom - top)
+        for left, right in zip(
+            lefts[np.append(True, wide)].tolist(), rights[np.append(wide, True)].tolist(), strict=True
+        ):
+            if part := bounds(text[top:bottom, left:right]):
+                yield Box(left, top + part.top, right, top + part.bottom)

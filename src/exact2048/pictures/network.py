@@ -35,6 +35,8 @@ class Spelling(NamedTuple):
         signs = alphabet()
         chances = self.chances[start:stop].astype(np.float64)
         chances[:, 0] += chances[:, [signs.index(sign) + 1 for sign in " ,:"]].sum(axis=1)
+        for letter, digit in "o0", "l1", "i1":  # many fonts draw these alike
+            chances[:, signs.index(digit) + 1] += chances[:, signs.index(letter) + 1]
         states = np.zeros(2 * len(text) + 1, np.intp)
         states[1::2] = [signs.index(sign) + 1 for sign in text]
         may_skip = states[2:] != states[:-2]

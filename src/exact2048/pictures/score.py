@@ -19,10 +19,13 @@ _FARTHEST = 6.5
 _CLOSE = 3.0
 """A figure paired at a larger cost may belong to something else, so it counts as having no label."""
 _UNITS = ("pts", "points")
-_WHOLE_NUMBER = re.compile(r"[0-9]+|[1-9][0-9]*(?:,(?:[0-9]{3})+)+|[1-9][0-9]{0,2}(?:(?:, ?| )[0-9]{3})+")
-_PHRASE = re.compile(
-    r"(?P<figure>[+-]?[0-9](?:[^ :]|:[0-9]| (?=[0-9]{3}(?![0-9])))*)|[^ :,](?:[^ :0-9]|[0-9](?=[a-z])| (?=[^0-9 +-]))*"
+_WHOLE_NUMBER = re.compile(
+    r"[0-9]{1,9}|[1-9][0-9]{0,2}(?:(?:, ?[0-9]{3}){1,2}|(?: [0-9]{3}){1,2})|[1-9][0-9]{3},[0-9]{3}"
 )
+"""Up to nine digits: more are likelier to be two numbers that ran together."""
+_FIGURE = r"[+-]?[0-9](?:[^ :]|:[0-9]| (?=[0-9]{3}(?![0-9,])))*"
+_WORDS = r"[^ :,](?:[^ :0-9]|[0-9](?=[a-z])| (?=[^0-9 +-]))*"
+_PHRASE = re.compile(f"(?P<figure>{_FIGURE})|{_WORDS}")
 
 
 class _Phrase(NamedTuple):
@@ -107,6 +110,7 @@ def _cost(label: _Phrase, figure: _Phrase) -> float:
     a, b = label.box, figure.box
     height = (a.height + b.height) / 2
     cost = gap(a, b) / height + 1.5 * float(distance(label.line.background - figure.line.background)[0, 0] > 12)
+    cost += 1.2 * (b.height < 0.9 * a.height and label.line is not figure.line and len(figure.text) == 1)  # a speck
     if min(a.bottom, b.bottom) - max(a.top, b.top) > 0.5 * min(a.height, b.height):
         if label.text in _UNITS and b.x < a.x:
             return cost

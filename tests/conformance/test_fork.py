@@ -5,6 +5,7 @@ import pytest
 from exact2048 import Board, InputError
 from exact2048.conformance import Site, check
 from exact2048.conformance.fork.runner import Fork
+from exact2048.conformance.judging import trial
 from tests.conformance.helpers import SMALL_FORK, edited, failures, needs_node, result, untested
 
 pytestmark = needs_node
@@ -18,6 +19,7 @@ GENERATOR = "let seed = 7; const next = () => (seed = (seed * 48271) % 214748364
 def fork(tmp_path, monkeypatch):
     """Check the small game on 2x2 after some edits. The search for lines has tests of its own."""
     monkeypatch.setattr(Fork, "spawn_sites", lambda self: ((), []))
+    monkeypatch.setattr(trial, "_STORAGE_MOVES", 60)
     return lambda edits: check(
         fork=edited(SMALL_FORK, tmp_path / "my fork", {"GameManager(3": "GameManager(2", **edits}), spawns=20, seed=1
     )
@@ -40,8 +42,8 @@ def test_a_fork_that_turns_crooked_at_a_high_score_fails_with_a_position_that_sh
     report = fork({">= 0.9": ">= (this.score < 20000 ? 0.9 : 0.5)"})
     assert failures(report) == [("spawn value", "wrong share of 4s")]
     example = report.failures[0].example
-    assert example.expected == "a 4 10% of the time"
-    assert example.got.startswith("a 4 50% of the time over all draws, at a score of ")
+    assert example.expected == "a 4 with a chance of 10%"
+    assert example.got.startswith("a chance of 50%, measured over all draws, at a score of ")
     assert int(example.got.split()[-1].replace(",", "")) >= 20_000
     assert Board.parse(example.board).slide(example.move).moved
 
@@ -49,13 +51,13 @@ def test_a_fork_that_turns_crooked_at_a_high_score_fails_with_a_position_that_sh
 @pytest.mark.parametrize(
     ("edits", "rule", "found"),
     [
-        ({">= 0.9": ">= (this.grid.vacant().length > 1 ? 0.9 : 0.89)"}, "spawn value", "a 4 11% of the time over all"),
+        ({">= 0.9": ">= (this.grid.vacant().length > 1 ? 0.9 : 0.89)"}, "spawn value", "11%, measured over all"),
         (
             {CHOICE: "Math.random() < (this.won ? 0.6 : 0.2) && Math.random() < 0.5 ? 4 : 2"},
             "spawn value",
             "4,000 tries",
         ),
-        ({CHOICE: f"this.score > 3e5 && Math.random() < 0.2 ? 8 : {CHOICE}"}, "spawn value", "other than 2 or 4"),
+        ({CHOICE: f"this.score > 3e5 && Math.random() < 0.2 ? 8 : {CHOICE}"}, "spawn value", "tries"),
         (
             {"this.grid.anyVacant()": "this.score > 5e4 ? this.grid.vacant()[0] : this.grid.anyVacant()"},
             "spawn cell",

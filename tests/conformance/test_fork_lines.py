@@ -15,6 +15,10 @@ CHOICE = "const value = Math.random() >= 0.9 ? 4 : 2;"
 GENERATOR = "let seed = SEED; const next = () => (seed = (seed * 48271) % 2147483647) / 2147483647;\n"
 
 
+def slow(*values):
+    return pytest.param(*values, marks=pytest.mark.slow)
+
+
 def locate(folder, *names):
     return dict(Fork(folder, 1, 30).locate(names))
 
@@ -65,12 +69,13 @@ def test_a_renamed_bundle_on_one_line_is_quoted_by_column(tmp_path):
 
 
 def test_modules_are_followed_from_the_page(tmp_path):
+    imports = 'import { Grid as F,\nTile } from "./parts.js"; import "./a.css";\n'
     edits = {
         '<script src="js/parts.js?v=2"></script>': "",
         '<script src="js/manager.js"></script>': "",
         "<script>": '<script type="module">import Game from "/js/manager.js"; import * as parts from "./js/parts";',
         "new GameManager(2, Keys, Screen, Saves)": "new Game(2, parts.Keys, parts.Screen, parts.Saves)",
-        "class GameManager": 'import { Grid as F,\nTile } from "./parts.js"; import "./a.css";\nexport default class',
+        "class GameManager": imports + "export default class",
         "new Grid(": "new F(",
         "class Tile": "export { Grid, Keys, Screen, Saves }; export class Tile",
     }
@@ -83,13 +88,13 @@ def test_modules_are_followed_from_the_page(tmp_path):
     ("code", "lines"),
     [
         ("const value = 2;", [19]),
-        ("const value = (this.turn = -~this.turn) % 10 ? 2 : 4;", [19]),
         ("const draw = Math.random();\nconst chosen = draw < 0.9 ? 2 : 4;\nconst value = chosen;", [20]),
-        ("const value =\nMath.random() < 0.9\n? 2\n: 4;", [20, 21, 22]),
+        slow("const value = (this.turn = -~this.turn) % 10 ? 2 : 4;", [19]),
+        slow("const value =\nMath.random() < 0.9\n? 2\n: 4;", [20, 21, 22]),
         ("let value = 2;\nif (Math.random() >= 0.9) {\nvalue = 4;\n}\nconst unused = 2;", [19, 20, 21]),
-        ("const pick = (a, b) => [a, b][+(Math.random() >= 0.9)];\n\nconst value = pick(2, 4);", [19, 21]),
-        ("let value = 2;\nwhile (value < 4 && Math.random() < 0.1)\nvalue *= 2;", [19, 21]),
-        ("const value = this.next ?? 2;\nthis.next = Math.random() < 0.9 ? 2 : 4;", [19, 20]),
+        slow("const pick = (a, b) => [a, b][+(Math.random() >= 0.9)];\n\nconst value = pick(2, 4);", [19, 21]),
+        slow("let value = 2;\nwhile (value < 4 && Math.random() < 0.1)\nvalue *= 2;", [19, 21]),
+        slow("const value = this.next ?? 2;\nthis.next = Math.random() < 0.9 ? 2 : 4;", [19, 20]),
         (
             "let value = 99;\nfor (const tile of this.grid.cells.flat())\nif (tile?.value < value)\nvalue = tile.value;"
             "\nif (value === 99)\nvalue = 2;",
@@ -100,6 +105,11 @@ def test_modules_are_followed_from_the_page(tmp_path):
 def test_all_the_lines_that_choose_the_value_are_found_and_no_others(tmp_path, code, lines):
     found = locate(small(tmp_path, {CHOICE: code}), "Spawn value")["Spawn value"]
     assert [(line.file, line.line) for line in found.lines] == [("js/manager.js", line) for line in lines]
+
+
+def test_an_opening_with_a_line_of_its_own_has_it_quoted(tmp_path):
+    edits = {"this.deal();\n    this.deal();": "this.put({ x: 0, y: 0 }, 2);\n    this.deal();"}
+    assert places(locate(small(tmp_path, edits), "Spawn value")["Spawn value"]) == "manager:13 manager:19"
 
 
 def test_a_branch_behind_an_option_of_the_page_is_found_and_said_to_be_untried(tmp_path):
@@ -137,8 +147,8 @@ def test_code_inside_the_page_keeps_its_line_numbers_and_a_cell_needs_no_draw(tm
     ("start", "generator"),
     [
         (GENERATOR.replace("SEED", "7"), "fixed seed"),
-        (GENERATOR.replace("SEED", "Date.now() % 1e9"), "changing seed"),
-        ("const next = () => crypto.getRandomValues(new Uint32Array(1))[0] / 2 ** 32;\n", "crypto"),
+        slow(GENERATOR.replace("SEED", "Date.now() % 1e9"), "changing seed"),
+        slow("const next = () => crypto.getRandomValues(new Uint32Array(1))[0] / 2 ** 32;\n", "crypto"),
     ],
 )
 def test_a_generator_of_its_own_is_named_with_its_lines(tmp_path, start, generator):

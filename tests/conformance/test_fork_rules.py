@@ -81,6 +81,7 @@ class TestTheFindings:
 
 
 @needs_node
+@pytest.mark.slow
 def test_the_experiment_shows_what_else_the_value_line_affects(cli, tmp_path):
     """Here a long run of 4s, which only forcing brings about, adds to the score."""
     edits = {

@@ -108,7 +108,10 @@ def _show_fork(found: "ForkRules") -> None:
         paragraph(" ".join(found.experiment), "  ")
     for behaviour in found.behaviours:
         say(f"\n{behaviour.name}: {behaviour.verdict}", bold=True, colour=_COLOURS[behaviour.as_original])
-        _show_lines(behaviour.lines)
+        if len(behaviour.lines) > 1 and behaviour.lines == found.value_lines:
+            say("  Its lines are quoted above.")
+        else:
+            _show_lines(behaviour.lines)
         _labelled("The original", behaviour.original_rule)
         _labelled("This fork", behaviour.check)
         _show_example(behaviour.example)

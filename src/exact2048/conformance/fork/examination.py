@@ -15,8 +15,6 @@ from exact2048.rules.behaviours import BEHAVIOURS
 
 _LEAST_FORCED_SPAWNS, _MOST_FORCED_SPAWNS = 200, 1200
 _VALUE, _RANDOMNESS = "Spawn value", "Randomness"
-_SAMPLED = ("Opening", "Spawn cell")
-"""The forced runs are short, so in them a bias of these can pass unseen."""
 
 
 class _Conduct(NamedTuple):
@@ -82,7 +80,7 @@ def _forced_trials(fork: Fork, value: Located, spawns: int, progress: Progress) 
         try:
             with fork.subject({"ids": value.choices, "value": tile}) as subject:
                 trials[tile] = Trial(subject, fork.seed, is_fork=True)
-                trials[tile].run(spawns, progress, label=f"Forcing {tile}s", measure=False)
+                trials[tile].run(spawns, progress, label=f"Forcing {tile}s", brief=True)
         except Misbehaviour:
             return {}
     return trials if all(run.spawns for run in trials.values()) else {}
@@ -120,7 +118,7 @@ def _influence(trial: Trial, forced: dict[int, Trial], located: dict[str, Locate
             continue
         if len(outcomes) == 1:
             found[name] = "elsewhere"
-        elif usual[name].as_original or name not in _SAMPLED:
+        elif usual[name].as_original:  # a fault that has gone proves nothing, since the forced runs are brief
             found[name] = "partly"
     if any(run.draws_a_spawn.keys().isdisjoint(trial.draws_a_spawn) for run in forced.values()):
         found[_RANDOMNESS] = "partly"

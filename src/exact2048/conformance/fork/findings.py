@@ -84,11 +84,14 @@ class ForkRules:
             [one.name.lower() for one in self.behaviours if one.as_original is answer] for answer in (True, False, None)
         )
         differing += [result.rule for result in self.other_differences]
-        if not differing and not unknown:
-            return f"It acts as the original does in all {len(same)} behaviours, as far as they were tried."
         sentences = [f"It differs from the original in {_listed(differing)}."] * bool(differing)
-        sentences.append(f"It acts as the original does in {len(same)} of the {len(self.behaviours)} behaviours.")
-        return " ".join(sentences + [f"For {_listed(unknown)}, that could not be determined."] * bool(unknown))
+        share = f"{len(same)} of the" if len(same) < len(self.behaviours) else "all"
+        sentences.append(f"It acts as the original does in {share} {len(self.behaviours)} behaviours, as far as tried.")
+        if unknown:
+            sentences.append(f"For {_listed(unknown)}, that could not be determined.")
+        if not all(line.ran for line in self.value_lines):
+            sentences.append("It has code that chooses a new tile's value in another case, which was not tried.")
+        return " ".join(sentences)
 
     @property
     def experiment(self) -> list[str]:

@@ -33,6 +33,9 @@ class CodeLine:
     column: int | None = None
     """Where `code` starts, if it is only a part of a very long line."""
     is_choice: bool = False
+    """For the spawn cell, whether this line makes the choice, and does not just pass it on."""
+    ran: bool = True
+    """False if it ran only when its conditions were forced."""
 
     @property
     def place(self) -> str:

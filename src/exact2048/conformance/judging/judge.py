@@ -120,7 +120,7 @@ class Judge:
 
     def _suspects(self, slide: Slide, after: Reply) -> list[Explanation]:
         """What the board alone suggests, and what the game's past and flags add to that."""
-        suspects = []
+        suspects: list[Explanation] = []
         for suspect in board_suspects(slide, after.rows):
             # Only loaded positions, which have no past, can show that a missed merge is down to an earlier one.
             if Fault.MISSED_MERGE in suspect and self._merged and self.can_load:

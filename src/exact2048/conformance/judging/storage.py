@@ -35,7 +35,7 @@ class Storage:
                 self._judge.mismatches.add(Case(slide.before, slide.direction, expected, got), fault)
 
         self.looks += 1
-        self.lost_games += now.over
+        self.lost_games += bool(now.over)
         if BEST_KEY in self.keys and now.score is not None:
             note(Fault.WRONG_BEST, f"{BEST_KEY} {self._best:.0f}", f"{BEST_KEY} {stored.get(BEST_KEY)}")
         if now.over:

@@ -35,6 +35,7 @@ _BLOCKED_TRIES, _BLOCKED_SHARE = 400, 0.2
 _STORAGE_MOVES = 400
 _SHRINKING_ROUNDS = 100
 _CRASHES_A_PART = 2
+_BRIEF_GROUP = 100
 _REPEATED_GAMES, _REPEATED_MOVES = 100, 8
 """Even on 1x2, where four games in five are the same, so many do not agree by chance."""
 
@@ -68,10 +69,13 @@ class Trial:
         self._blocked_tries = self._past_the_win = self._turn = self._latest_sampled_turn = 0
         self._is_sampling, self._needs_restart = True, False
 
-    def run(self, spawns: int, progress: Progress, *, label: str = "Checking", measure: bool = True) -> None:
-        """After a crash the game is started again, so that one fault does not hide the rest."""
+    def run(self, spawns: int, progress: Progress, *, label: str = "Checking", brief: bool = False) -> None:
+        """After a crash the game is started again, so that one fault does not hide the rest.
+
+        A `brief` run loads only a sample of the positions, and measures none.
+        """
         self._attempt(self._try_loading)
-        parts = self._plan(spawns, measure=measure and self.is_fork)
+        parts = self._plan(spawns, brief=brief)
         total, done = sum(map(len, parts)), 0
         started, paced = time.monotonic(), False
         with progress(label, total) as advance:
@@ -98,7 +102,7 @@ class Trial:
             note += " That alone is no fault: a game can use its draws in another way, with the same chances."
         return [note]
 
-    def _plan(self, spawns: int, *, measure: bool) -> list[list[_Step]]:
+    def _plan(self, spawns: int, *, brief: bool) -> list[list[_Step]]:
         parts: list[list[_Step]] = [
             [self._watch_storage] if self.is_fork else [],
             [self._see_if_games_repeat],
@@ -108,9 +112,11 @@ class Trial:
         ]
         if self.judge.can_load:
             groups = positions.ordinary(self.subject.size, self._chance)
+            if brief:
+                groups = [self._chance.sample(group, min(len(group), _BRIEF_GROUP)) for group in groups]
             parts += ([partial(self._visit, setup) for setup in group] for group in groups)
             parts += [self._shrink], [self._visit_large]
-        if measure:
+        if self.is_fork and not brief:
             count = min(max(int(spawns * _MOMENTS_A_SPAWN), _LEAST_MOMENTS), _MOST_MOMENTS)
             chosen = moments(self.subject.size, count, positions.LARGEST_TILE, self._chance)
             parts.append([self._screen_play, *(partial(self._screen, moment) for moment in chosen)])

@@ -17,7 +17,7 @@ from exact2048.conformance.protocol import Subject
 from exact2048.conformance.report import Example
 from exact2048.conformance.spawns.biases import cell_name
 from exact2048.conformance.spawns.tally import Tally
-from exact2048.rules import Board, Direction, Slide
+from exact2048.rules import Board, Slide
 from exact2048.rules.game import WINNING_TILE
 from exact2048.rules.limits import Size
 from exact2048.rules.spawn import FOUR_CHANCE
@@ -87,7 +87,9 @@ def moments(size: Size, count: int, largest: int, chance: random.Random) -> Iter
         board = Board.from_exponents(exponents[start : start + size[1]] for start in range(0, cells, size[1]))
         # A tile 2^k is worth (k - 1) * 2^k, less 4 for each spawned 4 in it, of which there is about one in each 22.
         score = sum((tile.bit_length() - 2) * tile - 4 * (tile // 22) for tile in board.tiles)
-        yield Moment(board.slide(Direction(chance.choice(board.legal_moves()))), score)
+        slides = [board.slide(direction) for direction in board.legal_moves()]
+        # Without a merge, the new tile finds the score and the empty cells that were chosen.
+        yield Moment(chance.choice([slide for slide in slides if not slide.gain] or slides), score)
 
 
 class Measurement:
@@ -177,9 +179,9 @@ def _departure(aspect: Aspect, worst: _Share, measured: list[_Share]) -> Departu
         row, column = map(int, worst.outcome.split(","))
         what, reason = f"a new tile {cell_name(row, column)}", "The empty cells are not equally likely."
     method = f"in {worst.moves:,} tries" if worst.moves else "over all draws"
-    got = f"{what} {_percent(worst.found)} of the time {method}, at a score of {worst.moment.score:,.0f}"
+    got = f"a chance of {_percent(worst.found)}, measured {method}, at a score of {worst.moment.score:,.0f}"
     got += f" before the move and {worst.moment.score + slide.gain:,.0f} after it" if slide.gain else ""
-    expected = f"{what} {_percent(worst.fair)} of the time"
+    expected = f"{what} with a chance of {_percent(worst.fair)}"
     return Departure(kind, reason, Example(str(slide.before), slide.direction.word, expected, got))
 
 

@@ -67,8 +67,8 @@ class Browser {
       this.draws.push(this.choose?.(this.draws.length) ?? stream());
       return this.draws.at(-1);
     };
-    let time = Math.floor(1.4e12 + 1e11 * stream());
-    const now = () => time++;
+    this.time = Math.floor(1.4e12 + 1e11 * stream());
+    const now = () => this.time++;
     const later = (callback) => (typeof callback === "function" ? this.#waiting.push(callback) : 0);
     const onLoad = (event, callback) => ["load", "DOMContentLoaded"].includes(event) && later(callback);
     const getRandomValues = (array) => {

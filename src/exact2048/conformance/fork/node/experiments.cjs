@@ -48,7 +48,8 @@ class Experiments {
     };
     const triesLeft = new Map();
     for (const event of events.filter(({ node, value }) => !node.isStatement && isCandidate(value))) {
-      if (!triesLeft.has(event.node)) triesLeft.set(event.node, arrives(event.node, isCandidate) ? MOST_OCCURRENCES : 0);
+      if (!triesLeft.has(event.node))
+        triesLeft.set(event.node, arrives(event.node, isCandidate) ? MOST_OCCURRENCES : 0);
       const left = triesLeft.get(event.node);
       triesLeft.set(event.node, left - 1);
       if (left > 0 && arrives(event.node, (_, n) => n === event.occurrence)) yield event;
@@ -58,7 +59,13 @@ class Experiments {
   /** Where a constant comes from: the first expression whose value, replaced by `other`, has the effect. */
   origin(scenario, constant, other, hasArrived) {
     const whole = { ...scenario, fromLoad: true };
-    const [first] = this.carriers(whole, this.trace(whole).events, (value) => value === constant, () => other, hasArrived);
+    const [first] = this.carriers(
+      whole,
+      this.trace(whole).events,
+      (value) => value === constant,
+      () => other,
+      hasArrived,
+    );
     return first ? [first.node] : [];
   }
 
@@ -189,4 +196,19 @@ function cite(nodes, role) {
   return nodes.map((node) => ({ node, role }));
 }
 
-module.exports = { Experiments, SKIP, UP, RIGHT, DOWN, LEFT, ancestors, calls, cite, forcedTo, innermost, move, nodesOf, runOnce };
+module.exports = {
+  Experiments,
+  SKIP,
+  UP,
+  RIGHT,
+  DOWN,
+  LEFT,
+  ancestors,
+  calls,
+  cite,
+  forcedTo,
+  innermost,
+  move,
+  nodesOf,
+  runOnce,
+};

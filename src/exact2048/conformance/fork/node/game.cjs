@@ -11,6 +11,8 @@ const GLOBALS = new vm.Script(`[
   typeof Tile === "function" ? Tile : null,
   LocalStorageManager,
 ]`);
+// A game may ignore input while its tiles are still sliding.
+const PAUSE_MS = 500;
 const USE_COMMAND = "Check it with --command: `exact2048 check --template javascript` prints an adapter to start from";
 
 /** The fork has not the shape that we can run. That is no fault of its game. */
@@ -74,6 +76,7 @@ class Game {
 
   /** Do what the player's input would. In the original, `keepPlaying` is a flag by now, and only its listener works. */
   emit(event, ...data) {
+    this.browser.time += PAUSE_MS;
     if (this.#heard(event).length) this.#heard(event).forEach((listener) => listener(...data));
     else if (typeof this.manager[event] === "function") this.manager[event](...data);
     else if (event === "keepPlaying") this.manager.keepPlaying = true;
@@ -128,7 +131,10 @@ class Game {
       if (!script.isModule) return this.browser.run(compiled.get(script));
       if (!exported.has(script)) {
         exported.set(script, {}); // modules that import one another see nothing yet
-        exported.set(script, this.browser.run(compiled.get(script))((name) => run(script.imports.get(name))));
+        exported.set(
+          script,
+          this.browser.run(compiled.get(script))((name) => run(script.imports.get(name))),
+        );
       }
       return exported.get(script);
     };
@@ -136,7 +142,8 @@ class Game {
       try {
         run(script);
       } catch (error) {
-        this.notes.push(`${source.name(script.file)} did not load to its end: ${source.describe(error)}.`);
+        const cause = `did not load to its end in the checker's imitation of a browser: ${source.describe(error)}`;
+        this.notes.push(`${source.name(script.file)} ${cause}.`);
       }
     }
     this.browser.globals.setTimeout(this.browser.globals.onload);

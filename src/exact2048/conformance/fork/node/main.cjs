@@ -44,14 +44,18 @@ function find(behaviour) {
   if (!hasParser) throw new Refusal("this build of Node.js does not lend its parser", "Use one from nodejs.org");
   const { lines, ...rest } = FINDERS[behaviour]((lab ??= new Experiments(source)));
   const quoted = new Map();
-  for (const { node, role, isChoice = false } of lines) {
+  for (const { node, role, isChoice = false, ran = true } of lines) {
     for (const line of source.quote(node)) {
       const key = JSON.stringify(line);
-      if (line.code && !quoted.has(key)) quoted.set(key, { ...line, role, is_choice: isChoice });
+      if (line.code && !quoted.has(key)) quoted.set(key, { ...line, role, is_choice: isChoice, ran });
     }
   }
   const inOrder = (a, b) => a.file.localeCompare(b.file) || a.line - b.line || a.column - b.column;
-  return { lines: [...quoted.values()].sort(inOrder), files: source.scripts.map(({ file }) => source.name(file)), ...rest };
+  return {
+    lines: [...quoted.values()].sort(inOrder),
+    files: source.scripts.map(({ file }) => source.name(file)),
+    ...rest,
+  };
 }
 
 function answer(request) {
@@ -66,8 +70,10 @@ function answer(request) {
   const direction = DIRECTIONS.indexOf(request.direction);
   game.browser.draws = [];
   if (request.op === "storage") return { storage: Object.fromEntries(game.browser.stored) };
-  if (request.op === "tally") return new Position(game, random, { ...request, direction }).tally(request.count, request.evenly);
-  if (request.op === "exact") return { chances: new Position(game, random, { ...request, direction }).exact(request.aspect) };
+  if (request.op === "tally")
+    return new Position(game, random, { ...request, direction }).tally(request.count, request.evenly);
+  if (request.op === "exact")
+    return { chances: new Position(game, random, { ...request, direction }).exact(request.aspect) };
   if (request.op === "reset") game.emit("restart");
   if (request.op === "move") game.emit("move", direction);
   if (request.op === "keep_playing") game.emit("keepPlaying");

@@ -2,7 +2,19 @@
 // could not find. Scenarios use tiles from 16 up, which a new tile cannot be mistaken for.
 "use strict";
 
-const { UP, RIGHT, DOWN, LEFT, ancestors, cite, forcedTo, innermost, move, nodesOf, runOnce } = require("./experiments.cjs");
+const {
+  UP,
+  RIGHT,
+  DOWN,
+  LEFT,
+  ancestors,
+  cite,
+  forcedTo,
+  innermost,
+  move,
+  nodesOf,
+  runOnce,
+} = require("./experiments.cjs");
 
 const DIRECTIONS = [UP, RIGHT, DOWN, LEFT];
 const TOO_SMALL = { lines: [], doubts: ["The experiment needs a board of at least 3x3."] };
@@ -24,7 +36,9 @@ function writers(lab, scenarios, name) {
 /** The conditions of these scenarios that, forced one way or the other, have the effect. */
 function conditions(lab, scenarios, hasEffect) {
   const nodes = nodesOf(scenarios.flatMap((scenario) => lab.trace(scenario).events)).filter((node) => node.isCondition);
-  return innermost(nodes.filter((node) => [true, false].some((truth) => hasEffect(new Map([[node, forcedTo(truth)]])))));
+  return innermost(
+    nodes.filter((node) => [true, false].some((truth) => hasEffect(new Map([[node, forcedTo(truth)]])))),
+  );
 }
 
 function directions(lab) {
@@ -40,8 +54,12 @@ function directions(lab) {
     const next = (direction + 1) % 4;
     const theirs = new Map(runOnce(traces[next].events).map(({ node, value }) => [node, value]));
     const turn = runOnce(traces[direction].events).find(({ node, value }) => {
-      if (stops[next] === stops[direction] || !theirs.has(node) || value === direction || node.isStatement) return false;
-      return theirs.get(node) !== value && stop(lab.run(swipes[direction], new Map([[node, () => theirs.get(node)]]))) === stops[next];
+      if (stops[next] === stops[direction] || !theirs.has(node) || value === direction || node.isStatement)
+        return false;
+      return (
+        theirs.get(node) !== value &&
+        stop(lab.run(swipes[direction], new Map([[node, () => theirs.get(node)]]))) === stops[next]
+      );
     });
     if (!turn) continue;
     const { events } = lab.trace({ ...swipes[direction], fromLoad: true });
@@ -56,8 +74,10 @@ function directions(lab) {
     lab.swipe([16, 16, 16], [32, 16], direction),
     lab.line([16, 32], direction),
   ]).filter(([scenario]) => slidTo(lab.run(scenario), scenario.slid));
-  const order = conditions(lab, threes.map(([scenario]) => scenario), (changes) =>
-    threes.some(([scenario, farPair]) => slidTo(lab.run(scenario, changes), farPair)),
+  const order = conditions(
+    lab,
+    threes.map(([scenario]) => scenario),
+    (changes) => threes.some(([scenario, farPair]) => slidTo(lab.run(scenario, changes), farPair)),
   );
   if (!order.length) doubts.push("No one condition decides which pair of three equal tiles merges.");
   return { lines: [...lines, ...cite(order, "makes the tiles nearest the wall go first")], doubts };
@@ -71,7 +91,10 @@ function mergeGuard(lab) {
   // Visiting the tiles in the wrong order also merges twice, but that is a matter of direction.
   const three = (changes) => lab.run(lab.swipe([16, 16, 16], []), changes)?.rows[0][0];
   const isUnguarded = (changes) =>
-    cascades.some((one) => gives(one, changes)) && gives(pair, changes) && gives(unequal, changes) && three(changes) === three();
+    cascades.some((one) => gives(one, changes)) &&
+    gives(pair, changes) &&
+    gives(unequal, changes) &&
+    three(changes) === three();
   if (isUnguarded()) {
     // The merge's own condition takes a value for equal tiles that it never takes for unequal ones.
     const [equal, other] = [pair, unequal].map((one) => lab.trace(one).events.filter(({ node }) => node.isCondition));
@@ -80,7 +103,10 @@ function mergeGuard(lab) {
     const stops = telling.filter(({ node, value }) => gives(apart, new Map([[node, forcedTo(!value)]])));
     const tests = innermost(nodesOf(stops));
     const lines = cite(tests, "decides whether two tiles merge, and lets a merged tile merge again");
-    return { lines, doubts: lines.length ? [] : ["It has no guard, and no one condition decides whether tiles merge."] };
+    return {
+      lines,
+      doubts: lines.length ? [] : ["It has no guard, and no one condition decides whether tiles merge."],
+    };
   }
   const again = { ...cascades[0], play: (game) => [cascades[0].play(game), cascades[0].play(game)] };
   const top = (changes) => lab.run(again, changes)?.rows[0];
@@ -88,7 +114,10 @@ function mergeGuard(lab) {
   const staysGuarded = (changes) => String(top(changes)?.slice(0, 2)) === "32,32" && dealt(changes) === dealt();
   const lines = [
     ...cite(conditions(lab, cascades, isUnguarded), "keeps a merged tile from merging again"),
-    ...cite(cascades.flatMap((scenario) => lab.needed(scenario, isUnguarded)), "records the merge for that guard"),
+    ...cite(
+      cascades.flatMap((scenario) => lab.needed(scenario, isUnguarded)),
+      "records the merge for that guard",
+    ),
     ...cite(top()?.[0] === 64 ? lab.needed(again, staysGuarded) : [], "lifts the guard for the next move"),
   ];
   const doubt = "No one condition or statement is the guard. It may follow from the order in which tiles are visited.";
@@ -115,15 +144,24 @@ function win(lab) {
   const lines = cite(writers(lab, [winning], "won"), "declares the win");
   if (goal > 4) {
     lines.push(...cite(lab.switches([winning, lesser], flag("won")), "decides whether a merge wins"));
-    lines.push(...cite(lab.origin(lesser, goal, goal / 2, (game) => game.manager.won), "names the winning tile"));
+    lines.push(
+      ...cite(
+        lab.origin(lesser, goal, goal / 2, (game) => game.manager.won),
+        "names the winning tile",
+      ),
+    );
   }
   const after = ({ before, play }, ...events) => ({
     before: (game) => [before(game), play(game)],
     play: (game) => [...events.map((event) => game.emit(event)), game.emit("move", DOWN)],
   });
-  const isIgnored = (tile) => (game) => (game?.rows[0][0] === tile ? true : game?.rows.some((row) => row[0] === tile) ? false : null);
+  const isIgnored = (tile) => (game) =>
+    game?.rows[0][0] === tile ? true : game?.rows.some((row) => row[0] === tile) ? false : null;
   if (goal > 16 && isIgnored(goal)(lab.run(after(winning)))) {
-    const scenarios = [{ ...after(winning), tile: goal }, { ...after(lesser), tile: goal / 2 }];
+    const scenarios = [
+      { ...after(winning), tile: goal },
+      { ...after(lesser), tile: goal / 2 },
+    ];
     const tests = lab.switches(scenarios, (game, { tile }) => isIgnored(tile)(game));
     lines.push(...cite(tests, "ignores moves after the win"));
     const choice = { ...after(winning), play: (game) => game.emit("keepPlaying") };
@@ -135,7 +173,11 @@ function win(lab) {
 
 /** Moves that fill the last cell of a board of large tiles: one loses, one leaves a pair, and one leaves room. */
 function crowdedMoves(lab) {
-  const chequered = (x, y) => [[16, 32], [64, 128]][y % 2][x % 2];
+  const chequered = (x, y) =>
+    [
+      [16, 32],
+      [64, 128],
+    ][y % 2][x % 2];
   const lastRow = (x, y) => y === lab.height - 1;
   const backedOff = (tileAt, gaps) =>
     move(
@@ -177,11 +219,19 @@ function storage(lab) {
     const nodes = lab.origin(merge, key, `${key}2`, (game) => game.browser.stored.has(`${key}2`));
     lines.push(...cite(nodes, "names a key"));
   }
-  for (const event of [merge, crowdedMoves(lab)[0]].flatMap((one) => lab.writes(one, (game) => game.browser.storageWrites))) {
+  for (const event of [merge, crowdedMoves(lab)[0]].flatMap((one) =>
+    lab.writes(one, (game) => game.browser.storageWrites),
+  )) {
     // A function of one statement only passes on what its caller decided.
     const caller = ancestors(event).find(({ node }) => node.owner !== event.node.owner);
     const { node } = event.node.owner?.body.body?.length === 1 && caller ? caller : event;
-    lines.push(...cite([node], "saves or deletes"), ...cite(node.guards.map(([test]) => test), "decides when"));
+    lines.push(
+      ...cite([node], "saves or deletes"),
+      ...cite(
+        node.guards.map(([test]) => test),
+        "decides when",
+      ),
+    );
   }
   return { lines, doubts: lines.length ? [] : ["No trial move wrote to localStorage."] };
 }

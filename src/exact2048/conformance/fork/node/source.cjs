@@ -26,7 +26,8 @@ class Source {
     const html = isFile(page) ? fs.readFileSync(page, "utf8") : "";
     this.options = optionsIn(html);
     this.loaded = this.#inPage(page, html);
-    if (!this.scripts.some(({ file }) => file !== page) && !this.loaded.some(startsGame)) this.loaded = this.#inFolder();
+    if (!this.scripts.some(({ file }) => file !== page) && !this.loaded.some(startsGame))
+      this.loaded = this.#inFolder();
   }
 
   /** The scripts compiled, with the expressions that `isWatched` passed through the hooks. */
@@ -95,7 +96,10 @@ class Source {
   /** Without a page that names the game's scripts, all that there are, with the one that starts the game last. */
   #inFolder() {
     const home = path.join(this.folder, fs.existsSync(path.join(this.folder, "js", "/")) ? "js" : "");
-    const files = fs.readdirSync(home).sort().map((name) => path.join(home, name));
+    const files = fs
+      .readdirSync(home)
+      .sort()
+      .map((name) => path.join(home, name));
     const scripts = files.filter((file) => file.endsWith(".js") && isFile(file)).map((file) => this.#add(file, false));
     return scripts.sort((a, b) => startsGame(a) - startsGame(b));
   }
@@ -103,7 +107,9 @@ class Source {
   #at(address, beside, isModule) {
     const name = address.replace(/[?#].*/, "").replaceAll("%20", " ");
     const base = path.join(name.startsWith("/") ? this.folder : path.dirname(beside), name);
-    const file = isModule ? [base, `${base}.js`].find((one) => /\.m?js$/.test(one) && isFile(one)) : isFile(base) && base;
+    const file = isModule
+      ? [base, `${base}.js`].find((one) => /\.m?js$/.test(one) && isFile(one))
+      : isFile(base) && base;
     return file && (this.scripts.find((script) => script.file === file) ?? this.#add(file, isModule));
   }
 
@@ -120,14 +126,24 @@ class Source {
 
 /** The page's inputs and drop-down lists by their ids, as they are before the player touches them. */
 function optionsIn(html) {
-  const attribute = (name, tag) => new RegExp(`\\s${name}\\s*=\\s*(?:"([^"]*)|'([^']*)|([^\\s>]*))`, "i").exec(tag)?.slice(1).join("");
+  const attribute = (name, tag) =>
+    new RegExp(`\\s${name}\\s*=\\s*(?:"([^"]*)|'([^']*)|([^\\s>]*))`, "i").exec(tag)?.slice(1).join("");
   const options = new Map();
-  for (const [, input, select, list] of html.matchAll(/<!--[^]*?-->|(<input\b[^>]*>)|(<select\b[^>]*>)([^]*?)<\/select/gi)) {
-    if (input) options.set(attribute("id", input), { value: attribute("value", input) ?? "", checked: /\schecked\b/i.test(input) });
+  for (const [, input, select, list] of html.matchAll(
+    /<!--[^]*?-->|(<input\b[^>]*>)|(<select\b[^>]*>)([^]*?)<\/select/gi,
+  )) {
+    if (input)
+      options.set(attribute("id", input), {
+        value: attribute("value", input) ?? "",
+        checked: /\schecked\b/i.test(input),
+      });
     const entries = [...(list ?? "").matchAll(/(<option\b[^>]*>)([^<]*)/gi)];
     if (!entries.length) continue;
     const choices = entries.map(([, tag, text]) => ({ value: attribute("value", tag) ?? text.trim(), text }));
-    const selectedIndex = Math.max(0, entries.findIndex(([, tag]) => /\sselected\b/i.test(tag)));
+    const selectedIndex = Math.max(
+      0,
+      entries.findIndex(([, tag]) => /\sselected\b/i.test(tag)),
+    );
     options.set(attribute("id", select), { options: choices, selectedIndex, value: choices[selectedIndex].value });
   }
   return options;

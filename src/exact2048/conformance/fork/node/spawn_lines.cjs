@@ -1,7 +1,19 @@
 // Finds the lines that deal new tiles. Each finder gives `lines`, and `doubts` about what it could not find.
 "use strict";
 
-const { LEFT, RIGHT, SKIP, UP, ancestors, calls, cite, forcedTo, move, nodesOf, runOnce } = require("./experiments.cjs");
+const {
+  LEFT,
+  RIGHT,
+  SKIP,
+  UP,
+  ancestors,
+  calls,
+  cite,
+  forcedTo,
+  move,
+  nodesOf,
+  runOnce,
+} = require("./experiments.cjs");
 
 const MARKER = 512;
 const OTHER_DRAWS = [0.001, 0.06, 0.3, 0.7, 0.94, 0.999];
@@ -76,13 +88,22 @@ function tracedChoices(lab, moves) {
     play: (game) => [game.emit("restart"), before(game), play(game)],
   }));
   for (const scenario of [...restarted, opening(lab)]) {
+    if (!restarted.includes(scenario)) tried.clear(); // the opening may have lines of its own
     const { game, events } = lab.trace(scenario);
     for (const { x, y, value: tile } of game?.tilesBeyond(scenario.slid)?.slice(0, 2) ?? []) {
       const arrived = (changed) => changed.tilesBeyond(scenario.slid) && changed.rows[y][x] === MARKER;
       // What ran before and carried nothing is tried again only in the functions that did carry.
       const owners = new Set([...carrying].map(({ owner }) => owner));
       const fresh = events.filter(({ node }) => !tried.has(node) || carrying.has(node) || owners.has(node.owner));
-      const carriers = [...lab.carriers(scenario, fresh, (value) => value === tile, () => MARKER, arrived)];
+      const carriers = [
+        ...lab.carriers(
+          scenario,
+          fresh,
+          (value) => value === tile,
+          () => MARKER,
+          arrived,
+        ),
+      ];
       for (const { node, value } of fresh) if (value === tile && carriers.length) tried.add(node);
       const outside = carriers.filter((event) => !isInConstructor(event));
       const picks = outside.filter(({ node }) => node.type === "ConditionalExpression" || node.computed);
@@ -115,11 +136,13 @@ function adjustments(lab, moves, carrying) {
   const values = (changes) => {
     const seen = [];
     const play = (game) => {
-      for (let n = 0; n < 60; n++) seen.push([moves[0].before(game), moves[0].play(game), dealt(game, moves[0])?.value]);
+      for (let n = 0; n < 60; n++)
+        seen.push([moves[0].before(game), moves[0].play(game), dealt(game, moves[0])?.value]);
     };
     return lab.run({ play }, changes) && String(seen);
   };
-  const isCarried = ({ left, owner }) => left.name && carrying.some((one) => one.name === left.name && one.owner === owner);
+  const isCarried = ({ left, owner }) =>
+    left.name && carrying.some((one) => one.name === left.name && one.owner === owner);
   return lab.source.expressions
     .filter((node) => moves.length && node.type === "AssignmentExpression" && node.operator !== "=" && isCarried(node))
     .filter((node) => ![null, values()].includes(values(new Map([[node, SKIP]]))));
@@ -139,14 +162,23 @@ function spawnValue(lab) {
   const others = otherChoices(lab, moves, traced, carrying, (node) => gaveTile.get(node) !== false);
   const [choices, idle] = [[...traced, ...others], others.filter((node) => !gaveTile.has(node))];
   const lines = [
-    ...cite(choices.filter((node) => !idle.includes(node)), "chooses the value"),
-    ...cite(idle, "chooses the value in a branch that the trial moves did not take"),
+    ...cite(
+      choices.filter((node) => !idle.includes(node)),
+      "chooses the value",
+    ),
+    ...cite(idle, "chooses the value in a branch that the trial moves did not take").map((line) => ({
+      ...line,
+      ran: false,
+    })),
   ];
   lines.push(...cite(adjustments(lab, moves, carrying), "changes the value after it is chosen"));
   for (const choice of choices) {
-    const rivals = choices.filter((other) => within(other, choice.owner ?? choice) || within(choice, other.owner ?? other));
+    const rivals = choices.filter(
+      (other) => within(other, choice.owner ?? choice) || within(choice, other.owner ?? other),
+    );
     const allGuards = (node) => (node ? [...node.guards, ...allGuards(node.owner)] : []);
-    const isCommon = ([test, truth]) => rivals.every((one) => allGuards(one).some(([a, b]) => a === test && b === truth));
+    const isCommon = ([test, truth]) =>
+      rivals.every((one) => allGuards(one).some(([a, b]) => a === test && b === truth));
     const tests = choice.guards.filter((guard) => !isCommon(guard)).map(([test]) => test);
     lines.push(...cite(tests, "decides which line gives the value"));
   }
@@ -155,7 +187,7 @@ function spawnValue(lab) {
     const places = new Set(idle.map((node) => `${lab.source.name(node.script.file)}:${node.loc.start.line}`));
     doubts.push(
       `The trial moves never ran ${[...places].join(", ")} unless forced to. ` +
-        "Such a branch may depend on an option of the page, which the checker leaves as it is.",
+        "Such a branch may need a rare position, or an option of the page, which the checker leaves as it is.",
     );
   }
   return { lines, doubts, choices: choices.map(({ id }) => id) };
@@ -166,19 +198,28 @@ function draws(lab, scenario) {
   const { game, events } = lab.trace(scenario);
   const usual = dealt(game, scenario);
   const isRandom = ({ value }) => typeof value === "number" && value > 0 && value < 1 && String(value).length > 7;
-  const derived = new Set(events.filter((event) => isRandom(event) && event.parent?.value !== event.value).map(({ parent }) => parent));
-  const firsts = new Map(events.filter(isRandom).reverse().map((event) => [event.value, event]));
+  const derived = new Set(
+    events.filter((event) => isRandom(event) && event.parent?.value !== event.value).map(({ parent }) => parent),
+  );
+  const firsts = new Map(
+    events
+      .filter(isRandom)
+      .reverse()
+      .map((event) => [event.value, event]),
+  );
   const made = [...firsts.values()].filter((event) => !derived.has(event) && event.node.type !== "Literal");
-  return (usual ? made.sort((a, b) => events.indexOf(a) - events.indexOf(b)).slice(0, MOST_DRAWS) : []).map((source) => {
-    const use = [source, ...ancestors(source)].findLast(({ value }) => value === source.value);
-    const tiles = OTHER_DRAWS.flatMap((draw) => {
-      const change = (value, n) => (n === use.occurrence ? draw : value);
-      return dealt(lab.run(scenario, new Map([[use.node, change]])), scenario) ?? [];
-    });
-    const steersValue = tiles.some(({ value }) => value !== usual.value);
-    const steersCell = tiles.some(({ x, y }) => x !== usual.x || y !== usual.y);
-    return { source, use, steersValue, steersCell, isBrowsers: game.browser.draws.includes(source.value) };
-  });
+  return (usual ? made.sort((a, b) => events.indexOf(a) - events.indexOf(b)).slice(0, MOST_DRAWS) : []).map(
+    (source) => {
+      const use = [source, ...ancestors(source)].findLast(({ value }) => value === source.value);
+      const tiles = OTHER_DRAWS.flatMap((draw) => {
+        const change = (value, n) => (n === use.occurrence ? draw : value);
+        return dealt(lab.run(scenario, new Map([[use.node, change]])), scenario) ?? [];
+      });
+      const steersValue = tiles.some(({ value }) => value !== usual.value);
+      const steersCell = tiles.some(({ x, y }) => x !== usual.x || y !== usual.y);
+      return { source, use, steersValue, steersCell, isBrowsers: game.browser.draws.includes(source.value) };
+    },
+  );
 }
 
 function spawnCell(lab) {
@@ -190,9 +231,21 @@ function spawnCell(lab) {
   const lines = [];
   for (const { use } of all.filter(({ steersCell }) => steersCell)) {
     // Where both draws go through one helper, the choice is made by its caller.
-    const own = [...new Set([use.node, ...calls(use)])].filter((node) => !forValue.includes(node) && !placing.includes(node));
-    lines.push(...cite(own.slice(0, 1), "makes the draw that picks the cell").map((line) => ({ ...line, isChoice: true })));
-    lines.push(...cite(own.slice(1).filter(({ owner }) => owner !== own[0].owner).slice(-1), "asks for that cell"));
+    const own = [...new Set([use.node, ...calls(use)])].filter(
+      (node) => !forValue.includes(node) && !placing.includes(node),
+    );
+    lines.push(
+      ...cite(own.slice(0, 1), "makes the draw that picks the cell").map((line) => ({ ...line, isChoice: true })),
+    );
+    lines.push(
+      ...cite(
+        own
+          .slice(1)
+          .filter(({ owner }) => owner !== own[0].owner)
+          .slice(-1),
+        "asks for that cell",
+      ),
+    );
   }
   // With or without a draw, the cell is picked by the first expression that runs once and can send the tile elsewhere.
   const { game, events } = lab.trace(scenario);
@@ -212,7 +265,9 @@ function spawnCell(lab) {
 /** Also gives `generator`: "browser", "crypto", "fixed seed", "changing seed", or null if no draw steers a tile. */
 function randomness(lab) {
   const moves = spawningMoves(lab);
-  const steering = moves.flatMap((scenario) => draws(lab, scenario)).filter((draw) => draw.steersValue || draw.steersCell);
+  const steering = moves
+    .flatMap((scenario) => draws(lab, scenario))
+    .filter((draw) => draw.steersValue || draw.steersCell);
   if (!steering.length) {
     const doubt = moves.length ? "No number between 0 and 1 was seen to steer a new tile." : NO_SPAWN;
     return { lines: [], doubts: [doubt], generator: null };
@@ -232,7 +287,8 @@ function randomness(lab) {
   );
   const usesCrypto = lab.writes(moves[0], ({ browser }) => browser.cryptoCalls).length > 0;
   const usesBrowser = lab.writes(moves[0], ({ browser }) => browser.draws.length).length > 0;
-  if (usesCrypto || (usesBrowser && !browsers.length)) return { lines, doubts: [], generator: usesCrypto ? "crypto" : null };
+  if (usesCrypto || (usesBrowser && !browsers.length))
+    return { lines, doubts: [], generator: usesCrypto ? "crypto" : null };
   // Another seed gives the page another Math.random and another time of day.
   const ownNumbers = (seed) => draws(lab, { ...moves[0], seed }).filter(({ isBrowsers }) => !isBrowsers);
   const [first, second] = [1, 2].map((seed) => ownNumbers(seed)[0]?.source.value);
@@ -244,7 +300,15 @@ function openingTiles(lab) {
   const { game, events } = lab.trace(scenario);
   const count = (played) => played?.tilesBeyond(scenario.slid)?.length;
   const usual = count(game);
-  const carriers = [...lab.carriers(scenario, events, (n) => n === usual, (n) => n + 1, (one) => count(one) === usual + 1)];
+  const carriers = [
+    ...lab.carriers(
+      scenario,
+      events,
+      (n) => n === usual,
+      (n) => n + 1,
+      (one) => count(one) === usual + 1,
+    ),
+  ];
   const lines = [
     ...cite(nodesOf(carriers.slice(0, 1)), "sets the number of opening tiles"),
     ...cite(nodesOf(carriers.slice(-1)), "counts them out"),

@@ -147,7 +147,9 @@ function moduleEdits({ code, tree }) {
     } else {
       const declared = declaration ? (declaration.declarations ?? [declaration]) : [];
       exports.push(...declared.flatMap(({ id }) => id.name ?? []));
-      exports.push(...specifiers.map(({ local, exported }) => `${exported.name}: ${origin ? `${origin}.` : ""}${local.name}`));
+      exports.push(
+        ...specifiers.map(({ local, exported }) => `${exported.name}: ${origin ? `${origin}.` : ""}${local.name}`),
+      );
     }
     const isUnnamed = node.type === "ExportDefaultDeclaration" && !declaration.id;
     blank(node.start, declaration?.start ?? node.end, isUnnamed ? `const ${HOOKS}default = ` : ";");

@@ -18,8 +18,9 @@ def firefox(tmp_path_factory):
 
 
 def play_on(firefox, game):
-    """Reload, find the game as it was, and make four moves."""
-    firefox.command("Refresh")
+    """Come back, find the game as it was, and make four moves. Marionette's reload would bypass the offline copy."""
+    for url in ["about:blank", firefox.command("GetCurrentURL")]:
+        firefox.command("Navigate", url=url)
     firefox.wait_for(CELLS, cells_of(game.board))
     for direction in ["left", "down", "right", "down"]:
         firefox.press(direction)

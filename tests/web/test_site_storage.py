@@ -104,6 +104,7 @@ def test_a_released_library_is_migrated_in_the_browser(browser, host, data, tmp_
         assert connection.execute("PRAGMA user_version").fetchone() == (len(MIGRATIONS),)
 
 
+@pytest.mark.slow
 def test_a_damaged_library_is_left_untouched_and_can_be_downloaded(browser, host):
     damaged = b"not a database!!" * 512
     with browser.new_context() as context:
@@ -152,6 +153,7 @@ def test_a_browser_that_refuses_storage_is_told_so_and_can_still_audit(playwrigh
         assert ask(page, "POST", "files/audit", files={"game": SMALL_GAME})[1]["verdict"] == "consistent"
 
 
+@pytest.mark.slow
 def test_each_visit_gets_new_seeds_though_python_starts_from_a_snapshot(visit):
     page, seeds = visit(), set()
     page.wait_for_selector("#offline.ready")

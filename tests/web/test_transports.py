@@ -65,6 +65,19 @@ def test_both_give_the_same_json_for_every_real_replay_and_known_claim(visit, br
     assert set(statuses[:-4]) == {200, 204}
 
 
+@pytest.mark.site_only
+def test_the_browser_decodes_pictures_for_the_site_and_a_damaged_one_spoils_no_other(visit, public):
+    folder = public.parents[1] / "screenshots"
+    expected = json.loads((folder / "expected.json").read_text())
+    page = visit("audit")
+    for name in ["game-over-65536.png", "no-score.jpg"]:
+        [audit] = ask(page, "POST", "files/audit", files={name: (folder / name).read_bytes()})[1]["audits"]
+        assert (audit["board"], audit["score"]) == (expected[name]["board"], expected[name]["score"])
+    whole = (folder / "opening.png").read_bytes()
+    upload(page, {"cut.png": whole[:200], "whole.png": whole})
+    expect(page.locator(".file > summary .verdict")).to_have_text(["Unreadable", "Consistent"])
+
+
 @pytest.mark.everyday
 def test_long_work_shows_its_progress_holds_up_no_move_and_can_be_cancelled(visit, data):
     page = visit()

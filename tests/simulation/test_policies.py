@@ -231,6 +231,13 @@ def test_the_command_sets_the_exact_mean_beside_a_sample(cli):
     assert found["difference_interval"][0] < found["exact"]["difference"] < found["difference_interval"][1]
 
 
+def test_the_command_gives_the_exact_chance_of_a_target(cli):
+    # Left makes a 4, and only a spawned 4 keeps the game alive. Then left, down and left make an 8, a 16 and the 32.
+    arguments = ["--board", "2,2/8,16", "--policy", "corner", "--target", 32, "--exact", "--games", 1]
+    shown = " ".join(cli("simulate", *arguments).stdout.split())
+    assert "exact chance of reaching 32 is 10%" in shown
+
+
 def test_a_policy_with_memory_or_chance_has_no_exact_mean():
     chance = np.random.default_rng(0)
     with pytest.raises(InputError, match="chose two different moves"):

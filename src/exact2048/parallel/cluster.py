@@ -1,5 +1,6 @@
 """A Dask cluster as an executor. Dask is the extra `cluster`."""
 
+import asyncio
 import logging
 import sys
 import threading
@@ -32,15 +33,11 @@ def connect(address: str, timeout: float = CONNECT_SECONDS) -> Iterator[Executor
 
     place = f"scheduler {address}"
     logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its failures are reported here, once
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            client = Client(address, timeout=timeout, set_as_default=False)
-    except Exception as error:  # what is not a scheduler of this Dask can fail in any way
-        cause = (
-            f"it did not answer within {timeout:g} s" if isinstance(error, OSError) else f"it cannot be used ({error})"
-        )
-        remedy = "Start `dask scheduler` with the same Dask as here, and give its address as tcp://HOST:PORT"
-        raise InputError(place, cause, remedy) from None
+    with _connecting(place, timeout):
+        versions = asyncio.run(asyncio.wait_for(_scheduler_versions(address), timeout))
+    _check_dask(place, versions)
+    with _connecting(place, timeout):
+        client = Client(address, timeout=timeout, set_as_default=False)
     with client:
         _check_software(client, place, timeout)
         executor = client.get_executor(pure=False)
@@ -61,6 +58,25 @@ def connect(address: str, timeout: float = CONNECT_SECONDS) -> Iterator[Executor
             raise InputError(place, "the connection was lost", "Start it again and repeat the command") from None
 
 
+@contextmanager
+def _connecting(place: str, timeout: float) -> Iterator[None]:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            yield
+    except Exception as error:  # what is not a scheduler can fail in any way
+        cause = f"it did not answer within {timeout:g} s" if isinstance(error, OSError) else f"bad address ({error})"
+        raise InputError(place, cause, "Start `dask scheduler`, and give its address as tcp://HOST:PORT") from None
+
+
+async def _scheduler_versions(address: str) -> Any:
+    """Asked without a client, because one that meets another Dask fails while starting and cannot then be closed."""
+    from distributed import Security
+    from distributed.core import rpc
+
+    async with rpc(address, connection_args=Security().get_connection_args("client")) as scheduler:
+        return await scheduler.versions(packages=[])
+
+
 def _check_software(client: Any, place: str, timeout: float) -> None:
     """Work travels as pickles, which the scheduler opens too, so every machine needs what this one has."""
 
@@ -71,7 +87,6 @@ def _check_software(client: Any, place: str, timeout: float) -> None:
         except ImportError:
             return None
 
-    _check_dask(place, client.get_versions()["scheduler"])
     try:
         client.wait_for_workers(1, timeout=timeout)
     except TimeoutError:

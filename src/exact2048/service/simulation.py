@@ -81,6 +81,9 @@ class Evaluation:
                 f"That is {exact.shortfall:,.6f} points{share} short of perfect play, "
                 f"which averages {exact.perfect_score:,.6f}."
             )
+            if target := self.simulation.target:
+                chance = max((chance for tile, chance in exact.tile_chances.items() if tile >= target), default=0)
+                found[-1] += f" Its exact chance of reaching {target:,} is {100 * chance:.6g}%."
         return found
 
     @property

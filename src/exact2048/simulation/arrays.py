@@ -42,7 +42,7 @@ def checked_boards(boards: ArrayLike, place: str = "boards", *, wary: bool = Fal
     if doubted and _COULD_BE_A_TILE[top] and _COULD_BE_A_TILE[array].all():
         warn(
             f"`{place}` takes exponents, but these look like tile values: the {top} is read as a {2 ** int(top)} tile. "
-            "For tile values, pass Board(rows).exponents. For exponents, pass a uint8 array."
+            "If they are tile values, pass np.array(Board(rows).exponents, np.uint8) instead."
         )
     return array.astype(np.uint8, copy=False)
 

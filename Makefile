@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# `make bench` takes the peers' binaries as TDL2048 and NNEONNEO, a Python that has the peer packages as BENCH_PYTHON,
-# and a checkout of an earlier version as BASELINE.
+# `make bench` takes the peers' binaries as TDL2048, NNEONNEO and MACROXUE, a Python that has the peer packages as
+# BENCH_PYTHON, and a checkout of an earlier version as BASELINE.
 BENCH_PYTHON ?= $(BIN)/python
 
 .PHONY: demo site site-preview test test-oldest test-slow lint reference bench
@@ -40,6 +40,9 @@ bench: .venv/dev
 	$(BIN)/python bench/playouts.py $(if $(TDL2048),--peer "$(TDL2048)") $(if $(BASELINE),--baseline "$(BASELINE)")
 	$(BENCH_PYTHON) bench/environments.py $(if $(BASELINE),--baseline "$(BASELINE)")
 	$(BIN)/python bench/audit.py
+	$(BIN)/python bench/audit_jobs.py
+	$(BIN)/python bench/claims.py
+	$(BIN)/python bench/formations.py $(if $(MACROXUE),--peer "$(MACROXUE)")
 	$(BIN)/python bench/cluster.py
 	$(BIN)/python bench/roundtrip.py
 	$(BIN)/python bench/library.py

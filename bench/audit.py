@@ -60,11 +60,10 @@ def fill(folder, games, moves):
     return 0
 
 
-def audit(path, home, jobs=1):
+def audit(path, home):
     """Moves are counted from the verdicts, each of which must have its tests."""
     environment = os.environ | {"EXACT2048_HOME": str(home), "NUMBA_CACHE_DIR": str(home)}
-    command = [sys.executable, "-c", WATCHER, sys.executable, "-m", "exact2048", "audit", path]
-    command += ["--json", "--jobs", str(jobs)]
+    command = [sys.executable, "-c", WATCHER, sys.executable, "-m", "exact2048", "audit", "--json", path]
     with tempfile.TemporaryFile() as output:
         watched = subprocess.run(command, env=environment, stdout=output, stderr=subprocess.PIPE, check=True)
         output.seek(0)
@@ -109,7 +108,7 @@ def main():
     parser.add_argument("--games", choices=KINDS, default="usual", help="4x4 unless 5x5")
     options = parser.parse_args()
     games = games_of(KINDS[options.games])
-    with tempfile.TemporaryDirectory() as name:
+    with tempfile.TemporaryDirectory() as name, one_core():
         whole, tenth, home = (Path(name, part) for part in ("whole", "tenth", "home"))
         files = fill(whole, games, options.moves)
         fill(tenth, games, options.moves // 10)
@@ -118,25 +117,16 @@ def main():
         shutil.rmtree(home, ignore_errors=True)
         first, warm, runs = audit(tenth, home), audit(tenth, home), []
 
-        bare = repeated(bare_replay(games[:20]), 2)
-
-        def on_one_core():
-            with one_core():
-                runs.append(audit(whole, home))
+        def ours():
+            runs.append(audit(whole, home))
             return runs[-1].rate
 
-        def bare_on_one_core():
-            with one_core():
-                return bare()
-
-        work = {"audit": on_one_core, "Game": bare_on_one_core, "jobs": lambda: audit(whole, home, 2).rate}
-        rates = median_rates(work, options.rounds)
+        rates = median_rates({"audit": ours, "Game": repeated(bare_replay(games[:20]), 2)}, options.rounds)
 
     usual = Run(*map(statistics.median, zip(*runs, strict=True)))
     print(f"Auditing {files:,} files on one core ({machine()}); the median of {options.rounds} rounds")
     for label, rate in [("bare replay through Game", rates["Game"]), ("audit with all tests", rates["audit"])]:
         print(f"  {label:<38}{rate:>12,.0f} moves/s{rate / rates['Game']:8.1f}x")
-    print(f"  {'two cores, beside one':<38}{rates['jobs']:>12,.0f} moves/s{rates['jobs'] / rates['audit']:8.2f}x")
     for label, run in [
         (f"one file, empty cache, {'compiler used' if compiled else 'no compiler'}", small),
         ("a tenth, empty cache", first),

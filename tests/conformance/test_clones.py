@@ -111,6 +111,7 @@ def combined(names):
         ("FarPairFirst SomeEights", False),
         ("SpawnsAnywhere TwoSpawns", True),
         ("TwoSpawns HalfFours", False),
+        ("SpawnsAnywhere SomeEights", False),
         ("HalfScore FinesBlockedSwipes", False),
         ("Transposed SpawnsWhenBlocked OverWhenFull", True),
         ("MergesUntilStill NoSpawnAfterAMerge NeverOver", False),

@@ -47,6 +47,8 @@ def board_suspects(slide: Slide, got: Rows) -> list[Explanation]:
     if added in SPAWNED and _spawned_first(slide, got, added):
         alone.append(Fault.SPAWNS_FIRST)
     suspects: list[Explanation] = [(fault,) for fault in alone]
+    if len(changed) == 1 and replaced and replaced[0] in TILES.difference(SPAWNED):
+        suspects.append((Fault.OVERWRITES, Fault.ODD_VALUE, *[Fault.BLOCKED_SPAWN] * (not slide.moved)))
     if len(changed) == 2 and replaced and all(tile in SPAWNED for _, tile in changed):
         suspects.append((Fault.OVERWRITES, Fault.EXTRA_SPAWN))
     for slid, spawning in _before_spawning(got, added):
@@ -132,8 +134,21 @@ def _slide_faults(slide: Slide, slid: Rows) -> Iterator[Explanation]:
         yield (gravest := next(fault for fault in _GRAVEST_FIRST if fault in faults),)
         if gravest is Fault.ONE_MERGE:
             yield (Fault.MISSED_MERGE,)
+        if all(
+            _merged_through(line) == tuple(filter(None, new)) for line, new in _paired(slide, slid, slide.direction)
+        ):
+            yield (Fault.JUMPS,)
     elif _merged_across(list(_paired(slide, slid, slide.direction))):
         yield (Fault.ACROSS_LINES,)
+
+
+def _merged_through(line: Line) -> Line:
+    """The tiles left if each merges with its next equal, whatever lies between. For 4,2,2,4 a cascade does that too."""
+    waiting, rested = list(filter(None, line)), []
+    while waiting:
+        tile = waiting.pop(0)
+        rested.append(tile + waiting.pop(waiting.index(tile)) if tile in waiting else tile)
+    return tuple(rested)
 
 
 def _merged_across(pairs: list[tuple[Line, Line]]) -> bool:

@@ -1,7 +1,6 @@
 """From what a trial saw to pass, fail or untested for each rule. What was not exercised is never a pass."""
 
 import math
-from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -71,11 +70,9 @@ def verdicts(trial: Trial, *, judge_values: bool = True) -> tuple[RuleResult, ..
     """Without `judge_values`, the share of 4s is left out, as when the value of new tiles has been forced."""
     findings = trial.judge.mismatches.findings()
     results = _exact(trial) | _statistical(trial, findings, judge_values=judge_values)
-    times = Counter({finding.fault: finding.times for finding in findings})
+    unexplained = sum(times for fault, times, _ in findings if fault is Fault.OTHER_SLIDE)
     suspected = {fault.rule for fault in trial.judge.mismatches.suspects()}
     for rule in Rule:
-        # Tiles that merge through others can end up as a cascade would leave them.
-        unexplained = times[Fault.OTHER_SLIDE] + times[Fault.JUMPS] * (rule is Rule.MERGE_GUARD)
         own = [finding for finding in findings if finding.fault.rule == rule]
         sure = [_failure(one) for one in own if one.times >= unexplained * _LOOKALIKE_SHARES.get(rule, 0)]
         if results[rule].status == "fail" and results[rule].kind not in {one.kind for one in sure}:

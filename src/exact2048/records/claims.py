@@ -107,7 +107,7 @@ def read_words(
     cause = f"it seems to be missing, since the last word, {quoted(last)}, could be part of the board"
     forgotten = InputError("score", cause, f"{remedy}. If that word is the score, put --score before it")
     # Quotes around the board show where it ends. Without them, its last cell looks just like a score.
-    unquoted = len(board) > 1 or re.fullmatch(r"[1-9]\w*(?:[,+][1-9]\w*)+,?", board[0])
+    unquoted = len(board) > 1 or re.fullmatch(r"[1-9]\w*(?:[,+](?:[1-9]\w*)?)+", board[0])
     loose = (unquoted or last.strip() == "2") and _could_be_tiles(" ".join(words), size, exponents)
     try:
         reading = read(board, last)

@@ -122,6 +122,9 @@ class _RowReader:
             # A score alone passes in nearly any reading, so the other one is named even then.
             scores = [doubt.other.score for doubt in doubts if doubt.other and doubt.other.score.count(",")]
             remarks = tuple(f"The score was read as {claim.score}. If it is {s}, put it in quotes." for s in scores[:1])
+            if tiles := next((text for text in claim.others.values() if _is_list(text)), None):
+                cause = f"{quoted(tiles)} may be part of a board that has moved the other cells along"
+                doubts.append(Doubt(InputError("", cause, "Name the board's column with --board-column")))
             if summary := self._summaries(claim):
                 doubts += summary
                 remarks += ("This row may be a total or an average, and not one game.",)
@@ -209,6 +212,10 @@ class _RowReader:
             for last in takewhile(is_tiles, range(first + 1, min(len(texts), first + MAX_SIDE))):
                 moved = [*texts[:first], " ".join(texts[first : last + 1]), *texts[last + 1 :]]
                 yield Doubt(InputError("", cause, _USE_QUOTES), self._claim(row._replace(cells=moved)))
+
+
+def _is_list(text: str) -> bool:
+    return " " in text and text[0].isdigit() and max(cells.widths(text), default=0) > 1
 
 
 def _start(cell: str, board: str) -> Board | None:

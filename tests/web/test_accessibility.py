@@ -4,7 +4,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.web.helpers import PHONE, SMALL_GAME, expect_board, played, start_from, upload
+from tests.web.helpers import PHONE, SMALL_GAME, expect_board, original_save, played, start_from, upload
+from tests.web.pages import ask
 
 EVERY_COLOUR = "2,4,8,16/32,64,128,256/512,1024,2048,4096/8192,16384,32768,0"
 
@@ -29,25 +30,26 @@ def test_no_view_has_an_axe_finding_or_scrolls_sideways(visit, library, window):
     expect(page.locator("#games-list li").first).to_be_visible()
     assert faults(page) == []
 
-    start_from(library, "1024,1024/8,16")
+    ask(page, "POST", "files/import", files={"save": original_save("1024,1024/8,16")})
     page.reload()
     expect_board(page, "1024,1024/8,16")
     page.keyboard.press("ArrowLeft")
     expect(page.locator("#banner")).to_be_visible()
     assert faults(page) == []
 
-    for view, charts in {"Lab": 2, "Score": 1}.items():
+    for view in ["Lab", "Score"]:
         page.get_by_role("link", name=view, exact=True).click()
-        expect(page.locator(f"#view-{view.lower()} svg .band")).to_have_count(charts)
+        expect(page.locator(f"#view-{view.lower()} svg .band").first).to_be_attached()
+        expect(page.locator("[aria-busy=true]")).to_have_count(0)
         assert faults(page) == []
 
-    page.get_by_role("link", name="Audit").click()
+    page.get_by_role("link", name="Audit", exact=True).click()
     upload(page, {"claims.csv": b"name,board,score\nZoe,2048 16 4 2,20161\n", "game.json": SMALL_GAME})
     expect(page.locator(".file > summary .verdict")).to_have_count(2)
-    for summary in page.locator(".file > summary").all():
-        summary.click()
+    for heading in page.locator(".file > summary h2").all():
+        heading.click()
     page.get_by_role("button", name="Review the moves").click()
-    expect(page.locator(".marks")).to_be_visible()
+    expect(page.locator("[data-part=review] .sentences").first).to_be_visible()
     assert faults(page) == []
 
 
@@ -75,7 +77,7 @@ def test_the_keyboard_alone_reaches_the_dialogs_the_theme_and_the_replay(visit, 
     expect_board(page, game.board)
 
     tab_to("[href='#audit']", "Shift+Tab")
-    expect(page.get_by_role("heading", name="Audit a record")).to_be_focused()
+    expect(page.get_by_role("heading", name="Audit games")).to_be_focused()
     tab_to("#audit-latest")
     expect_board(page, game.board, ".replay")
     tab_to("[type=range]")

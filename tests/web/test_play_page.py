@@ -24,6 +24,7 @@ def press(page, game, *directions):
         game.move(direction)
 
 
+@pytest.mark.server_only
 def test_fast_typing_loses_and_reorders_nothing(visit, library):
     view, game = played(library, 0, size=6)
     page = visit(reduced_motion="no-preference")
@@ -62,7 +63,7 @@ def test_tiles_slide_and_pop_unless_motion_is_reduced(visit, library, motion, an
     assert page.evaluate("[...seen].sort()") == animated
 
 
-def test_a_blocked_swipe_says_so_and_shows_the_legal_moves(visit, library):
+def test_a_blocked_swipe_says_so_and_shows_the_legal_moves(visit, library, saved):
     view = start_from(library, "2,4/0,0")
     page = visit()
     page.keyboard.press("ArrowUp")
@@ -73,7 +74,7 @@ def test_a_blocked_swipe_says_so_and_shows_the_legal_moves(visit, library):
     page.keyboard.press("Control+ArrowDown")
     page.keyboard.press("u")
     expect(page.locator("#status")).to_have_text("There is no move to undo.")
-    assert library.view(view.id).revision == 0
+    assert saved(page).view(view.id).revision == 0
 
 
 def test_a_swipe_moves_the_tiles_and_not_the_page(visit, library):
@@ -96,7 +97,7 @@ def test_a_swipe_moves_the_tiles_and_not_the_page(visit, library):
     expect(page.locator(".masthead")).not_to_be_in_viewport(ratio=1)
 
 
-def test_the_win_waits_for_keep_playing(visit, library):
+def test_the_win_waits_for_keep_playing(visit, library, saved):
     view = start_from(library, "1024,1024,0/0,0,0/0,0,0")
     page = visit()
     page.keyboard.press("ArrowLeft")
@@ -108,7 +109,7 @@ def test_the_win_waits_for_keep_playing(visit, library):
     expect(page.locator("#field")).to_be_focused()
     page.keyboard.press("ArrowDown")
     expect(page.locator("#game-facts")).to_contain_text("2 moves")
-    assert library.view(view.id).turn.slide.direction == Direction.DOWN
+    assert saved(page).view(view.id).turn.slide.direction == Direction.DOWN
 
 
 @pytest.mark.parametrize(
@@ -125,7 +126,7 @@ def test_a_game_can_be_over_with_or_without_the_win(visit, library, board, text)
     expect(page.locator("#keep-playing")).to_be_hidden()
 
 
-def test_undo_is_recorded_and_the_score_before_it_stands(visit, library):
+def test_undo_is_recorded_and_the_score_before_it_stands(visit, library, saved):
     view, game = played(library, 30, size=(7, 2))
     page = visit()
     expect(page.locator("#best")).to_have_text(f"{game.score:,}")
@@ -136,7 +137,7 @@ def test_undo_is_recorded_and_the_score_before_it_stands(visit, library):
     expect(page.locator("#unranked")).to_contain_text(f"The {earned} points before the first help count")
     expect(page.locator("#status")).to_contain_text("Later ones do not: undo.")
     expect(page.locator("#best")).to_have_text(earned)
-    assert library.view(view.id).undos == 1
+    assert saved(page).view(view.id).undos == 1
 
 
 def test_a_new_game_keeps_the_old_one_and_says_so(visit, library):
@@ -169,6 +170,7 @@ def test_a_seed_is_entered_and_shared(visit, server):
     expect_board(friend, Game((2, 8), 2**64 - 1).board)
 
 
+@pytest.mark.server_only
 def test_a_stale_tab_is_told_and_catches_up(visit, library):
     view, game = played(library, 5)
     first, second = visit(), visit()
@@ -188,6 +190,7 @@ def test_a_stale_tab_is_told_and_catches_up(visit, library):
     expect(first.locator("#status")).to_contain_text("deleted in another window")
 
 
+@pytest.mark.server_only
 def test_a_game_survives_a_reload_and_a_killed_server(visit, home, local_library):
     _, game = played(local_library, 5)
     with Server(home) as server:
@@ -206,7 +209,7 @@ def test_a_game_survives_a_reload_and_a_killed_server(visit, home, local_library
         expect(page.locator("#status")).to_be_empty()
 
 
-def test_saved_games_are_exported_resumed_and_deleted(visit, library):
+def test_saved_games_are_exported_resumed_and_deleted(visit, library, saved):
     older, game = played(library, 12)
     newer, _ = played(library, 3, seed=8)
     page = visit()
@@ -219,10 +222,10 @@ def test_saved_games_are_exported_resumed_and_deleted(visit, library):
     expect(page.locator("#games-note")).to_contain_text("the seed")
 
     page.get_by_label(f"Delete game {newer.id}", exact=True).dblclick()
-    assert library.view(newer.id)
+    assert saved(page).view(newer.id)
     page.get_by_label(f"Really delete game {newer.id}", exact=True).click()
     expect(page.locator("#games-note")).to_have_text(f"Deleted game {newer.id}.")
-    assert newer.id not in [view.id for view in library.games()]
+    assert newer.id not in [view.id for view in saved(page).games()]
     page.get_by_label(f"Resume game {older.id}", exact=True).click()
     expect(page.locator("#games")).to_be_hidden()
     expect_board(page, game.board)
@@ -247,7 +250,8 @@ def test_the_originals_save_is_imported_from_a_file_or_from_text(visit, data):
     expect_board(page, "2,8/0,4")
 
 
-def test_a_hint_is_shown_and_recorded(visit, library):
+@pytest.mark.everyday
+def test_a_hint_is_shown_and_recorded(visit, library, saved):
     # After left, the gap is beside a 2, and nine spawns in ten can merge. After right, no spawn can.
     view = start_from(library, "2,4,8,16/4,8,16,32/8,16,32,64/128,128,4,2")
     page = visit()
@@ -256,12 +260,12 @@ def test_a_hint_is_shown_and_recorded(visit, library):
     expect(page.locator("#advice")).to_contain_text("the opinion of a search")
     expect(page.locator("#pad .best")).to_have_attribute("aria-label", "Move left")
     expect(page.locator("#unranked")).to_contain_text("hints")
-    assert library.view(view.id).hints == 1
+    assert saved(page).view(view.id).hints == 1
     page.keyboard.press("ArrowLeft")
     expect(page.locator("#advice")).to_be_hidden()
 
 
-def test_autoplay_is_recorded_and_stops_when_the_player_moves(visit, library):
+def test_autoplay_is_recorded_and_stops_when_the_player_moves(visit, library, saved):
     view, _ = played(library, 0)
     page = visit()
     page.keyboard.press("p")
@@ -271,7 +275,7 @@ def test_autoplay_is_recorded_and_stops_when_the_player_moves(visit, library):
     page.keyboard.press("b")
     expect(page.locator("#speech")).to_contain_text("Row 1")
     expect(page.locator("#autoplay")).to_have_attribute("aria-pressed", "false")
-    now = library.view(view.id)
+    now = saved(page).view(view.id)
     expect_board(page, now.board)
     assert now.unranked == ["autoplay"]
     assert now.state.moves - now.autoplayed in (0, 1)

@@ -1,6 +1,7 @@
 import pickle
 import struct
 import zlib
+from importlib.resources import files
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from PIL import Image
 from exact2048 import records
 from exact2048.errors import InputError
 from exact2048.pictures import UnreadablePicture
+from exact2048.pictures.reader import MAX_PIXELS
 from exact2048.records.formats.picture import decode
 from tests.pictures.drawing import BOARD, SCORE, encoded, screenshot, smudged
 
@@ -52,3 +54,8 @@ def test_a_refusal_keeps_its_name_and_its_reading_on_the_way_from_a_worker():
         records.parse(encoded(smudged(screenshot())), "shot.png")
     copy = pickle.loads(pickle.dumps(caught.value))
     assert (copy.place, copy.reading.cells[3][2].value) == ("shot.png", 128)
+
+
+def test_the_browser_has_the_same_limit():
+    script = files("exact2048").joinpath("web/static/js/picture-pixels.js").read_text(encoding="utf-8")
+    assert f"const MAX_PIXELS = {MAX_PIXELS:_};" in script

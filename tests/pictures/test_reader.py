@@ -11,7 +11,7 @@ from exact2048.pictures.pixels import regions
 from exact2048.records.formats import picture
 from tests.pictures.drawing import BOARD, DARK, SCORE, encoded, screenshot, smudged, write
 
-SCREENSHOTS = Path(__file__).parents[3] / "shared" / "screenshots"
+SCREENSHOTS = Path(__file__).parents[2].parent / "shared" / "screenshots"
 
 
 def read(image, kind="PNG", **options):

@@ -82,7 +82,8 @@ def _look_at(pixels: Pixels, box: Box, edge: float = 0.38, lighter: bool | None 
     ]
     hiding = intruding | _text_and_rest(foreign)[1]
     if lighter is not None:  # a shadow keeps close to its digits, and a message that lies over them does not
-        hiding |= foreign & ~spread(text, *[1 + round(found.height / 7)] * 2).astype(np.bool_)
+        reach = 1 + round(found.height / 7)
+        hiding |= foreign & ~spread(text, reach, reach)
     return cell._replace(
         line=line_of(ink.amount * spread(text, 2, 2), found),
         text_box=Box(found.left / width, found.top / height, found.right / width, found.bottom / height),

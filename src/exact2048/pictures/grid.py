@@ -116,7 +116,7 @@ def _patches(change: Floats) -> Patches:
     """Areas of one colour that could be cells, each once."""
     found = []
     for threshold, closing in _PATCH_SEARCHES:
-        flat: Mask = ~spread(change > threshold, closing, closing).astype(np.bool_)
+        flat: Mask = ~spread(change > threshold, closing, closing)
         boxes, areas, *_ = regions(flat)
         sizes = boxes[:, 2:] - boxes[:, :2]
         width, height = sizes.T

@@ -96,7 +96,7 @@ def _distinct(read: list[tuple[Line, Spelling]]) -> list[tuple[Line, Spelling]]:
 def _glyphs(colours: Floats, board: Box, size: float) -> list[Box]:
     """The boxes of small marks outside the board. Long straight edges are the outlines of other things."""
     across, down = edges(colours)
-    threshold = np.maximum(_FAINTEST_EDGE, 0.3 * spread(np.maximum(across, down), 2, 2).astype(np.float32))
+    threshold = np.maximum(_FAINTEST_EDGE, 0.3 * spread(np.maximum(across, down), 2, 2))
     upright = without_long_runs(np.ascontiguousarray((across > threshold).T), max(30, 0.17 * size)).T
     marks: Mask = upright | without_long_runs(down > threshold, max(30, 0.1 * size))
     marks[
@@ -173,7 +173,7 @@ def _cut_out(pixels: Pixels, box: Box, tries: int = 6) -> list[Line]:
     if (more_left or more_right) and tries:  # the line goes on, and a number must never lose a digit
         wider = box._replace(left=box.left - more_left * box.height, right=box.right + more_right * box.height)
         return _cut_out(pixels, wider, tries - 1)
-    amount = ink.amount * spread(text, 1, 1).astype(np.float32)
+    amount = ink.amount * spread(text, 1, 1)
     lost = marked & ~text
 
     lines = []

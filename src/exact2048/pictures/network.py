@@ -93,7 +93,7 @@ def alphabet() -> str:
 
 @cache
 def _weights() -> dict[str, Floats]:
-    with files(__package__).joinpath("weights.npz").open("rb") as stream, np.load(stream) as arrays:
+    with files("exact2048.pictures").joinpath("weights.npz").open("rb") as stream, np.load(stream) as arrays:
         return {name: arrays[name].astype(np.float32) for name in arrays}
 
 

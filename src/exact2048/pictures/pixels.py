@@ -1,6 +1,6 @@
 """Plain operations on arrays of pixels, which SciPy would supply if a browser had it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,7 +50,7 @@ def edges(colours: Floats) -> tuple[Floats, Floats]:
     return across, down
 
 
-def spread(values: NDArray[np.generic], across: int, down: int) -> NDArray[np.generic]:
+def spread(values: NDArray[Any], across: int, down: int) -> NDArray[Any]:
     """Each pixel takes the largest value within the given reach."""
     values = values.copy()
     for view, reach in (values.T, across), (values, down):

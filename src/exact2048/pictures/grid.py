@@ -126,17 +126,17 @@ def _patches(change: Floats) -> Patches:
     patches = np.vstack(found[::-1])
     patches = patches[np.argsort(-patches[:, 2] * patches[:, 3], kind="stable")[:1200]]
     same = (np.abs(patches[:, None] - patches[None]) < 1.5 + 0.02 * patches[:, None, 3:]).all(axis=2)
-    return patches[~np.tril(same, -1).any(axis=1)]
+    return np.asarray(patches[~np.tril(same, -1).any(axis=1)], np.float64)
 
 
 def _lattices(patches: Patches) -> Iterator[tuple[Axis, Axis, set[tuple[int, int]]]]:
     """Lattices, each with the rows and columns of the patches on it."""
     sizes = patches[:, 2:]
     offsets = patches[None, :, :2] - patches[:, None, :2]
-    alike = (np.abs(sizes[None] - sizes[:, None]) < 2 + 0.08 * sizes[:, None]).all(axis=2)
+    alike = np.asarray((np.abs(sizes[None] - sizes[:, None]) < 2 + 0.08 * sizes[:, None]).all(axis=2))
     steps = np.abs(offsets) / sizes[:, None]
     next_to = alike[:, :, None] & (steps > 0.9) & (steps < 1.7) & (steps[:, :, ::-1] < 0.08)
-    unused, count = next_to.any(axis=(1, 2)), 0
+    unused, count = np.asarray(next_to.any(axis=(1, 2))), 0
     for anchor in np.argsort(-(alike & unused).sum(axis=1) * np.sqrt(sizes[:, 1]) * (1 + next_to.sum(axis=(1, 2)))):
         if not unused[anchor] or count == _MOST_LATTICES:
             continue

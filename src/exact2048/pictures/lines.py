@@ -192,9 +192,9 @@ def _cut_out(pixels: Pixels, box: Box, tries: int = 6) -> list[Line]:
 
 def _pieces(text: Mask) -> Iterator[Box]:
     """Text is cut at blank rows, and at gaps wider than a space, so that two numbers never run together."""
-    _, tops, bottoms = runs(text.any(axis=1)[None])
+    _, tops, bottoms = runs(np.atleast_2d(text.any(axis=1)))
     for top, bottom in zip(tops.tolist(), bottoms.tolist(), strict=True):
-        _, lefts, rights = runs(text[top:bottom].any(axis=0)[None])
+        _, lefts, rights = runs(np.atleast_2d(text[top:bottom].any(axis=0)))
         wide = lefts[1:] - rights[:-1] > 0.7 * (bottom - top)
         for left, right in zip(
             lefts[np.append(True, wide)].tolist(), rights[np.append(wide, True)].tolist(), strict=True

@@ -119,7 +119,9 @@ class Reading:
             )
             reading = replace(reading, cells=cells, problem="")
         if score is not None:
-            reading = replace(reading, score=Number(score, self.score and self.score.box, typed=True), labelled=True)
+            reading = replace(
+                reading, score=Number(score, self.score.box if self.score else None, typed=True), labelled=True
+            )
         return reading
 
     def lines(self) -> list[str]:
@@ -179,4 +181,4 @@ def _doubt(number: Number) -> str:
 def _corrected(cell: Number | None, tile: int) -> Number:
     if cell and not cell.doubtful and cell.value == tile:
         return cell
-    return Number(tile, cell and cell.box, typed=True)
+    return Number(tile, cell.box if cell else None, typed=True)

@@ -107,7 +107,7 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
         if self.autoreset_mode is not AutoresetMode.SAME_STEP:
             self._ended = ended.nonzero()[0]
         elif ends := np.count_nonzero(ended):
-            final = self._restart_at_once(ended, ends)
+            final = self._restart_at_once(ended, int(ends))
         return self._observe(), rewards, terminated, truncated, self._info(self._everyone) | final
 
     def action_masks(self) -> NDArray[np.bool_]:

@@ -105,7 +105,7 @@ def _symmetries(size: Size) -> list[_Symmetry]:
             directions = bytes(2 * steps.index(image) for image in images)  # type: ignore[arg-type]
             cells = bytes(turned.argsort(axis=None).tolist())
             found.append(
-                _Symmetry(turned.shape, itemgetter(*turned.ravel().tolist()), cells.ljust(256), directions.ljust(256))  # type: ignore[arg-type]
+                _Symmetry(turned.shape, itemgetter(*turned.ravel().tolist()), cells.ljust(256), directions.ljust(256))
             )
     return found
 

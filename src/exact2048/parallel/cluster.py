@@ -1,6 +1,7 @@
 """A Dask cluster as an executor. Dask is the extra `cluster`."""
 
 import asyncio
+import importlib.metadata
 import logging
 import sys
 import threading
@@ -101,11 +102,9 @@ def _check_software(client: Any, place: str, timeout: float) -> None:
 
 
 def _check_dask(machine: str, versions: dict[str, Any]) -> None:
-    import distributed
-
     packages = versions["packages"]
     theirs = packages.get("distributed"), ".".join(str(packages.get("python")).split(".")[:2])
-    ours = distributed.__version__, "{}.{}".format(*sys.version_info)
+    ours = importlib.metadata.version("distributed"), "{}.{}".format(*sys.version_info)
     if theirs != ours:
         cause = "it has Dask {} on Python {}, but this machine has Dask {} on Python {}".format(*theirs, *ours)
         raise InputError(machine, cause, "Install the same versions on every machine")

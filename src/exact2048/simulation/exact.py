@@ -177,7 +177,7 @@ class _Sweep:
                 )
                 raise InputError("exact mean", cause, "Give a function that always answers one board alike")
         counts = [(choices == direction).sum(axis=0, dtype=np.uint8) for direction in range(4)]
-        return np.stack(counts, axis=1) / len(choices)
+        return np.asarray(np.stack(counts, axis=1) / len(choices))
 
     def _keys(self, boards: Boards) -> Keys:
         """Each board as one number, the least of its images. Floats hold these exactly, and multiply faster."""
@@ -185,7 +185,7 @@ class _Sweep:
         return (self._place_values @ cells.T).min(axis=0).astype(np.int64)  # type: ignore[no-any-return]
 
     def _boards(self, keys: Keys) -> Boards:
-        return (keys[:, None] >> self._shifts & 2**_BITS - 1).astype(np.uint8).reshape(-1, *self.size)
+        return np.asarray(keys[:, None] >> self._shifts & 2**_BITS - 1, np.uint8).reshape(-1, *self.size)
 
 
 def _merged(parts: list[tuple[Keys, Chances]]) -> tuple[Keys, Chances]:

@@ -71,7 +71,7 @@ class Simulation(Games):
         return None if self.target is None else self.summary.reaching(self.target).reached_interval
 
     def as_json(self) -> dict[str, Any]:
-        found = {"seed": str(self.seed), "size": "{}x{}".format(*self.size), "policy": self.policy}
+        found: dict[str, Any] = {"seed": str(self.seed), "size": "{}x{}".format(*self.size), "policy": self.policy}
         found |= self.summary.as_json() | {"seconds": self.seconds}
         if self.start is not None:
             found |= {"start": str(self.start)}

@@ -203,7 +203,8 @@ def _is_empty(cell: Value) -> Value:
 
 def _closed_where(mask: Value, line: Line, vacated: int) -> Line:
     """Without its first cell, the others moving up."""
-    return [where(mask, following, cell) for cell, following in zip(line, [*line[1:], vacated], strict=True)]
+    moved_up: list[Value | int] = [*line[1:], vacated]
+    return [where(mask, following, cell) for cell, following in zip(line, moved_up, strict=True)]
 
 
 def _reversed_where(mask: Value, cells: list[Value]) -> list[Value]:

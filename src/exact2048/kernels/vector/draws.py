@@ -79,7 +79,7 @@ def _every_fourth(words: Value) -> Value:
 def _low_half(words: Value) -> Value:
     """The low half of each word, taken in turn from the front and from the back half of the vector."""
     (front, back), bits = _split(words), words.bits // 2
-    return (front % 2**bits | back << bits).reinterpret(bits, words.lanes)
+    return (front % (1 << bits) | back << bits).reinterpret(bits, words.lanes)
 
 
 def _high_half(words: Value) -> Value:

@@ -163,6 +163,10 @@ def test_a_comment_about_a_score_is_no_header():
     assert verdicts("Best score;comment;;\n20;score;a;b\n8;21;;\n") == ["consistent"] * 2
 
 
+def test_a_title_about_scores_is_no_header():
+    assert verdicts("Leaderboard, by score\n\nYour score,Highest tile\n756,64\n0,2") == ["consistent"] * 2
+
+
 def test_a_second_header_changes_the_columns():
     text = "board,score,moves\n2048 16 4 2,20160,940\n\nboard,moves,score\n2048 16 4 2,940,20160\n"
     assert verdicts(text) == ["consistent"] * 2

@@ -64,6 +64,8 @@ def find_header(rows: list[Row], options: ReadOptions) -> Header | None:
     headers: list[_Candidate] = []
     for candidate in filter(_Candidate.is_header, usable):
         if not any(above.has_claim_in(candidate.row) for above in headers):  # whose comment may say "my best score"
+            if headers and headers[-1].is_title_of(candidate):
+                headers.pop()
             headers.append(candidate)
     best = max(headers, key=_Candidate.plainness, default=None)
     if best is None:
@@ -120,6 +122,11 @@ class _Candidate:
         if _best(self._boards) == _best(self._scores):
             return False
         return (filled > 1 or plain) if scored else filled > 1 and (plain or bool(self._boards))
+
+    def is_title_of(self, other: "_Candidate") -> bool:
+        """A title may have the word "score" in it, but no claim stands between it and the header."""
+        between = (row for row in self._below if row.number < other.row.number)
+        return self.plainness() <= other.plainness() and not any(map(self.has_claim_in, between)) and bool(self._scored)
 
     def has_claim_in(self, row: Row) -> bool:
         return any(cells.number_in(row.cells[at]) is not None for at in self._scored if at < len(row.cells))

@@ -68,6 +68,9 @@ class Report:
     sites: tuple[Site, ...]
     notes: tuple[str, ...]
 
+    def __repr__(self) -> str:
+        return f"<Report: {len(self.failures)} of {len(self.rules)} rules fail>"
+
     @property
     def failures(self) -> list[RuleResult]:
         return [result for result in self.rules if result.status == "fail"]

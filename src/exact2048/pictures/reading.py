@@ -83,6 +83,9 @@ class Reading:
     problem: str = ""
     """Why there are no cells, as a clause."""
 
+    def __repr__(self) -> str:
+        return f"<Reading of a picture of {self.width}x{self.height} pixels>"
+
     @property
     def board_doubts(self) -> tuple[str, ...]:
         """What keeps the board from being used, as clauses."""

@@ -109,3 +109,6 @@ class Encoded(NamedTuple):
     data: bytes
     losses: tuple[str, ...] = ()
     """What the record has and the format cannot hold, each as a noun phrase: "the seed"."""
+
+    def __repr__(self) -> str:
+        return f"<Encoded, {len(self.data):,} bytes, losses {self.losses}>"

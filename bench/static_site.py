@@ -25,7 +25,7 @@ from exact2048.web.site.build import build
 ROOT = Path(__file__).parent.parent
 sys.path.insert(0, str(ROOT))
 
-from tests.web.conftest import OFFLINE, SITE_CACHE  # noqa: E402
+from tests.web.conftest import OFFLINE, PATIENCE_MILLISECONDS, SITE_CACHE  # noqa: E402
 from tests.web.hosting import SUBFOLDER, Host  # noqa: E402
 from tests.web.pages import ask, store_library  # noqa: E402
 from tests.web.serving import Server  # noqa: E402
@@ -52,7 +52,9 @@ AUDIT = """async (text) => {
 
 def browser_on(playwright, profile):
     program = shutil.which("chromium") or shutil.which("google-chrome")
-    return playwright.chromium.launch_persistent_context(profile, executable_path=program, args=OFFLINE)
+    context = playwright.chromium.launch_persistent_context(profile, executable_path=program, args=OFFLINE)
+    context.set_default_timeout(PATIENCE_MILLISECONDS)
+    return context
 
 
 def first_visit(context, host, library):

@@ -63,3 +63,8 @@ def test_no_honest_game_is_accused_and_most_are_read(count):
     print({kind: f"{read[kind]:,} of {tried[kind]:,} read in full" for kind in tried})
     # Refusing everything would accuse nobody. Two in five typed claims lack their score, and must be refused.
     assert all(read[kind] > tried[kind] / 2 for kind in tried), read
+
+
+def test_an_unnamed_average_is_not_accused_where_a_row_above_it_is_broken():
+    table = b"Name,Board,Score\nA,8 4 4,12\nB,2, 2, 4 4, 8,24\n,,18"
+    assert [verdict_of(of_row, claim) for claim in records.parse(table).content][-1] == "unreadable"

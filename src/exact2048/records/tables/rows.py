@@ -53,7 +53,7 @@ class _RowReader:
     def __init__(self, header: Header, options: ReadOptions, separator: str, sheet: str) -> None:
         self._header, self._options, self._separator, self._sheet = header, options, separator, sheet
         self._size_above = header.title_size
-        self._total = self._count = 0
+        self._total = self._count = self._rows_above = 0
 
     def claims(self, rows: Iterable[Row]) -> Iterator[Claim]:
         for row in rows:
@@ -67,6 +67,7 @@ class _RowReader:
                 self._size_above = cells.size_in(" ".join(row.cells)) or self._size_above
             self._size_above = claim.size or self._size_above
             yield claim if claim.problem else self._doubted(claim, row)
+            self._rows_above += 1
             if (score := cells.number_in(claim.score)) is not None:
                 self._total, self._count = self._total + score, self._count + 1
 
@@ -168,9 +169,8 @@ class _RowReader:
     def _summaries(self, claim: Claim) -> list[Doubt[Claim]]:
         score = cells.number_in(claim.score) or 0
         adds_up = self._count > 1 and (score == self._total or abs(score - self._total / self._count) < 1)
-        alone = (
-            self._count > 1 and len(self._header.row.cells) > 1 and not (claim.top_tile or any(claim.others.values()))
-        )
+        nothing_beside = len(self._header.row.cells) > 1 and not (claim.top_tile or any(claim.others.values()))
+        alone = self._rows_above > 1 and nothing_beside
         if adds_up or alone or any(map(_SUMMARY.search, claim.others.values())):
             return [Doubt(InputError("", "it may be a total or an average, and not one game", "Remove the row"))]
         return []

@@ -3,6 +3,7 @@
 import importlib
 import inspect
 import json
+from enum import EnumType
 from pathlib import Path
 
 import typer
@@ -30,7 +31,7 @@ def python_names():
         for name in package.__all__:
             thing, full = getattr(package, name), f"{package.__name__}.{name}"
             ours = getattr(thing, "__module__", "").startswith("exact2048")
-            found[full] = parameters(thing) if ours else []
+            found[full] = parameters(thing) if ours and not isinstance(thing, EnumType) else []
             for base in thing.__mro__ if ours and inspect.isclass(thing) else []:
                 members = vars(base) if base.__module__.startswith("exact2048") else []
                 found |= {f"{full}.{one}": parameters(getattr(thing, one)) for one in members if one[0] != "_"}

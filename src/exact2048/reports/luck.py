@@ -53,7 +53,7 @@ def plot_luck(judgement: Judgement, path: Path | None = None, *, overwrite: bool
         axes.set_xlabel("Score")
         if judgement.score is not None:
             _mark(axes, judgement.score, *scale, f"This score: {judgement.score:,}")
-        drawing.legend(loc="outside lower center", ncols=2)
+        below.legend(loc="outside lower center", ncols=2)
     return drawing
 
 
@@ -81,7 +81,7 @@ def plot_comparison(comparison: Comparison, path: Path | None = None, *, overwri
         _draw_fair_games(axes["usual"], points, ends, "Pairs of fair games with these tiles")
         _mark(axes["usual"], comparison.gap, *ends, f"This gap: {comparison.gap:+,}")
         axes["usual"].set(title="The gaps that luck alone gives", xlabel="A's score minus B's", ylabel="Share of pairs")
-        drawing.legend(loc="outside lower center", ncols=2)
+        below.legend(loc="outside lower center", ncols=2)
     return drawing
 
 

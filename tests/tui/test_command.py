@@ -5,6 +5,7 @@ import re
 import select
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -36,7 +37,9 @@ class Terminal:
         os.write(self.descriptor, keys.encode())
 
     def wait_for(self, text):
+        deadline = time.monotonic() + 120  # a blinking cursor keeps the output coming
         while text not in self.shown:
+            assert time.monotonic() < deadline, self.shown
             assert select.select([self.descriptor], [], [], 60)[0], self.shown
             self.shown += os.read(self.descriptor, 65536).decode(errors="replace")
 
@@ -85,7 +88,7 @@ def test_no_color_means_no_colour_at_all():
     with terminal(NO_COLOR="1") as plain:
         plain.wait_for("┼")
         plain.type("n")
-        plain.wait_for("Esc cancel")
+        plain.wait_for("Esc close")
         plain.type("\x03")
         plain.wait_for("heavy")
     assert not COLOUR.search(plain.shown)

@@ -11,10 +11,12 @@ from opponents import Setup, play
 from exact2048 import Board
 from exact2048.forensics import audit, audit_record
 from exact2048.forensics.auditing import audit_records
+from exact2048.forensics.fairness import Bookkeeper, Ledger
 from exact2048.forensics.fairness.events import EXPECTED, HAPPENED, UNIT, block_sums
 from exact2048.forensics.fairness.evidence import TESTS
 from exact2048.kernels.choice import preferring
 from exact2048.kernels.measures.plain import BLOCK
+from exact2048.records.playback import frames
 from exact2048.records.record import Undo
 from tests.forensics.helpers import played, recorded
 
@@ -115,3 +117,23 @@ def test_the_constructed_games_are_legal_but_flagged(data):
     a, b = audit([data / "long-a.vrs", data / "long-b.vrs"])
     assert [(game.verdict, game.score) for game in (a, b)] == [("unlikely", 1_811_320), ("unlikely", 1_810_888)]
     assert named(a, "survival").finding.startswith("In that stretch, 0 new tiles ended the game")
+
+
+def test_a_ledger_gives_and_takes_sums_in_the_released_layout():
+    record = play(Setup(opponents.SNAKE), 0).first(2 * BLOCK)
+    moves = np.frombuffer(record.directions + record.cells + record.fours, np.uint8).reshape(3, -1)
+    ledger, copy, keeper = Ledger(2 * BLOCK), Ledger(2 * BLOCK), Bookkeeper()
+    keeper.enter(ledger, record.size, frames(record)[0][1:], moves)
+    keeper.flush()
+    factors, happened, expected = ledger.sums()
+    fours = np.array([0, *moves[2].reshape(2, BLOCK).sum(axis=1)])
+    assert fours.any()
+    assert happened[0].tolist() == fours.tolist()
+    assert expected[0] == pytest.approx([0, 1.6, 1.6], abs=1e-5)
+    # The bet that 0.5% of the spawns were forced to be 4s.
+    won = fours * np.log(1 + 0.005 * 9) + ([0, BLOCK, BLOCK] - fours) * np.log(1 - 0.005)
+    assert np.isclose(factors, won, atol=1e-5, rtol=0).all(axis=1).sum() == 1
+
+    copy.moves = ledger.moves
+    copy.add(0, np.concatenate(ledger.sums())[:, 1:])
+    assert np.array_equal(np.concatenate(copy.sums()), np.concatenate(ledger.sums()))

@@ -8,8 +8,6 @@ import pytest
 from tests.package import surface
 
 RELEASES = sorted(Path(__file__).parent.glob("released-*.jsonl"))
-INTERNAL = "exact2048.forensics.fairness.", "exact2048.records.tables."
-"""No docs have ever used these packages, so their names stay importable, but the members of those may change."""
 
 
 def accepts_old_calls(old, new):
@@ -30,12 +28,7 @@ def accepts_old_calls(old, new):
 def test_every_released_name_argument_and_flag_is_still_there(release):
     names, flags, broken = surface.python_names(), surface.flags(), []
     for key, old in map(json.loads, release.read_text().splitlines()):
-        if key in flags:
-            kept = set(old) <= set(flags[key])
-        elif key.startswith(INTERNAL):
-            kept = key in names or key.count(".") > 3
-        else:
-            kept = key in names and accepts_old_calls(old, names[key])
+        kept = set(old) <= set(flags[key]) if key in flags else key in names and accepts_old_calls(old, names[key])
         if not kept:
             broken.append((key, old, flags.get(key, names.get(key))))
     assert not broken, "\n".join(map(str, broken))

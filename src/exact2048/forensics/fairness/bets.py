@@ -2,12 +2,13 @@
 
 import math
 from collections import defaultdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from exact2048.forensics.fairness.events import EVENTS, block_sums
+from exact2048.forensics.fairness.events import EVENTS, EXPECTED, HAPPENED, SURVIVAL, UNIT, block_sums
+from exact2048.forensics.luck import Floats
 from exact2048.kernels.measures.plain import BLOCK, SUMS
 from exact2048.records import Record
 from exact2048.records.playback import Bytes, Integers, Segment, Timeline, board_of
@@ -15,6 +16,16 @@ from exact2048.rules.limits import Size
 
 _MOST_STRETCHES = 2**13
 _BATCH_SPAWNS = 2**13
+_PUBLIC_ROWS = (
+    [
+        number * SUMS + stake
+        for number, event in sorted(enumerate(EVENTS), key=lambda numbered: numbered[1].test)
+        for stake in range(1 if event is SURVIVAL else len(event.stakes))
+    ],
+    list(range(HAPPENED, len(EVENTS) * SUMS, SUMS)),
+    list(range(EXPECTED, len(EVENTS) * SUMS, SUMS)),
+)
+"""Where the rows of `Ledger.sums` lie among a stretch's sums."""
 
 
 class Ledger:
@@ -43,7 +54,22 @@ class Ledger:
         """The sums over every spawn, the last included. Without it, a fair game would end ahead on average."""
         return np.asarray(self._sums.sum(axis=0))
 
-    def add(self, first_move: int | None, blocks: NDArray[np.int32]) -> None:
+    def sums(self) -> tuple[Floats, Floats, Floats]:
+        """The log of each bet's factor, how often each event happened, and how often it was expected to.
+
+        Each has a column for the start and one for each stretch.
+        """
+        columns = self.stretches.reshape(-1, len(EVENTS) * SUMS).T
+        factors, happened, expected = (columns[rows] / UNIT for rows in _PUBLIC_ROWS)
+        return factors, happened, expected
+
+    def add(self, first_move: int, blocks: Floats) -> None:
+        """Take a column for each block from `first_move` on, with the three parts of `sums` one below the other."""
+        sums = np.zeros((blocks.shape[1], len(EVENTS) * SUMS), np.int64)
+        sums[:, np.concatenate(_PUBLIC_ROWS)] = np.rint(UNIT * blocks.T)
+        self._store(first_move, sums.reshape(-1, len(EVENTS), SUMS))
+
+    def _store(self, first_move: int | None, blocks: NDArray[np.integer[Any]]) -> None:
         """Take the sums of the blocks from `first_move` on, or with None, those of the spawn that ended the game."""
         if first_move is None:
             self._sums[-1] = blocks[0]
@@ -122,4 +148,4 @@ def _settle(size: Size, parts: list[_Part]) -> None:
     moves = np.concatenate([part.moves for part in parts], axis=1)
     sums = block_sums(size, boards, moves, slots, int(blocks.sum()))
     for part, first, number in zip(parts, first_blocks.tolist(), blocks.tolist(), strict=True):
-        part.ledger.add(part.first_move, sums[first : first + number])
+        part.ledger._store(part.first_move, sums[first : first + number])

@@ -3,6 +3,8 @@ BIN := .venv/bin
 # `make bench` takes the peers' binaries as TDL2048, NNEONNEO and MACROXUE, a Python that has the peer packages as
 # BENCH_PYTHON, and a checkout of an earlier version as BASELINE.
 BENCH_PYTHON ?= $(BIN)/python
+# Without kept bytecode, each process that a test or a benchmark starts would spend seconds on compiling its imports.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo site site-preview test test-oldest test-slow lint reference bench
 

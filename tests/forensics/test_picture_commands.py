@@ -5,7 +5,7 @@ import json
 import pytest
 
 from exact2048 import Board
-from exact2048.pictures import Number, Reading
+from exact2048.pictures.reading import Number, Reading
 from exact2048.records.formats import picture
 
 B1320 = "0,4,2,4/0,2,8,4/4,8,32,4/16,64,128,16"

@@ -7,6 +7,7 @@ import pytest
 from exact2048 import Board, Direction, Game, InputError
 from exact2048.forensics import audit, audit_record, frames
 from exact2048.forensics.jams import Jams
+from exact2048.forensics.fairness import events
 from exact2048.kernels import choice
 from exact2048.records import Record
 from exact2048.records.playback import stepping
@@ -16,7 +17,9 @@ from tests.forensics.helpers import changed, played, recorded
 
 
 @pytest.fixture(params=["python", "kernel"])
-def follower(request):
+def follower(request, monkeypatch):
+    """The fairness tests stay in NumPy: they would be compiled anew for each size, and have tests of their own."""
+    monkeypatch.setattr(events, "use_compiled", lambda *_: False)
     with choice.preferring(request.param == "kernel"):
         yield
 

@@ -9,13 +9,25 @@ import sys
 import httpx2
 
 
+def _as_in_a_terminal():
+    """Tests that run in the background or under nohup would hand on that these signals are ignored."""
+    for number in signal.SIGINT, signal.SIGHUP:
+        signal.signal(number, signal.SIG_DFL)
+
+
 class Server:
     def __init__(self, home, port=0, python_options=(), stderr=None):
         command = [sys.executable, *python_options, "-m", "exact2048", "serve", "--no-browser", "--port", str(port)]
         environment = os.environ | {"EXACT2048_HOME": str(home)}
         self.home = home
         self.process = subprocess.Popen(
-            command, env=environment, stdout=subprocess.PIPE, stderr=stderr, text=True, start_new_session=True
+            command,
+            env=environment,
+            stdout=subprocess.PIPE,
+            stderr=stderr,
+            text=True,
+            start_new_session=True,
+            preexec_fn=_as_in_a_terminal if os.name == "posix" else None,
         )
         announcement = self.process.stdout.readline()
         address = re.search(r"http://127\.0\.0\.1:(\d+)", announcement)

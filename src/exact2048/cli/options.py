@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
-from collections.abc import Iterator
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +11,6 @@ import typer
 
 from exact2048.errors import InputError
 from exact2048.files import refuse_existing
-from exact2048.rules.notation import parse_count as parse_count
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 Seed = Annotated[int | None, typer.Option(help="0 to 2^64-1. Without it, a fresh seed is chosen and shown.")]
@@ -20,17 +20,28 @@ Plot = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the result
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")]
 
 
-def check_plot(path: Path | None, overwrite: bool) -> None:
-    """Refuse a plot that could not be saved before the work is done, not after."""
-    if path is None:
-        return
-    from exact2048.reports.figure import plot_format
+def check_outputs(outputs: Iterable[Path | None], inputs: Sequence[str], overwrite: bool) -> None:
+    """Refuse before the work what could not be written after it, or would replace an input."""
+    taken = set(map(os.path.realpath, inputs))
+    for path in filter(None, outputs):
+        if os.path.realpath(path) in taken:
+            raise InputError(str(path), "it is also an input or another output", "Choose another name")
+        taken.add(os.path.realpath(path))
+        if not os.path.isdir(path.parent):  # noqa: PTH112
+            raise InputError(str(path), "its folder does not exist", "Create the folder, or choose another")
+        if os.path.isdir(path) or not (os.path.exists(path) or os.access(path.parent, os.W_OK)):  # noqa: PTH110, PTH112
+            raise InputError(str(path), "cannot be written", "Name a file in a folder that may be written to")
+        if not overwrite:
+            refuse_existing(path)
 
-    plot_format(path)
-    if not path.parent.is_dir():
-        raise InputError(str(path), "its folder does not exist", "Create the folder, or choose another")
-    if not overwrite:
-        refuse_existing(path)
+
+def check_plot(path: Path | None, overwrite: bool) -> None:
+    """As `check_outputs`, for a plot, whose name must also give its format."""
+    if path is not None:
+        from exact2048.reports.figure import plot_format
+
+        plot_format(path)
+        check_outputs([path], [], overwrite)
 
 
 @contextmanager

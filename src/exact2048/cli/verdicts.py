@@ -1,6 +1,5 @@
 """What `score`, `compare` and `audit` share: their options, and verdicts as text that can be pasted anywhere."""
 
-import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,7 +9,7 @@ import typer
 
 from exact2048.cli.output import paragraph, say, say_json, table
 from exact2048.errors import InputError
-from exact2048.files import atomic_write, refuse_existing
+from exact2048.files import atomic_write
 from exact2048.rules import Board
 from exact2048.rules.identity import FOUR_COST, Terms
 from exact2048.text import counted, printable
@@ -42,21 +41,6 @@ def refuse_given(options: Mapping[str, object], cause: str, remedy: str = "Leave
     for name, value in options.items():
         if value is not None and value is not False:
             raise InputError(name, cause, remedy)
-
-
-def check_outputs(outputs: Iterable[Path | None], inputs: Sequence[str], overwrite: bool) -> None:
-    """Refuse before the work what could not be written after it, or would replace an input."""
-    taken = set(map(os.path.realpath, inputs))
-    for path in filter(None, outputs):
-        if os.path.realpath(path) in taken:
-            raise InputError(str(path), "it is also an input or another output", "Choose another name")
-        taken.add(os.path.realpath(path))
-        if os.path.isdir(path) or not os.path.isdir(path.parent) or not os.access(path.parent, os.W_OK):  # noqa: PTH112
-            raise InputError(
-                str(path), "cannot be written", "Name a file in a folder that exists and may be written to"
-            )
-        if not overwrite:
-            refuse_existing(path)
 
 
 def write_page(path: Path, html: str, overwrite: bool) -> None:

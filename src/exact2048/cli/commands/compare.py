@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from exact2048.cli import verdicts
-from exact2048.cli.options import Json, Overwrite, Plot, check_plot
+from exact2048.cli.options import Json, Overwrite, Plot, check_outputs, check_plot
 from exact2048.cli.output import paragraph, say, say_json, table
 from exact2048.cli.verdicts import Alpha, Exponents, Report, TileSetSize
 from exact2048.errors import InputError
@@ -46,7 +46,7 @@ def compare(
     from exact2048 import records
     from exact2048.service.score import compare_read, compare_typed
 
-    verdicts.check_outputs([report, plot], [a, b], overwrite)
+    check_outputs([report, plot], [a, b], overwrite)
     check_plot(plot, overwrite)
     if board:
         _check_typed(board, score_a or score_b)

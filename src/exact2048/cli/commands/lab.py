@@ -7,15 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from exact2048 import lab, records
-from exact2048.cli.options import Json, Overwrite, Plot, Seed, check_plot
+from exact2048.cli.options import Json, Overwrite, Plot, Seed, check_outputs, check_plot
 from exact2048.cli.output import paragraph, progress, say, say_json, table
-from exact2048.cli.verdicts import (
-    BOARDS_MAY_START_WITH_A_DASH,
-    check_outputs,
-    refuse_given,
-    refuse_options,
-    show_reasons,
-)
+from exact2048.cli.verdicts import BOARDS_MAY_START_WITH_A_DASH, refuse_given, refuse_options, show_reasons
 from exact2048.errors import InputError
 from exact2048.files import atomic_write
 from exact2048.lab.shares import CONFIDENCE, Share

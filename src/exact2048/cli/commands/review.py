@@ -10,10 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from exact2048.cli.analysis import Depth, Formation, Goal, Horizon, Nodes, Seconds, show_moves, show_sentences
-from exact2048.cli.options import Json, Overwrite
+from exact2048.cli.options import Json, Overwrite, check_outputs
 from exact2048.cli.output import paragraph, progress, say, say_json, table, warn
-from exact2048.errors import InputError
-from exact2048.files import atomic_write, refuse_existing
+from exact2048.files import atomic_write
 
 if TYPE_CHECKING:
     from exact2048.players import Review, Stretch
@@ -42,10 +41,7 @@ def review(
     json: Json = False,
 ) -> None:
     """Grade the moves played in formations, and show the moves that cost a game most and how it ended."""
-    if report and not report.parent.is_dir():
-        raise InputError(str(report), "its folder does not exist", "Create the folder, or choose another")
-    if report and not overwrite:
-        refuse_existing(report)
+    check_outputs([report], [source], overwrite)
     record, name = _read(source)
 
     from exact2048.players.effort import HORIZON, Effort

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from exact2048.cli.options import Json, Overwrite
+from exact2048.cli.options import Json, Overwrite, check_outputs
 from exact2048.cli.output import paragraph, progress, say, say_json, warn
 from exact2048.errors import InputError
-from exact2048.files import atomic_write, refuse_existing
+from exact2048.files import atomic_write
 from exact2048.rules.behaviours import Source
 from exact2048.service.rules import OriginalRules, fork_rules, original_rules
 from exact2048.text import printable
@@ -61,10 +61,7 @@ def rules(
         return
     if markdown:
         raise InputError("--markdown", "it describes only the original", "For a fork, use --report OUT.html")
-    if report and not report.parent.is_dir():
-        raise InputError(str(report), "its folder does not exist", "Create the folder, or choose another")
-    if report and not overwrite:
-        refuse_existing(report)
+    check_outputs([report], [], overwrite)
     findings = fork_rules(fork, spawns=spawns, seed=seed, timeout=timeout, progress=progress)
     if report:
         from exact2048.reports.pages.fork import fork_page

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from exact2048.cli.analysis import Depth, Nodes, Seconds
-from exact2048.cli.options import Json, Overwrite, Plot, Scheduler, Seed, check_plot, executor_for, parse_count
+from exact2048.cli.options import Json, Overwrite, Plot, Scheduler, Seed, check_plot, executor_for
 from exact2048.cli.output import paragraph, progress, say, say_json, table, warn
-from exact2048.rules.notation import parse_size, parse_tile
+from exact2048.rules.notation import parse_count, parse_size, parse_tile
 from exact2048.rules.seeds import chosen_seed
 from exact2048.service.simulation import Evaluation, evaluate, percent
 

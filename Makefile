@@ -3,7 +3,7 @@ BIN := .venv/bin
 # `make bench` takes the peers' binaries as TDL2048, NNEONNEO and MACROXUE, a Python that has the peer packages as
 # BENCH_PYTHON, and a checkout of an earlier version as BASELINE.
 BENCH_PYTHON ?= $(BIN)/python
-# Without kept bytecode, each process that a test or a benchmark starts would spend seconds on compiling its imports.
+# Without kept bytecode, each process that a test starts would spend seconds on compiling its imports.
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo site site-preview test test-oldest test-slow lint reference bench
@@ -41,7 +41,7 @@ reference: .venv/installed
 bench: .venv/dev
 	$(BIN)/python bench/playouts.py $(if $(TDL2048),--peer "$(TDL2048)") $(if $(BASELINE),--baseline "$(BASELINE)")
 	$(BENCH_PYTHON) bench/environments.py $(if $(BASELINE),--baseline "$(BASELINE)")
-	$(BIN)/python bench/audit.py
+	$(BIN)/python bench/audit.py $(if $(BASELINE),--baseline "$(BASELINE)")
 	$(BIN)/python bench/audit_jobs.py
 	$(BIN)/python bench/claims.py
 	$(BIN)/python bench/formations.py $(if $(MACROXUE),--peer "$(MACROXUE)")

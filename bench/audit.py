@@ -13,10 +13,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from opponents import LINES, SNAKE, Setup, play
-from timing import machine, median_rates, one_core, repeated
+from timing import all_rates, checkout, machine, one_core, ratio, repeated
 
 from exact2048 import Board, Game, records
 
+BARE = "bare replay through Game"
 DISTINCT_MOVES = 200_000
 KINDS = {
     "usual": Setup(LINES, careful=True, most_moves=20_000),
@@ -60,9 +61,10 @@ def fill(folder, games, moves):
     return 0
 
 
-def audit(path, home):
+def audit(path, home, source=None):
     """Moves are counted from the verdicts, each of which must have its tests."""
     environment = os.environ | {"EXACT2048_HOME": str(home), "NUMBA_CACHE_DIR": str(home)}
+    environment |= {"PYTHONPATH": str(source)} if source else {}
     command = [sys.executable, "-c", WATCHER, sys.executable, "-m", "exact2048", "audit", "--json", path]
     with tempfile.TemporaryFile() as output:
         watched = subprocess.run(command, env=environment, stdout=output, stderr=subprocess.PIPE, check=True)
@@ -106,6 +108,7 @@ def main():
     parser.add_argument("--moves", type=int, default=5_000_000)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--games", choices=KINDS, default="usual", help="4x4 unless 5x5")
+    parser.add_argument("--baseline", type=checkout, help="a checkout of an earlier exact2048, to run beside this one")
     options = parser.parse_args()
     games = games_of(KINDS[options.games])
     with tempfile.TemporaryDirectory() as name, one_core():
@@ -121,12 +124,16 @@ def main():
             runs.append(audit(whole, home))
             return runs[-1].rate
 
-        rates = median_rates({"audit": ours, "Game": repeated(bare_replay(games[:20]), 2)}, options.rounds)
+        contenders = {BARE: repeated(bare_replay(games[:20]), 5), "audit with all tests": ours}
+        if options.baseline:
+            audit(tenth, home, options.baseline)  # so that no round pays for compiling
+            contenders["the baseline's audit"] = lambda: audit(whole, home, options.baseline).rate
+        rates = all_rates(contenders, options.rounds)
 
     usual = Run(*map(statistics.median, zip(*runs, strict=True)))
     print(f"Auditing {files:,} files on one core ({machine()}); the median of {options.rounds} rounds")
-    for label, rate in [("bare replay through Game", rates["Game"]), ("audit with all tests", rates["audit"])]:
-        print(f"  {label:<38}{rate:>12,.0f} moves/s{rate / rates['Game']:8.1f}x")
+    for label, its in rates.items():
+        print(f"  {label:<38}{statistics.median(its):>12,.0f} moves/s   {ratio(its, rates[BARE])}")
     for label, run in [
         (f"one file, empty cache, {'compiler used' if compiled else 'no compiler'}", small),
         ("a tenth, empty cache", first),

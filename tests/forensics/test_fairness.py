@@ -1,5 +1,6 @@
 """Small seeded samples of what bench/fairness.py measures, and the property that the false-alarm rate rests on."""
 
+from collections import Counter
 from dataclasses import replace
 from itertools import product
 
@@ -10,11 +11,13 @@ from opponents import Setup, play
 
 from exact2048 import Board
 from exact2048.forensics import audit, audit_record
-from exact2048.forensics.auditing import audit_records
-from exact2048.forensics.fairness import Bookkeeper, Ledger
+from exact2048.forensics.auditing import audit_records, expect_many_games
+from exact2048.forensics.fairness import Bookkeeper, Ledger, events
 from exact2048.forensics.fairness.events import EXPECTED, HAPPENED, UNIT, block_sums
 from exact2048.forensics.fairness.evidence import TESTS
+from exact2048.kernels import choice
 from exact2048.kernels.choice import preferring
+from exact2048.kernels.measures import plain
 from exact2048.kernels.measures.plain import BLOCK
 from exact2048.records.playback import frames
 from exact2048.records.record import Undo
@@ -68,6 +71,14 @@ def test_compiled_code_gives_the_sums_that_numpy_gives(size, largest):
         with preferring(compiled):
             found.append(block_sums(size, boards, moves, np.arange(spawns, dtype=np.int32), spawns // BLOCK + 1))
     assert np.array_equal(*found)
+
+
+def test_a_large_audit_does_not_wait_for_the_compiler_over_one_game_of_a_rare_size(monkeypatch):
+    monkeypatch.setattr(choice, "_work_done", Counter())
+    assert events._code_for((4, 4), 600) is plain
+    expect_many_games()
+    assert events._code_for((4, 4), 600) is not plain
+    assert events._code_for((8, 8), 600) is plain
 
 
 def test_the_tests_share_one_alpha():

@@ -5,24 +5,23 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 
 from exact2048.errors import InputError
-from exact2048.kernels import choice
 
 _MOST_ON_WINDOWS = 61
 
 
 @contextmanager
-def processes(count: int, *, compiled: bool | None) -> Iterator[Executor]:
-    """`compiled` is each worker's preference between compiled and plain code."""
+def processes(count: int, prepare: Callable[[], None] | None) -> Iterator[Executor]:
+    """Each worker first calls `prepare`."""
     # A forked worker need not import everything again, but that is safe only on Linux, and without other threads.
     method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
     most = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
-    executor = ProcessPoolExecutor(most, multiprocessing.get_context(method), _start_worker, (compiled,))
+    executor = ProcessPoolExecutor(most, multiprocessing.get_context(method), _start_worker, (prepare,))
     try:
         yield executor
     except BrokenProcessPool:
@@ -36,10 +35,11 @@ def processes(count: int, *, compiled: bool | None) -> Iterator[Executor]:
         executor.shutdown(cancel_futures=True)
 
 
-def _start_worker(compiled: bool | None) -> None:
+def _start_worker(prepare: Callable[[], None] | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the command, which then ends its workers
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    choice.prefer(compiled)
+    if prepare:
+        prepare()
 
 
 def _end_with_parent() -> None:

@@ -15,6 +15,7 @@ from exact2048.forensics.paths import InputFile, gather
 from exact2048.forensics.relations import Pools, with_relations
 from exact2048.forensics.results import Audit
 from exact2048.forensics.verdict import DEFAULT_ALPHA, check_alpha
+from exact2048.kernels import choice
 from exact2048.parallel import ordered_map
 from exact2048.records import Document, ReadOptions, Record, Table
 
@@ -97,6 +98,11 @@ def work_of(file: InputFile) -> int:
     if name.endswith(_PICTURE_ENDINGS):
         return 4 * _CHUNK_WORK
     return _CASE_WORK + file.size * (8 if name.endswith(TABLE_ENDINGS) else 1)
+
+
+def expect_many_games() -> None:
+    """Use compiled code from the first 4x4 game on. Another size is slow to compile, so it must first prove common."""
+    choice.expect(["follow", ("spawns", (4, 4))])
 
 
 @dataclass(frozen=True, slots=True)

@@ -43,7 +43,7 @@ class Jams(NamedTuple):
 
     def unlikely(self, alpha: float) -> bool:
         """Whether the jams alone make a game unlikely. In floats, seven jams would just fall below 0.001."""
-        return self._own_p_value < Fraction(str(alpha))
+        return self.count > 0 and self._own_p_value < Fraction(str(alpha))
 
     def alpha_left(self, alpha: float) -> float:
         """The level at which the other tests of luck flag a game."""

@@ -5,8 +5,9 @@ small amounts of work without it. Where Numba is not installed, as in a browser,
 """
 
 import importlib.util
+import sys
 from collections import Counter
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 
@@ -26,6 +27,11 @@ def use_compiled(job: Hashable, amount: int, break_even: int) -> bool:
     """Whether to do `amount` more of `job` in compiled code, which pays once a process has done `break_even` of it."""
     _work_done[job] += amount
     return can_compile() and (_work_done[job] > break_even if _preference is None else _preference)
+
+
+def expect(jobs: Iterable[Hashable]) -> None:
+    """So much of these jobs is to come that compiled code pays from the start."""
+    _work_done.update(dict.fromkeys(jobs, sys.maxsize))
 
 
 def prefer(compiled: bool | None) -> None:

@@ -45,16 +45,14 @@ def slide(board: Cells, out: Cells, rows: int, columns: int, direction: int) -> 
         for position in range(length):
             tile: Any = np.int64(board[wall + position * along])
             out[wall + position * along] = 0
-            if tile == 0:
-                continue
-            if tile == mergeable:
-                out[wall + (rested - 1) * along] = tile + 1
-                gain += 2 << tile
-                mergeable, moved = 0, True
-            else:
-                out[wall + rested * along] = tile
-                moved |= rested != position
-                rested, mergeable = rested + 1, tile
+            # Without branches, which a CPU would guess wrong half of the time. An empty cell writes 0 over a 0.
+            present = tile != 0
+            merges = present & (tile == mergeable)
+            stop = rested - merges
+            out[wall + stop * along] = tile + merges
+            gain += (2 << tile) * merges
+            moved |= present & (stop != position)
+            rested, mergeable = stop + present, tile * (not merges) + mergeable * (not present)
     return gain if moved else BLOCKED
 
 

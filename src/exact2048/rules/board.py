@@ -191,7 +191,7 @@ class Board(Displayed):
     @property
     def over(self) -> bool:
         """Whether the board is full and no neighbours are equal."""
-        return all(map(all, self.rows)) and not self.legal_moves()
+        return all(map(all, self.rows)) and not (self.can_slide(Direction.UP) or self.can_slide(Direction.LEFT))
 
     def _read(self, cells: tuple[Cell, ...]) -> tuple[int, ...]:
         return tuple([self.rows[row][column] for row, column in cells])

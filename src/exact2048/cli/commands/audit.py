@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import ExitStack, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import TYPE_CHECKING, Annotated
@@ -13,11 +13,12 @@ import typer
 
 from exact2048.cli import verdicts
 from exact2048.cli.audits import MOST_IN_FULL, AuditText, closing_sentences
-from exact2048.cli.options import Json, Overwrite, Scheduler, executor_for, parse_count
+from exact2048.cli.options import Json, Overwrite, Scheduler, check_outputs, executor_for
 from exact2048.cli.output import progress, say_json, warn
 from exact2048.cli.verdicts import Alpha, Report, Strict
 from exact2048.errors import InputError
 from exact2048.files import atomic_write
+from exact2048.rules.notation import parse_count
 
 if TYPE_CHECKING:
     from exact2048.forensics import Audit
@@ -98,7 +99,7 @@ def audit(
         raise InputError("--excel", "it is about the table that --out writes", "Add --out OUT.csv")
     if jobs and scheduler:
         raise InputError("--jobs", "the cluster has its own workers", "Leave out --jobs or --scheduler")
-    verdicts.check_outputs([out, report], paths, overwrite)
+    check_outputs([out, report], paths, overwrite)
     skipped: list[str] = []
     files = list(gather(paths, filter(None, [out, report]), skipped.append))
     if claim is not None or claim_board is not None:
@@ -185,25 +186,25 @@ def _close_json(case: "Case") -> None:
 
 @contextmanager
 def _workers(files: Sequence["InputFile"], jobs: int | None, scheduler: str | None) -> Iterator[Executor | None]:
-    from exact2048.forensics.auditing import work_of
-    from exact2048.kernels import choice
+    from exact2048.forensics.auditing import expect_many_games, work_of
     from exact2048.parallel import usable_cores
 
     work = sum(map(work_of, files))
     if jobs is None:
         jobs = min(usable_cores(), work // (_WORK_FOR_JOBS // 2)) if work >= _WORK_FOR_JOBS else 1
-    compiled = sum(file.size for file in files) > _BYTES_FOR_COMPILING or None
+    prepare = expect_many_games if sum(file.size for file in files) > _BYTES_FOR_COMPILING else None
     if scheduler is not None:
         with executor_for(scheduler) as executor:
             yield executor
     elif jobs > 1:
         from exact2048.cli.processes import processes
 
-        with processes(jobs, compiled=compiled) as executor:
+        with processes(jobs, prepare) as executor:
             yield executor
     else:
-        with choice.preferring(True) if compiled else nullcontext():
-            yield None
+        if prepare:
+            prepare()
+        yield None
 
 
 def register(app: typer.Typer) -> None:

@@ -14,8 +14,10 @@ from exact2048.records import Record
 from exact2048.records.playback import Bytes, Integers, Segment, Timeline, board_of
 from exact2048.rules.limits import Size
 
+Sums = NDArray[np.integer[Any]]
+
 _MOST_STRETCHES = 2**13
-_BATCH_SPAWNS = 2**13
+_BATCH_SPAWNS = 2**14
 _PUBLIC_ROWS = (
     [
         number * SUMS + stake
@@ -39,10 +41,11 @@ class Ledger:
         self.span = BLOCK * max(1, math.ceil(most_moves / (BLOCK * _MOST_STRETCHES)))
         self.moves = 0
         """How many spawns were entered, not counting a fatal one."""
-        self._sums = np.zeros((2 + math.ceil(most_moves / self.span), len(EVENTS), SUMS), np.int64)
+        shape = 2 + math.ceil(most_moves / self.span), len(EVENTS), SUMS
+        self._sums: Sums = np.zeros(shape, np.int32 if self.span == BLOCK else np.int64)
 
     @property
-    def stretches(self) -> Integers:
+    def stretches(self) -> Sums:
         """A row of zeros for the start, and then the sums of each stretch.
 
         The spawn that ended the game is left out, because it could only hide a peak just before it.
@@ -52,7 +55,7 @@ class Ledger:
     @property
     def whole_game(self) -> Integers:
         """The sums over every spawn, the last included. Without it, a fair game would end ahead on average."""
-        return np.asarray(self._sums.sum(axis=0))
+        return np.asarray(self._sums.sum(axis=0, dtype=np.int64))
 
     def sums(self) -> tuple[Floats, Floats, Floats]:
         """The log of each bet's factor, how often each event happened, and how often it was expected to.
@@ -69,7 +72,7 @@ class Ledger:
         sums[:, np.concatenate(_PUBLIC_ROWS)] = np.rint(UNIT * blocks.T)
         self._store(first_move, sums.reshape(-1, len(EVENTS), SUMS))
 
-    def _store(self, first_move: int | None, blocks: NDArray[np.integer[Any]]) -> None:
+    def _store(self, first_move: int | None, blocks: Sums) -> None:
         """Take the sums of the blocks from `first_move` on, or with None, those of the spawn that ended the game."""
         if first_move is None:
             self._sums[-1] = blocks[0]

@@ -77,7 +77,9 @@ def block_sums(size: Size, boards: Bytes, moves: Bytes, slots: NDArray[np.int32]
     planes, slots, code = planes.take(by_room, axis=1), slots[by_room], _code_for(size, len(slots))
     measures, fours = code.measure(size, planes), planes[-1]
     most = max(size[0] * size[1], _FOUR_ODDS.denominator)
-    sums: NDArray[np.int32] = code.sum_blocks(*_winnings(most), _outcomes(measures, fours, most), slots, blocks)
+    columns = np.full((blocks, BLOCK), len(slots), np.int32)
+    columns.put(slots, np.arange(len(slots), dtype=np.int32))
+    sums: NDArray[np.int32] = code.sum_blocks(*_winnings(most), _outcomes(measures, fours, most), columns)
     which, survivals = _survivals(measures, fours)
     np.add.at(sums[:, -1], slots[which] // BLOCK, survivals)
     return sums
@@ -92,18 +94,24 @@ def _code_for(size: Size, spawn_count: int) -> ModuleType:
 
 
 def _outcomes(measures: Bytes, fours: Bytes, most: int) -> NDArray[Any]:
-    """A number for each question and spawn: `_outcome` of what it chose among, what would count, and its answer."""
-    kind, by_ordering = np.min_scalar_type(_outcome(most, most, 1, most)), 2 * len(ORDERINGS)
-    codes = np.empty((spawns.EXTREMES + 1, len(fours)), np.promote_types(kind, np.uint16))
-    codes[:_FOUR] = _outcome(0, measures[spawns.OPTIONS].astype(codes.dtype), measures[spawns.TAKEN], most)
-    codes[:by_ordering] += _outcome(measures[spawns.ROOM].astype(codes.dtype), 0, 0, most)
-    codes[by_ordering:_FOUR] += _outcome(measures[spawns.RIVALS].astype(codes.dtype), 0, 0, most)
-    codes[_FOUR] = _outcome(_FOUR_ODDS.denominator, _FOUR_ODDS.numerator, fours.astype(codes.dtype), most)
+    """A number for each question and spawn: `_outcome` of what it chose among, what would count, and its answer.
+
+    One more column, of zeros, adds nothing. It is for the spare places of a block.
+    """
+    kind, by_ordering = (
+        np.promote_types(np.min_scalar_type(_outcome(most, most, 1, most)), np.uint16),
+        2 * len(ORDERINGS),
+    )
+    codes = np.zeros((spawns.EXTREMES + 1, len(fours) + 1), kind)
+    counting, answers = measures[spawns.OPTIONS], measures[spawns.TAKEN]
+    for rows, among in (slice(by_ordering), spawns.ROOM), (slice(by_ordering, _FOUR), spawns.RIVALS):
+        codes[rows, :-1] = _outcome(measures[among].astype(kind), counting[rows].astype(kind), answers[rows], most)
+    codes[_FOUR, :-1] = _outcome(_FOUR_ODDS.denominator, _FOUR_ODDS.numerator, fours.astype(kind), most)
     return codes
 
 
 def _outcome(options: Any, counting: Any, answer: Any, most: int) -> Any:
-    return options * (2 * (most + 1)) + counting * 2 + answer
+    return counting * 2 + answer + options * (2 * (most + 1))
 
 
 @lru_cache(maxsize=4)

@@ -69,7 +69,7 @@ _FROM_THE_START = 0.9
 
 def run_tests(ledger: Ledger, alpha: float) -> tuple[FairnessTest, ...]:
     stretches = ledger.stretches
-    gains = stretches.reshape(len(stretches), -1).take(_PLACES_IN_SUMS, axis=1).cumsum(axis=0) / UNIT
+    gains = stretches.reshape(len(stretches), -1).take(_PLACES_IN_SUMS, axis=1).cumsum(axis=0, dtype=np.int64) / UNIT
     money = gains + np.maximum.accumulate(_start_shares(len(gains), ledger.span) - gains)
     paths = np.empty((len(TESTS), len(gains), 2))
     paths[:, :, 0] = np.minimum(ledger.span * np.arange(len(gains)), ledger.moves)
@@ -87,7 +87,7 @@ def run_tests(ledger: Ledger, alpha: float) -> tuple[FairnessTest, ...]:
             lowest = peak - 1 - gains[peak - 1 :: -1, leader].argmin()
             stretch = int(path[lowest, 0]) + 1, int(path[peak, 0])
             event = _GAME_BETS[leader].event
-            finding = f"In that stretch, {describe(event, stretches[lowest + 1 : peak + 1, event].sum(axis=0))}."
+            finding = f"In that stretch, {describe(event, stretches[lowest + 1 : peak + 1, event].sum(0, np.int64))}."
         evidence, threshold = math.floor(1e4 * path[peak, 1]) / 1e4, significant(1 / (test.share * alpha))
         found.append(FairnessTest(name, test.title, evidence, threshold, stretch, finding, path))
     return tuple(found)

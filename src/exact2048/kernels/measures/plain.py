@@ -11,6 +11,7 @@ from exact2048.kernels.measures.heuristics import HEURISTICS, TIGHT, Features, m
 from exact2048.rules.limits import Size
 
 Bytes = NDArray[np.uint8]
+Int32s = NDArray[np.int32]
 
 BLOCK = 16
 """`sum_blocks` adds up this many spawns at a time."""
@@ -26,19 +27,15 @@ def measure(size: Size, planes: Bytes) -> Bytes:
     return np.array(spawns.measure(_LookAhead(), Grid(_Arithmetic(), size, cells), direction, cell, four))
 
 
-def sum_blocks(
-    table: NDArray[np.int32], sources: NDArray[np.int32], codes: NDArray[Any], slots: NDArray[np.int32], blocks: int
-) -> NDArray[np.int32]:
+def sum_blocks(table: Int32s, sources: Int32s, codes: NDArray[Any], blocks: Int32s) -> Int32s:
     """For each block and each (row, offset) of `sources`, the sum of `table[offset + codes[row]]` over its spawns.
 
-    A spawn's slot is BLOCK * its block + its place in that block. Code 0 must add nothing.
+    A block is a row of BLOCK numbers, each that of a column of `codes`.
     """
-    padded = np.zeros((blocks * BLOCK, len(codes)), np.intp)
-    padded[slots] = codes.T
-    rows, offsets = sources.T
-    sums = np.zeros((blocks, len(sources), SUMS), np.int32)
-    for place in range(BLOCK):
-        sums += table.take(padded[place::BLOCK].take(rows, axis=1) + offsets, axis=0)
+    (rows, offsets), by_spawn = sources.T, codes.T.astype(np.intp, order="C")
+    sums = np.zeros((len(blocks), len(sources), SUMS), np.int32)
+    for columns in blocks.T:
+        sums += table.take(by_spawn[columns].take(rows, axis=1) + offsets, axis=0)
     return sums
 
 

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 from exact2048.kernels.measures import spawns
 from exact2048.kernels.measures.grid import Grid, Line
 from exact2048.kernels.measures.heuristics import HEURISTICS, TIGHT, Features, most_rivals, safety, survival_chance
-from exact2048.kernels.measures.plain import BLOCK, SUMS, Bytes
+from exact2048.kernels.measures.plain import BLOCK, SUMS, Bytes, Int32s
 from exact2048.kernels.vector.boards import Boards, Heading
 from exact2048.kernels.vector.build import build, padded
-from exact2048.kernels.vector.lanes import Code, Memory, Value, Variable, where
+from exact2048.kernels.vector.lanes import Code, Memory, Value, Variable, total, where
 from exact2048.rules.limits import Size
 
-_SUM_SIGNATURE = "int64, int64, int32[:, ::1], int32[:, ::1], uint16[:, ::1], int32[::1], int32[:, :, ::1]"
+_SUM_SIGNATURE = "int64, int64, int64, int32[:, ::1], int32[:, ::1], uint16[:, ::1], int32[:, ::1], int32[:, :, ::1]"
 
 
 def measure(size: Size, planes: Bytes) -> Bytes:
@@ -28,12 +28,9 @@ def measure(size: Size, planes: Bytes) -> Bytes:
     return found[:, :count]
 
 
-def sum_blocks(
-    table: NDArray[np.int32], sources: NDArray[np.int32], codes: NDArray[Any], slots: NDArray[np.int32], blocks: int
-) -> NDArray[np.int32]:
-    sums = np.zeros((blocks, len(sources), SUMS), np.int32)
-    narrow = codes.astype(np.uint16, copy=False)
-    build(_sum_blocks, _SUM_SIGNATURE)(len(slots), len(sources), table, sources, narrow, slots, sums)
+def sum_blocks(table: Int32s, sources: Int32s, codes: NDArray[Any], blocks: Int32s) -> Int32s:
+    sums, narrow = np.empty((len(blocks), len(sources), SUMS), np.int32), codes.astype(np.uint16, copy=False)
+    build(_sum_blocks, _SUM_SIGNATURE)(len(blocks), len(sources), codes.shape[1], table, sources, narrow, blocks, sums)
     return sums
 
 
@@ -48,14 +45,22 @@ def _measure_spawns(code: Code, size: Size, count: Value, given: Memory, found: 
 
 
 def _sum_blocks(
-    code: Code, count: Value, events: Value, table: Memory, sources: Memory, codes: Memory, slots: Memory, sums: Memory
+    code: Code,
+    count: Value,
+    events: Value,
+    columns: Value,
+    table: Memory,
+    sources: Memory,
+    codes: Memory,
+    blocks: Memory,
+    sums: Memory,
 ) -> None:
     with code.count(events) as event:
-        its_codes = codes.at(sources[event * 2].to(64) * count)
-        its_table, its_sums = table.at(sources[event * 2 + 1] * SUMS), sums.at(event * SUMS)
-        with code.count(count) as spawn:
-            at = (slots[spawn].to(64) >> BLOCK.bit_length() - 1) * (events * SUMS)
-            its_sums[at] = its_sums.load(at, SUMS) + its_table.load(its_codes[spawn].to(64) * SUMS, SUMS)
+        its_codes = codes.at(sources[event * 2].to(64) * columns)
+        its_table = table.at(sources[event * 2 + 1] * SUMS)
+        with code.count(count) as block:
+            found = [its_codes[blocks[block * BLOCK + place]].to(64) for place in range(BLOCK)]
+            sums[(block * events + event) * SUMS] = total([its_table.load(row * SUMS, SUMS) for row in found])
 
 
 class _Arithmetic:

@@ -101,8 +101,8 @@ def play_with_frames(record: Record) -> tuple[Playback, Bytes, Integers]:
 
 def terms_of(boards: Bytes) -> tuple[Integers, Integers]:
     """T and W of each board."""
-    cells = boards.T.astype(np.intp, order="C")
-    return _TOTALS.take(cells).sum(axis=0), _MASSES.take(cells).sum(axis=0)
+    cells = boards.T.astype(np.intp, order="C")  # "clip" is faster, and no exponent is past the tables' end
+    return _TOTALS.take(cells, mode="clip").sum(axis=0), _MASSES.take(cells, mode="clip").sum(axis=0)
 
 
 def _check_identity(segment: Segment, tree: Timeline, start: Terms, opening: int, opening_fours: int) -> None:

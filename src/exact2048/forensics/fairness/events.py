@@ -98,10 +98,8 @@ def _outcomes(measures: Bytes, fours: Bytes, most: int) -> NDArray[Any]:
 
     One more column, of zeros, adds nothing. It is for the spare places of a block.
     """
-    kind, by_ordering = (
-        np.promote_types(np.min_scalar_type(_outcome(most, most, 1, most)), np.uint16),
-        2 * len(ORDERINGS),
-    )
+    kind = np.promote_types(np.min_scalar_type(_outcome(most, most, 1, most)), np.uint16)
+    by_ordering = 2 * len(ORDERINGS)
     codes = np.zeros((spawns.EXTREMES + 1, len(fours) + 1), kind)
     counting, answers = measures[spawns.OPTIONS], measures[spawns.TAKEN]
     for rows, among in (slice(by_ordering), spawns.ROOM), (slice(by_ordering, _FOUR), spawns.RIVALS):

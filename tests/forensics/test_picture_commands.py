@@ -5,7 +5,7 @@ import json
 import pytest
 
 from exact2048 import Board
-from exact2048.pictures.reading import Number, Reading
+from exact2048.pictures.reading import Number, PictureReading
 from exact2048.records.formats import picture
 
 B1320 = "0,4,2,4/0,2,8,4/4,8,32,4/16,64,128,16"
@@ -20,7 +20,7 @@ def shot(tmp_path, monkeypatch):
     def write(name, board, score, doubtful=False):
         data = b"\x89PNG\r\n\x1a\n" + name.encode()
         cells = tuple(tuple(Number(tile, None) for tile in row) for row in Board.parse(str(board)).rows)
-        readings[data] = Reading(9, 9, cells, None if score is None else Number(score, None, doubtful))
+        readings[data] = PictureReading(9, 9, cells, None if score is None else Number(score, None, doubtful))
         (tmp_path / name).write_bytes(data)
         return tmp_path / name
 

@@ -24,7 +24,7 @@ from exact2048.version import __version__
 
 if TYPE_CHECKING:
     from exact2048.forensics.fingerprint import Fingerprint
-    from exact2048.pictures import Reading
+    from exact2048.pictures import PictureReading
 
 REPLAY_CAVEAT = (
     "A replay cannot show whether it was the best of many games, whether a few undos were left out, or whether a "
@@ -173,7 +173,7 @@ class Audit(Displayed):
     milestones: tuple[Milestone, ...] = ()
     times: Times | None = None
     jams: int = 0
-    picture: "Reading | None" = None
+    picture: "PictureReading | None" = None
     """What was read in a screenshot."""
     named_file: str | None = None
     """The replay or screenshot that a table's row names. The board, the score and the tests are then that file's."""

@@ -1,9 +1,9 @@
-"""From pixels to a Reading: find the grid, read its cells, then look around it for the score."""
+"""From pixels to a PictureReading: find the grid, read its cells, then look around it for the score."""
 
 from exact2048.pictures.cells import read_cells
 from exact2048.pictures.grid import SIDES, Grid, find_grids
 from exact2048.pictures.pixels import Pixels
-from exact2048.pictures.reading import Number, Reading
+from exact2048.pictures.reading import Number, PictureReading
 from exact2048.pictures.score import read_score
 
 MAX_PIXELS = 25_000_000
@@ -14,17 +14,17 @@ _MOST_CELLS = 200
 Cells = tuple[tuple[Number, ...], ...]
 
 
-def read_pixels(pixels: Pixels) -> Reading:
+def read_pixels(pixels: Pixels) -> PictureReading:
     """Read a screenshot, given as the red, green and blue of each pixel, by row."""
     height, width, _ = pixels.shape
     boards = _boards(pixels)
     if not boards:
-        return Reading(width, height, problem="no board was found in the picture")
+        return PictureReading(width, height, problem="no board was found in the picture")
     grid, cells = boards[0]
     problem = _problem(grid, [other for other, _ in boards[1:]])
     if problem:
-        return Reading(width, height, problem=problem)
-    return Reading(width, height, cells, *read_score(pixels, grid))
+        return PictureReading(width, height, problem=problem)
+    return PictureReading(width, height, cells, *read_score(pixels, grid))
 
 
 def _boards(pixels: Pixels) -> list[tuple[Grid, Cells]]:

@@ -69,7 +69,7 @@ class Number:
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class PictureReading:
     """What a picture shows. It depends on the pixels alone: whether the score fits the board plays no part."""
 
     width: int
@@ -84,7 +84,7 @@ class Reading:
     """Why there are no cells, as a clause."""
 
     def __repr__(self) -> str:
-        return f"<Reading of a picture of {self.width}x{self.height} pixels>"
+        return f"<PictureReading of {self.width}x{self.height} pixels>"
 
     @property
     def board_doubts(self) -> tuple[str, ...]:
@@ -163,7 +163,7 @@ class Reading:
 class UnreadablePicture(InputError):
     """A picture that gets no verdict, with what could be read of it."""
 
-    def __init__(self, place: str, cause: str, remedy: str, reading: Reading) -> None:
+    def __init__(self, place: str, cause: str, remedy: str, reading: PictureReading) -> None:
         super().__init__(place, cause, remedy)
         self.args = (place, cause, remedy, reading)  # so that it survives pickling from a worker
         self.reading = reading

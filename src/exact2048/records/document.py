@@ -29,7 +29,7 @@ class Position:
     """The board as a person wrote it, where that may have another reading."""
     doubt: InputError | None = None
     """The question to ask in place of an accusation, where the reading may be wrong."""
-    picture: "pictures.Reading | None" = None
+    picture: "pictures.PictureReading | None" = None
     """What was read, if this comes from a screenshot."""
 
 

@@ -24,7 +24,7 @@ class Import:
 
     game: Imported
     remarks: tuple[str, ...]
-    picture: "pictures.Reading | None"
+    picture: "pictures.PictureReading | None"
 
     def store(self, library: Library, seed: int | None = None) -> "Added":
         return Added(library.add(self.game, seed), self.remarks, self.picture)
@@ -35,7 +35,7 @@ class Added:
     view: View
     remarks: tuple[str, ...]
     """How the file was read."""
-    picture: "pictures.Reading | None"
+    picture: "pictures.PictureReading | None"
 
     @property
     def headline(self) -> str:

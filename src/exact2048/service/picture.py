@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from exact2048.errors import InputError
 from exact2048.forensics.pictures import check_picture
-from exact2048.pictures import Reading, UnreadablePicture
+from exact2048.pictures import PictureReading, UnreadablePicture
 from exact2048.pictures.reading import TYPE_THE_BOARD
 from exact2048.records import Position
 from exact2048.records.formats import picture
@@ -53,7 +53,7 @@ def unreadable_json(error: UnreadablePicture) -> dict[str, object]:
     }
 
 
-def _reading(data: bytes, name: str) -> Reading:
+def _reading(data: bytes, name: str) -> PictureReading:
     with within(name):
         return picture.read(data)
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True, slots=True)
 class ScoreAnswer:
     claim: Judgement
-    picture: "pictures.Reading | None" = None
+    picture: "pictures.PictureReading | None" = None
     """What was read, if the claim came as a picture."""
 
     @property
@@ -48,7 +48,7 @@ class ScoreAnswer:
 @dataclass(frozen=True, slots=True)
 class GapAnswer:
     comparison: Comparison
-    pictures: "tuple[pictures.Reading | None, ...]" = (None, None)
+    pictures: "tuple[pictures.PictureReading | None, ...]" = (None, None)
     """What was read of A and of B, where they came as pictures."""
 
     @property
@@ -141,7 +141,7 @@ def _with_score(name: str, document: Document, score: str | None) -> tuple[str, 
     )
 
 
-def _caveats(own: str, shown: "Sequence[pictures.Reading | None]") -> list[str]:
+def _caveats(own: str, shown: "Sequence[pictures.PictureReading | None]") -> list[str]:
     found = [own] if own else []
     if any(shown):
         from exact2048.pictures.reading import PICTURE_CAVEAT

@@ -13,7 +13,7 @@ from exact2048.rules import Board
 from exact2048.rules.notation import code_remarks, parse_size
 
 if TYPE_CHECKING:
-    from exact2048.pictures import Reading
+    from exact2048.pictures import PictureReading
 
 _AS_WALLS = "To take them as the walls of a formation, add --goal with the tile that you want to make."
 
@@ -65,7 +65,7 @@ def _names_a_file(text: str) -> bool:
     return text == "-" or os.path.lexists(text) or text.lower().endswith((".png", ".jpg", ".jpeg", ".webp"))
 
 
-def _read_file(path: str, json: bool) -> tuple[Board, "Reading | None"]:
+def _read_file(path: str, json: bool) -> tuple[Board, "PictureReading | None"]:
     from exact2048 import records
     from exact2048.pictures import UnreadablePicture
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact2048.errors import InputError
-from exact2048.pictures import Reading
+from exact2048.pictures import PictureReading
 from exact2048.pictures.reader import MAX_PIXELS, read_pixels
 from exact2048.records.document import Position
 from exact2048.records.refusals import damaged
@@ -21,12 +21,12 @@ def parse(data: bytes) -> Position:
     return position(read(data))
 
 
-def position(reading: Reading, name: str = "") -> Position:
+def position(reading: PictureReading, name: str = "") -> Position:
     score = reading.score.value if reading.score and not reading.score.doubtful else None
     return Position(reading.board(name), score, picture=reading)
 
 
-def read(data: bytes) -> Reading:
+def read(data: bytes) -> PictureReading:
     return read_pixels(decode(data))
 
 

@@ -11,11 +11,12 @@ import sys
 from pathlib import Path
 
 TRAINING = (
-    "3270 adf-gillius agave anonymous-pro b612 bebas-neue cantarell cherrybomb comfortaa comic-neue courier-prime "
-    "crosextra-caladea dejavu-core dejavu-extra dosis dotgothic16 fantasque-sans firacode freefont-ttf gemunu-libre go "
-    "humor-sans inconsolata inter jetbrains-mono jura lato league-spartan lemonada liberation2 nanum ocr-b open-sans "
-    "paratype play proggy quicksand roboto-slab roboto-unhinted sil-andika terminus tuffy urw-base35 wqy-microhei "
-    "wqy-zenhei yanone-kaffeesatz"
+    "3270 adf-gillius agave anonymous-pro b612 bebas-neue breip cantarell cherrybomb comfortaa comic-neue compagnon "
+    "courier-prime crosextra-caladea dejavu-core dejavu-extra dosis dotgothic16 eurofurence fantasque-sans firacode "
+    "freefont-ttf gemunu-libre go hack humor-sans inconsolata inter jetbrains-mono jura klee lato league-mono "
+    "league-spartan lemonada liberation2 millimetre monofur monoid mplus nanum ocr-a ocr-b oldstandard open-sans "
+    "osifont paratype pc play proggy quicksand roboto-slab roboto-unhinted routed-gothic rufscript sil-andika spleen "
+    "terminus tomsontalks tuffy urw-base35 vollkorn wqy-microhei wqy-zenhei yanone-kaffeesatz yusei-magic"
 ).split()
 TESTING = "allerta cabin clear-sans crosextra-carlito hermit karla manrope mononoki national-park oxygen sora".split()
 """Clear Sans is the original's font."""

@@ -6,6 +6,7 @@ import io
 import random
 import string
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -73,18 +74,20 @@ def _font(path: Path, size: int) -> ImageFont.FreeTypeFont:
 
 
 @cache
-def _glyph(path: Path, size: int, sign: str, bold: int) -> tuple[Image.Image, float]:
+def _glyph(path: Path, size: int, sign: str, bold: int, hollow: bool) -> tuple[Image.Image, float]:
     font, image = _font(path, size), Image.new("L", (2 * size, 2 * size))
-    ImageDraw.Draw(image).text((size // 4, 1.4 * size), sign, 255, font, "ls", stroke_width=bold)
+    place, fill = (size // 4, 1.4 * size), 0 if hollow else 255
+    ImageDraw.Draw(image).text(place, sign, fill, font, "ls", stroke_width=bold, stroke_fill=255)
     return image, font.getlength(sign) + bold
 
 
 def _drawn(text: str, path: Path, size: int, rng: random.Random) -> Image.Image:
-    bold = int(size > 30 and rng.random() < 0.25)
+    bold = int(size > 30 and rng.random() < 0.3)
+    hollow = bool(bold) and rng.random() < 0.25
     spacing = size * rng.choice([0, 0, 0, rng.uniform(-0.06, 0.15)])
     image, x = Image.new("L", ((len(text) + 2) * size * 5 // 4, 2 * size)), size / 4
     for sign in text:
-        glyph, advance = _glyph(path, size, sign, bold)
+        glyph, advance = _glyph(path, size, sign, bold, hollow)
         image.paste(255, (round(x), 0), glyph)
         x += advance + spacing
     left, top, right, bottom = image.getbbox() or (0, 0, 1, 1)
@@ -92,8 +95,24 @@ def _drawn(text: str, path: Path, size: int, rng: random.Random) -> Image.Image:
     return image.crop((left - margin, top - margin, right + margin, bottom + margin))
 
 
+def _bent(image: Image.Image, size: int, rng: random.Random) -> Image.Image:
+    """With the waist of the signs moved, as it differs from font to font."""
+    width, height = image.size
+    cuts = [0, round(0.4 * height), round(0.6 * height), height]
+    rise = rng.uniform(-0.07, 0.07) * size
+    moves = [(0, 0), *((rng.uniform(-0.04, 0.04) * size, rise + rng.uniform(-0.02, 0.02) * size) for _ in "ab"), (0, 0)]
+    ends = [(cut, x, cut + y) for cut, (x, y) in zip(cuts, moves, strict=True)]
+    mesh = [
+        ((0, top, width, bottom), (x0, y0, x1, y1, width + x1, y1, width + x0, y0))
+        for (top, x0, y0), (bottom, x1, y1) in pairwise(ends)
+    ]
+    return image.transform(image.size, Image.Transform.MESH, mesh, Image.Resampling.BILINEAR)
+
+
 def _degraded(image: Image.Image, size: int, rng: random.Random) -> np.ndarray:
     """Ink from 0 to 1."""
+    if size > 30 and rng.random() < 0.35:
+        image = _bent(image, size, rng)
     if rng.random() < 0.06:
         slant = rng.uniform(0.1, 0.22)
         shear = (1, slant, -slant * image.height / 2, 0, 1, 0)

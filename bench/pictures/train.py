@@ -1,4 +1,4 @@
-"""Rebuild the weights of the network that reads pictures. Needs PyTorch, and takes about ten minutes on one core.
+"""Rebuild the weights of the network that reads pictures. Needs PyTorch, and takes about 15 minutes on one core.
 
 python bench/pictures/fonts.py FOLDER
 PYTHONPATH=src:bench python -m pictures.train FOLDER

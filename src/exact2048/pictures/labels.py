@@ -11,16 +11,19 @@ class Kind(Enum):
     SCORE = "score"
     OTHER = "other"
     """A best score, a count of moves, a clock and the like."""
+    UNCLEAR = "unclear"
+    """Some score, with a word that is not known."""
 
 
 SCORE_WORDS = (
     "score scores points pts punkte punktzahl puntos puntaje puntuación pontos pontuação punteggio punti wynik "
-    "punkty skor puan poäng pisteet điểm счёт очки рахунок 分数 分數 得分 积分 总分 当前分 得点 スコア 점수"
+    "punkty punten skor puan poäng pisteet điểm счёт очки баллы рахунок "
+    "分数 分數 得分 积分 总分 成绩 当前分 得点 スコア 점수"
 ).split()
 OTHER_WORDS = (
     "best high highest highscore hiscore hi top max record rekord récord bester meilleur mejor melhor recorde "
-    "migliore last previous average target goal next moves move steps step turns time timer level tile undo undos "
-    "retries sum seed depth rank speed coins лучший рекорд ход "
+    "migliore last previous avg mean average target goal next moves move steps step turns time timer level "
+    "tile undo undos retries sum seed depth rank speed coins лучший рекорд ход "
     "最高 最佳 最大 历史 记录 纪录 步 时间 目标 ベスト ハイ 최고"
 ).split()
 NEUTRAL_WORDS = "your my current total final game the is 当前 本局".split()
@@ -57,7 +60,7 @@ def kind_of(phrase: str) -> Kind | None:
         joined = joined.removeprefix(neutral).removesuffix(neutral)
     if any(_is(word, score) for word in (joined, "".join(words)) for score in _SCORES):
         return Kind.SCORE
-    return Kind.OTHER if "score" in joined else None
+    return Kind.UNCLEAR if "score" in joined else None
 
 
 def _is(word: str, known: str) -> bool:

@@ -53,7 +53,7 @@ def main() -> None:
     commands = parser.add_subparsers(dest="command", required=True)
     commands.add_parser("read").add_argument("folders", type=Path, nargs="+")
     rendering = commands.add_parser("render")
-    rendering.add_argument("kind", choices=["rendered", "edited", "covered"])
+    rendering.add_argument("kind", choices=["rendered", "edited", "covered", "covered-edited"])
     rendering.add_argument("count", type=int)
     rendering.add_argument("folder", type=Path)
     rendering.add_argument("--original", type=Path, required=True)

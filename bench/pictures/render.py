@@ -2,16 +2,18 @@
 
 import base64
 import io
+import math
 import random
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from PIL import Image
-from playwright.sync_api import Page, sync_playwright
+from PIL import Image, ImageChops
+from playwright.sync_api import CDPSession, Page, sync_playwright
 
 from exact2048.rules.identity import Terms
 from pictures.fonts import TESTING, font_files
@@ -20,6 +22,7 @@ from tests.web.serving import Server
 _FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-gpu", "--disable-sync"]
 _SCREENS = [(1280, 800, 1), (1440, 900, 1), (700, 860, 1), (640, 820, 1.5), (390, 760, 2), (360, 700, 2.5)]
 """Width, height and pixels to a point."""
+_PHONES = [(390, 760, 2), (360, 700, 2.5), (393, 700, 3)]
 _THEMES = ["none"] * 4 + ["invert(1) hue-rotate(180deg)", "hue-rotate(150deg)", "grayscale(1)", "hue-rotate(270deg)"]
 
 _PREPARE = """async (fonts) => {
@@ -74,19 +77,19 @@ class Picture(NamedTuple):
 
 
 def render(kind: str, count: int, seed: int, original: Path, fonts: Path) -> Iterator[Picture]:
-    """`kind` is "rendered", "edited", or "covered", where the original's message lies over digits."""
+    """`kind` is "rendered", "edited", or "covered" or "covered-edited", for the original's message on a phone."""
     rng = random.Random(f"{kind} {seed}")
     files = [path for family in TESTING for path in font_files(fonts, family) if "light" not in path.name.lower()]
     faces = {path.stem: base64.b64encode(path.read_bytes()).decode() for path in files}
     with _pages(original, faces) as page_for:
         for number in range(count):
-            ours, screen = kind != "covered" and rng.random() < 0.4, rng.choice(_SCREENS)
+            if kind.startswith("covered"):
+                yield _covered(rng, number, page_for, edited=kind == "covered-edited")
+                continue
+            ours, screen = rng.random() < 0.4, rng.choice(_SCREENS)
             side = rng.choice([3, 4, 4, 4, 4, 4, 4, 5, 6, 7, 8] if screen[0] > 520 or ours else [3, 4, 4, 4, 5])
             clear_of_digits = side == 4 and screen[0] > 520
-            if kind == "covered" and clear_of_digits:
-                side = rng.choice([3, 5, 6])
-            overlays = ["game-over", "game-won"] * (clear_of_digits and not ours) + [""]
-            overlay = rng.choice(["game-over", "game-won"] if kind == "covered" else overlays)
+            overlay = rng.choice(["game-over", "game-won"] * (clear_of_digits and not ours) + [""])
             rows, score = _position(rng, side, full=overlay == "game-over")
             shown, best = [list(row) for row in rows], rng.choice([score, score + 4 * rng.randrange(50_000)])
             if kind == "edited":
@@ -98,7 +101,34 @@ def render(kind: str, count: int, seed: int, original: Path, fonts: Path) -> Ite
             bottom = page.evaluate(_DRAW_OURS if ours else _DRAW_ORIGINAL, state | {"font": font, "theme": theme})
             data, how = _sent(rng, _screenshot(page, screen, bottom))
             name = "_".join(map(str, [f"{number:04}", "ours" if ours else "original", screen[0], font, overlay, how]))
-            yield Picture(name, data, "/".join(",".join(map(str, row)) for row in shown), score)
+            yield Picture(name, data, _text(shown), score)
+
+
+def _covered(rng: random.Random, number: int, page_for: Callable[..., Page], edited: bool) -> Picture:
+    """The original as it is, on a phone. An edit changes a number under the message, and leaves the tile's colour."""
+    screen, overlay = rng.choice(_PHONES), rng.choice(["game-over", "game-won"])
+    page = page_for(False, screen)
+
+    def shot(shown: list[list[int]]) -> Image.Image:
+        state = {"rows": rows, "shown": shown, "score": score, "best": score, "overlay": overlay}
+        bottom = page.evaluate(_DRAW_ORIGINAL, state | {"font": "ClearSans-Bold", "theme": "none"})
+        return _screenshot(page, screen, bottom)
+
+    while True:
+        rows, score = _position(rng, 4, full=overlay == "game-over")
+        image = honest = shot(shown := [list(row) for row in rows])
+        r, c = rng.choice([1, 2]), rng.randrange(4)
+        if edited and rows[r][c]:
+            shown[r][c] = rng.choice([_neighbour(rows[r][c]), _one_digit_changed(rng, rows[r][c])])
+            image = shot(shown)
+        shows = ImageChops.difference(image, honest).convert("L").getextrema()[1] > 8  # a button can hide it all
+        if shows or not edited:
+            data, how = _sent(rng, image)
+            return Picture(f"{number:04}_{screen[0]}_{overlay}_{how}", data, _text(shown), score)
+
+
+def _text(rows: list[list[int]]) -> str:
+    return "/".join(",".join(map(str, row)) for row in rows)
 
 
 @contextmanager
@@ -122,10 +152,17 @@ def _pages(original: Path, faces: dict[str, str]):
 
 
 def _screenshot(page: Page, screen: tuple[int, int, float], bottom: float) -> Image.Image:
-    width, height, _ = screen
-    clip = {"x": 0, "y": 0, "width": width, "height": max(height, bottom + 20)}
-    data = page.screenshot(clip=clip, full_page=bottom + 20 > height, caret="initial")
-    return Image.open(io.BytesIO(data)).convert("RGB")
+    """Chromium's own command can be told to compress lightly, and Playwright's cannot."""
+    width, height, density = screen
+    clip = {"x": 0, "y": 0, "width": width, "height": max(height, math.ceil(bottom) + 20), "scale": density}
+    options = {"clip": clip, "captureBeyondViewport": bottom + 20 > height, "optimizeForSpeed": True}
+    data = _session(page).send("Page.captureScreenshot", options)["data"]
+    return Image.open(io.BytesIO(base64.b64decode(data))).convert("RGB")
+
+
+@cache
+def _session(page: Page) -> CDPSession:
+    return page.context.new_cdp_session(page)
 
 
 def _position(rng: random.Random, side: int, full: bool) -> tuple[list[list[int]], int]:
@@ -146,11 +183,15 @@ def _edit(rng: random.Random, rows: list[list[int]], shown: list[list[int]], sco
         return _one_digit_changed(rng, score)
     r, c = rng.choice([(r, c) for r, row in enumerate(rows) for c, tile in enumerate(row) if tile])
     tile = rows[r][c]
-    other = tile // 2 if len(str(2 * tile)) > len(str(tile)) and tile > 2 else 2 * tile
+    other = _neighbour(tile)
     shown[r][c] = _one_digit_changed(rng, tile) if how == "digit" else other
     if how == "tile":
         rows[r][c] = other
     return score
+
+
+def _neighbour(tile: int) -> int:
+    return tile // 2 if len(str(2 * tile)) > len(str(tile)) and tile > 2 else 2 * tile
 
 
 def _one_digit_changed(rng: random.Random, number: int) -> int:

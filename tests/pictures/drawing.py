@@ -54,3 +54,49 @@ def smudged(image):
     """With a blot on the 32 of BOARD."""
     ImageDraw.Draw(image).ellipse((335, 445, 372, 480), "#504840")
     return image
+
+
+def terminal(board, empty=".", frame=False):
+    """Bare numbers, lined up on the right, as a terminal prints them."""
+    image = Image.new("RGB", (640, 360), "black")
+    draw, font = ImageDraw.Draw(image), ImageFont.load_default(20)
+    draw.text((60, 30), f"Score: {SCORE}", "white", font)
+    for r, row in enumerate(board.split("/")):
+        for c, tile in enumerate(row.split(",")):
+            draw.text((120 + 70 * c, 130 + 40 * r), empty if tile == "0" else tile, "white", font, "rs")
+    if frame:
+        draw.rectangle((66, 92, 350, 272), outline="white")
+    return image
+
+
+ORIGINAL = {0: "#cdc1b4", 2: "#eee4da", 4: "#ede0c8", 8: "#f2b179", 16: "#f59563", 32: "#f67c5f", 64: "#f65e3b"}
+ORIGINAL |= {128: "#edcf72", 256: "#edcc61", 4096: "#3c3a32"}
+ENDED = "2,4,8,2/8,64,4,16/4,8,16,2/32,64,128,256"
+ENDED_SCORE = 3384
+"""T - W = 3484 for these tiles, so this is the score with 25 spawned 4s."""
+
+
+def phone(board=ENDED, shown=None, score=ENDED_SCORE, won=False, colours=ORIGINAL):
+    """The original's layout on a phone, with its message over the second row and a button over the third.
+
+    The tiles have the colours of `board` and the numbers of `shown`. A point is two pixels.
+    """
+    image = Image.new("RGB", (640, 800), "#faf8ef")
+    draw = ImageDraw.Draw(image)
+    draw.rectangle((340, 60, 600, 170), "#bbada0")
+    write(image, (470, 88), "SCORE", 26, "#eee4da")
+    write(image, (470, 135), str(score), 50, "white")
+    draw.rectangle((40, 200, 599, 759), "#bbada0")
+    tiles, numbers = (text.replace("/", ",").split(",") for text in (board, shown or board))
+    for n, (tile, number) in enumerate(zip(map(int, tiles), numbers, strict=True)):
+        left, top = 60 + n % 4 * 135, 220 + n // 4 * 135
+        draw.rectangle((left, top, left + 114, top + 114), colours[tile])
+        size = 70 if tile < 128 else 50 if tile < 1024 else 20
+        write(image, (left + 57, top + 57), number if tile else "", size, "#776e65" if tile < 8 else "#f9f6f2")
+    veil, words, colour = ("#edc22e", "You win!", "#f9f6f2") if won else ("#eee4da", "Game over!", "#776e65")
+    place = (40, 200, 600, 760)
+    image.paste(Image.blend(image.crop(place), Image.new("RGB", (560, 560), veil), 0.5), place)
+    write(image, (320, 410), words, 60, colour)
+    draw.rectangle((220, 500, 438, 580), "#8f7a66")
+    write(image, (329, 540), "Try again", 36, "#f9f6f2")
+    return image

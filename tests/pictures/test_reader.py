@@ -4,12 +4,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 from scipy import ndimage
 
 from exact2048.pictures.pixels import regions
 from exact2048.records.formats import picture
-from tests.pictures.drawing import BOARD, DARK, SCORE, encoded, screenshot, smudged, write
+from tests.pictures.drawing import BOARD, DARK, SCORE, encoded, screenshot, smudged, terminal, write
 
 SCREENSHOTS = Path(__file__).parents[2].parent / "shared" / "screenshots"
 
@@ -134,3 +134,53 @@ def test_a_score_does_not_run_into_the_best_score_close_beside_it():
         write(image, (x, 90), label, 14)
         write(image, (x, 120), number, 26)
     assert sure(read(image)) == (BOARD, 453612)
+
+
+@pytest.mark.parametrize("style", [{"empty": "."}, {"empty": "0"}, {"empty": "", "frame": True}])
+@pytest.mark.parametrize("board", [BOARD, "0,0,0,0/2,4,8,0/4,8,16,0/8,16,1024,0"])
+def test_a_terminal_s_bare_numbers_are_read(board, style):
+    assert sure(read(terminal(board, **style))) == (board, SCORE)
+
+
+def test_bare_numbers_are_refused_if_nothing_shows_how_far_the_board_goes():
+    assert read(terminal("0,0,0,0/2,4,8,0/4,8,16,0/8,16,32,0", empty="")).problem
+
+
+@pytest.mark.parametrize("size, drop", [(15, 0), (170, 18)])
+def test_tiny_digits_and_huge_ones_are_not_taken_for_empty_cells(size, drop):
+    image = screenshot("0,0,0,0/0,0,0,0/0,0,0,0/0,0,0,0").resize((840, 1020))
+    for x, tile in (157, "2"), (332, "8"), (508, "4"):
+        write(image, (x, 337 + drop), tile, size)
+    assert sure(read(image)) == ("2,8,4,0/0,0,0,0/0,0,0,0/0,0,0,0", SCORE)
+
+
+def test_a_score_with_an_unknown_word_before_it_is_doubtful_and_not_missing():
+    assert read(screenshot(boxes=[("Team score", SCORE)])).score.doubtful
+
+
+def test_an_average_score_is_not_the_score():
+    assert sure(read(screenshot(boxes=[("Avg. score", 2480)]))) == (BOARD, None)
+
+
+def test_a_number_in_brackets_is_a_score_with_no_label():
+    image = screenshot(boxes=[])
+    write(image, (120, 120), "[1320]", 30)
+    reading = read(image)
+    assert (reading.score.value, reading.labelled) == (SCORE, False)
+
+
+def test_a_formula_about_the_score_is_no_rival_to_it():
+    image = screenshot()
+    write(image, (440, 100), "score=T", 13)
+    assert sure(read(image)) == (BOARD, SCORE)
+
+
+@pytest.mark.parametrize("left", range(536, 584, 8))
+def test_widely_spaced_digits_far_from_the_board_lose_none_of_their_number(left):
+    image = terminal(BOARD).crop((0, 80, 800, 360))
+    draw, font = ImageDraw.Draw(image), ImageFont.load_default(20)
+    draw.text((left - 70, 40), "Score:", "white", font)
+    for n, digit in enumerate("1320"):
+        draw.text((left + 15 * n, 40), digit, "white", font)
+    score = read(image).score
+    assert score is None or score.doubtful or score.value == SCORE

@@ -3,7 +3,7 @@
 from exact2048.forensics.claims import judge_claim
 from exact2048.forensics.verdict import Verdict
 from exact2048.pictures import UnreadablePicture
-from exact2048.pictures.reading import clauses
+from exact2048.pictures.reading import TYPE_THE_BOARD, clauses
 from exact2048.records import Position
 from exact2048.rules import Board
 
@@ -13,11 +13,16 @@ _TYPE_THE_SCORE = "Type the score beside the picture, as in: exact2048 score PIC
 def check_picture(position: Position, name: str = "") -> None:
     """Raise UnreadablePicture if `position` was read from a picture and its score is in doubt."""
     reading = position.picture
-    if reading is None or reading.score is None or reading.score.typed:
+    if reading is None or reading.score is None:
         return
     if position.score is None:
         raise UnreadablePicture(name, clauses(reading.doubts), _TYPE_THE_SCORE, reading)
     if _fits(position.board, position.score):
+        return
+    if reading.covered:
+        cause = f"the score {position.score:,} does not fit the board, but a message covers the digits of some tiles"
+        raise UnreadablePicture(name, cause, TYPE_THE_BOARD, reading)
+    if reading.score.typed:
         return
     if _fits(position.board, 2 * position.score):
         cause = (

@@ -9,12 +9,15 @@ from exact2048.pictures.grid import Grid
 from exact2048.pictures.ink import MARKED, line_of, separate
 from exact2048.pictures.network import Floats, Spelling, spell
 from exact2048.pictures.pixels import Mask, Pixels, bounds, distance, planes, regions, spread, usual_colour
-from exact2048.pictures.reading import Box, Number
+from exact2048.pictures.reading import Box, Cells, Number
 from exact2048.rules.limits import TILES
 
 _WORKING_SIDE = 64
 _FAINTEST_TEXT = 7.0
 _SMALLEST_TEXT = 6
+_SMALL_TEXT = 12
+"""Text that shrinking leaves lower than this is looked at again, more closely."""
+_HAIRLINE = 0.25
 _SURE = 0.8
 
 
@@ -31,16 +34,26 @@ class _Cell(NamedTuple):
     """Whether something lies where it could hide digits."""
 
 
-def read_cells(pixels: Pixels, grid: Grid) -> tuple[tuple[Number, ...], ...]:
-    cells = [_look_at(pixels, grid.cell(*place)) for place in grid.places]
+class _Look(NamedTuple):
+    """A way to look for a cell's text."""
+
+    edge: float = 0.38
+    """The colour of the text is taken from the cell without this share at its top and at its bottom."""
+    lighter: bool | None = None
+    """Whether the text is lighter than the cell, if that is not to be found out."""
+    marked: float = MARKED
+
+
+def read_cells(pixels: Pixels, grid: Grid) -> Cells:
+    look = _Look()
+    cells = [_look_at(pixels, grid.cell(*place), look) for place in grid.places]
     if sum(cell.line is not None for cell in cells) < 2:  # the numbers are not in the middle
-        cells = [_look_at(pixels, cell.box, 0.12) for cell in cells]
+        look = _Look(edge=0.12)
+        cells = [_look_at(pixels, cell.box, look) for cell in cells]
     numbers = _numbers(cells)
     for n, (cell, number) in enumerate(zip(cells, numbers, strict=True)):
-        if cell.contrast and (number.value is None or cell.line is None):  # perhaps only the digits' shadow was seen
-            other = _look_at(pixels, cell.box, lighter=not cell.lighter)
-            if other.line is not None and not other.covered and (found := _numbers([other])[0]).value:
-                cells[n], numbers[n] = other, found
+        if cell.contrast and (number.value is None or cell.line is None):
+            cells[n], numbers[n] = _second_look(pixels, cell, look) or (cell, number)
     for n in _speckled(cells, numbers):
         cells[n], numbers[n] = _Cell(cells[n].box, cells[n].colour), Number(0, cells[n].box)
     numbers = _compared(cells, numbers)
@@ -53,10 +66,19 @@ def _numbers(cells: list[_Cell]) -> list[Number]:
     return [Number(0, cell.box, cell.covered) if cell.line is None else _tile(cell, next(spellings)) for cell in cells]
 
 
-def _look_at(pixels: Pixels, box: Box, edge: float = 0.38, lighter: bool | None = None) -> _Cell:
-    """The colour of the text is taken from the cell without a share `edge` at its top and at its bottom."""
+def _second_look(pixels: Pixels, cell: _Cell, look: _Look) -> tuple[_Cell, Number] | None:
+    """Perhaps only the digits' shadow was seen, or their hairlines were too faint to hold them together."""
+    for other_look in look._replace(lighter=not cell.lighter), look._replace(marked=_HAIRLINE):
+        other = _look_at(pixels, cell.box, other_look)
+        if other.line is not None and not other.covered and (found := _numbers([other])[0]).value:
+            return other, found
+    return None
+
+
+def _look_at(pixels: Pixels, box: Box, look: _Look, shrink: int = 0) -> _Cell:
+    shrink, edge = shrink or max(1, int(box.height // _WORKING_SIDE)), look.edge
     inset = 1 + 0.02 * box.height
-    colours = planes(pixels, box.grown(-inset, -inset), max(1, int(box.height // _WORKING_SIDE)))
+    colours = planes(pixels, box.grown(-inset, -inset), shrink)
     _, height, width = colours.shape
     colour = usual_colour(colours)
     cell = _Cell(box, colour)
@@ -64,15 +86,17 @@ def _look_at(pixels: Pixels, box: Box, edge: float = 0.38, lighter: bool | None 
     sample = differences[:, round(edge * height) : round((1 - edge) * height), width // 10 : width - width // 10]
     if not sample.size:
         return cell._replace(covered=True)
-    ink = separate(differences, sample, lighter)
+    ink = separate(differences, sample, look.lighter)
     if ink.contrast < _FAINTEST_TEXT:
         return cell
 
     cell = cell._replace(lighter=ink.lighter)
     foreign = ink.other > max(0.6, 14 / ink.contrast)
-    text, intruding = _text_and_rest((ink.amount > MARKED) & ~foreign)
+    text, intruding = _text_and_rest((ink.amount > look.marked) & ~foreign)
     found = bounds(text)
-    if found is None or found.height < max(_SMALLEST_TEXT - 1, 0.07 * height):  # a dot or a dash marks an empty cell
+    if found and found.height < _SMALL_TEXT and shrink > 1:
+        return _look_at(pixels, box, look, shrink // 2)
+    if found is None or _is_dot(text, found):
         centre = intruding[round(0.3 * height) : round(0.7 * height), round(0.25 * width) : round(0.75 * width)]
         return cell._replace(contrast=ink.contrast * bool(centre.mean() > 0.03))
     near = found.grown(0.6 * found.height, -0.15 * found.height)
@@ -81,7 +105,7 @@ def _look_at(pixels: Pixels, box: Box, edge: float = 0.38, lighter: bool | None 
         max(width // 12, round(near.left)) : min(width - width // 12, round(near.right)),
     ]
     hiding = intruding | _text_and_rest(foreign)[1]
-    if lighter is not None:  # a shadow keeps close to its digits, and a message that lies over them does not
+    if look.lighter is not None:  # a shadow keeps close to its digits, and a message that lies over them does not
         reach = 1 + round(found.height / 7)
         hiding |= foreign & ~spread(text, reach, reach)
     return cell._replace(
@@ -92,6 +116,12 @@ def _look_at(pixels: Pixels, box: Box, edge: float = 0.38, lighter: bool | None 
     )
 
 
+def _is_dot(text: Mask, box: Box) -> bool:
+    """A dot or a dash marks an empty cell. A digit, however small, has gaps."""
+    solid = text.sum() > 0.7 * box.width * box.height
+    return box.height < _SMALLEST_TEXT - 1 or bool(solid and box.height < 0.07 * len(text))
+
+
 def _text_and_rest(marked: Mask) -> tuple[Mask, Mask]:
     """The marks that stand on one line inside the cell, and those that reach in from outside."""
     height, width = marked.shape
@@ -99,7 +129,9 @@ def _text_and_rest(marked: Mask) -> tuple[Mask, Mask]:
     joined[:, 1:-1] |= marked[:, :-2]
     parts = regions(joined)
     left, top, right, bottom = parts.boxes.T
-    outside = (top == 0) | (bottom == height) | ((left == 0) | (right == width)) & (bottom - top > 0.7 * height)
+    large = (top < 0.3 * height) & (bottom > 0.7 * height) & (bottom - top < height) & (left > 0) & (right < width)
+    outside = ((top == 0) | (bottom == height)) & ~large
+    outside |= ((left == 0) | (right == width)) & (bottom - top > 0.7 * height)
     outside |= ((left == 0) | (right == width)) & (right - left <= 1 + 0.04 * width)
     inside = ~outside & (bottom > 0.2 * height) & (top < 0.8 * height) & (parts.areas > 2)
     if inside.any():

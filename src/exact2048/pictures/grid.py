@@ -97,13 +97,18 @@ class _Edges:
 
 def find_grids(pixels: Pixels) -> list[Grid]:
     """What may be a board, the best supported first. Several may be views of the same board."""
-    shrink = int(np.ceil(np.sqrt(pixels.shape[0] * pixels.shape[1] / _WORKING_PIXELS)))
+    shrink = working_shrink(pixels)
     if min(pixels.shape[:2]) // shrink < _SMALLEST_CELL:
         return []
     across, down = edges(planes(pixels, shrink=shrink))
     drawn = _Edges(across, down)
     grids = [grid for lattice in _lattices(_patches(np.maximum(across, down))) for grid in _extents(*lattice, drawn)]
     return sorted((grid.scaled(shrink) for grid in grids), key=_promise, reverse=True)
+
+
+def working_shrink(pixels: Pixels) -> int:
+    """How many times smaller a picture is made, to be searched quickly."""
+    return int(np.ceil(np.sqrt(pixels.shape[0] * pixels.shape[1] / _WORKING_PIXELS)))
 
 
 def _promise(grid: Grid) -> float:

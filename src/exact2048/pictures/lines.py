@@ -57,7 +57,7 @@ def read_lines(pixels: Pixels, grid: Grid) -> list[tuple[Line, Spelling]]:
         if box.height >= 6 and 0.2 < box.width / box.height < 28 and columns < _MOST_COLUMNS and not is_piece:
             found = _cut_out(pixels, box)
             found += [line for rest in _remainders(box, found) for line in _cut_out(pixels, rest, tries=0)]
-            lines += found
+            lines += [_flawed_at_ends(line, around, pixels.shape[1]) for line in found]
             columns += sum(16 + 14 * line.box.width / line.box.height for line in found)
     return _distinct(list(zip(lines, spell([line_of(line.amount, line.inner) for line in lines]), strict=True)))
 
@@ -65,6 +65,14 @@ def read_lines(pixels: Pixels, grid: Grid) -> list[tuple[Line, Spelling]]:
 def gap(a: Box, b: Box) -> float:
     """The distance between the nearest points of two boxes."""
     return float(np.hypot(max(0, a.left - b.right, b.left - a.right), max(0, a.top - b.bottom, b.top - a.bottom)))
+
+
+def _flawed_at_ends(line: Line, searched: Box, width: int) -> Line:
+    """A line may go on where the search ends, if the picture does not end there too."""
+    box = line.box
+    ends = [(box.left, searched.left), (box.right, searched.right)]
+    open_ends = [x for x, limit in ends if min(limit, width - limit) > box.height > abs(x - limit) / 1.5]
+    return line._replace(flaws=line.flaws + open_ends)
 
 
 def _is_within(box: Box, other: Box) -> bool:
@@ -168,8 +176,9 @@ def _cut_out(pixels: Pixels, box: Box, tries: int = 6) -> list[Line]:
     stop = min((n for n in np.flatnonzero(walls).tolist() if n >= x1 - 2), default=width)
     text[:, :start] = text[:, stop:] = False
     level &= bottoms - tops > 0.5 * (y1 - y0)
-    more_left = start == 0 and left > 0 and bool((level & (lefts < 0.25 * x0)).any())
-    more_right = stop == width and outer.right < pixels.shape[1] and bool((level & (rights > width - 0.25 * x0)).any())
+    space = 0.45 * (y1 - y0)  # between two digits, at the most
+    more_left = start == 0 and left > 0 and bool((level & (lefts < space)).any())
+    more_right = stop == width and outer.right < pixels.shape[1] and bool((level & (rights > width - space)).any())
     if (more_left or more_right) and tries:  # the line goes on, and a number must never lose a digit
         wider = box._replace(left=box.left - more_left * box.height, right=box.right + more_right * box.height)
         return _cut_out(pixels, wider, tries - 1)

@@ -53,14 +53,14 @@ class Spelling(NamedTuple):
 def normalised(ink: Floats, top: float, bottom: float, stretch: float = 1.0) -> Floats:
     """A line as the network takes it. `ink` is 0 for background and 1 for text, which fills `top` to `bottom`."""
     scale = (HEIGHT - 2) / (bottom - top)
-    down = _resampling(ink.shape[0], top - 1 / scale, scale, HEIGHT)
+    down = resampling(ink.shape[0], top - 1 / scale, scale, HEIGHT)
     width = ink.shape[1] * scale * stretch
     steps = int(np.ceil((width + 2 * MARGIN) / STRIDE))
-    across = _resampling(ink.shape[1], -MARGIN / scale / stretch, scale * stretch, steps * STRIDE)
+    across = resampling(ink.shape[1], -MARGIN / scale / stretch, scale * stretch, steps * STRIDE)
     return down @ ink @ across.T
 
 
-def _resampling(size: int, start: float, scale: float, count: int) -> Floats:
+def resampling(size: int, start: float, scale: float, count: int) -> Floats:
     """The matrix of a triangular filter. What lies outside the source counts as 0."""
     reach = max(1.0, 0.8 / scale)
     centres = start + (np.arange(count) + 0.5) / scale - 0.5

@@ -24,10 +24,10 @@ def planes(pixels: Pixels, box: Box | None = None, shrink: int = 1) -> Floats:
         left, top, right, bottom = (max(0, round(side)) for side in box)
         pixels = pixels[top:bottom, left:right]
     height, width = pixels.shape[0] // shrink, pixels.shape[1] // shrink
-    rows = pixels[: height * shrink, : width * shrink].reshape(height, shrink, width * shrink, 3)
-    summed = rows.sum(axis=1, dtype=np.float32).transpose(2, 0, 1)
-    red, green, blue = sum((summed[:, :, n::shrink] for n in range(1, shrink)), summed[:, :, ::shrink].copy())
-    return np.stack([r * red + g * green + b * blue for r, g, b in _COLOUR_SPACE / np.float32(shrink**2)])
+    pixels = pixels[: height * shrink, : width * shrink]
+    rows = sum((pixels[n::shrink] for n in range(1, shrink)), pixels[::shrink].astype(np.uint16))
+    weights = np.tile(_COLOUR_SPACE / np.float32(shrink**2), shrink)
+    return np.asarray(weights @ rows.reshape(-1, 3 * shrink).astype(np.float32).T).reshape(3, height, width)
 
 
 def distance(differences: Floats) -> Floats:

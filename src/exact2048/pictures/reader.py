@@ -1,9 +1,11 @@
 """From pixels to a PictureReading: find the grid, read its cells, then look around it for the score."""
 
+from exact2048.pictures.bare import find_bare_grids
 from exact2048.pictures.cells import read_cells
 from exact2048.pictures.grid import SIDES, Grid, find_grids
+from exact2048.pictures.message import read_under_message
 from exact2048.pictures.pixels import Pixels
-from exact2048.pictures.reading import Number, PictureReading
+from exact2048.pictures.reading import Cells, PictureReading
 from exact2048.pictures.score import read_score
 
 MAX_PIXELS = 25_000_000
@@ -11,27 +13,28 @@ MAX_PIXELS = 25_000_000
 _MOST_CELLS = 200
 """How many cells of rival grids are read at most."""
 
-Cells = tuple[tuple[Number, ...], ...]
-
 
 def read_pixels(pixels: Pixels) -> PictureReading:
     """Read a screenshot, given as the red, green and blue of each pixel, by row."""
     height, width, _ = pixels.shape
-    boards = _boards(pixels)
+    boards = _boards(pixels, find_grids(pixels)) or _boards(pixels, find_bare_grids(pixels))
     if not boards:
         return PictureReading(width, height, problem="no board was found in the picture")
     grid, cells = boards[0]
     problem = _problem(grid, [other for other, _ in boards[1:]])
     if problem:
         return PictureReading(width, height, problem=problem)
-    return PictureReading(width, height, cells, *read_score(pixels, grid))
+    score, labelled = read_score(pixels, grid)
+    if any(cell.doubtful for row in cells for cell in row):
+        cells = read_under_message(pixels, cells, score)
+    return PictureReading(width, height, cells, score, labelled)
 
 
-def _boards(pixels: Pixels) -> list[tuple[Grid, Cells]]:
+def _boards(pixels: Pixels, grids: list[Grid]) -> list[tuple[Grid, Cells]]:
     """The grids that hold tiles, the most convincing first."""
     boards: list[tuple[Grid, Cells]] = []
     allowed = _MOST_CELLS
-    for grid in find_grids(pixels):
+    for grid in grids:
         settled = any(_is_inside(grid, old) and _is_sure(old, cells) for old, cells in boards)
         if settled or len(grid.places) > allowed:
             continue

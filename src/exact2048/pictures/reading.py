@@ -8,6 +8,7 @@ from exact2048.rules import Board
 
 PICTURE_CAVEAT = "A picture proves nothing about how it was made: it can be edited, or show a game that was set up."
 TYPE_THE_BOARD = "Give a sharp screenshot of the whole board, or type the board"
+_BY_COLOUR = "The tiles under the message were told by their colour, and by what shows of their digits."
 
 
 class Box(NamedTuple):
@@ -57,6 +58,8 @@ class Number:
     doubtful: bool = False
     typed: bool = False
     """Whether the user gave this value, in place of the one read."""
+    covered: bool = False
+    """Whether a message hides some or all of the digits, so that the value rests on the tile's colour."""
 
     def __str__(self) -> str:
         if self.value is None:
@@ -68,13 +71,16 @@ class Number:
         return {"value": self.value, "box": box, "doubtful": self.doubtful, "typed": self.typed}
 
 
+Cells = tuple[tuple[Number, ...], ...]
+
+
 @dataclass(frozen=True, slots=True)
 class PictureReading:
     """What a picture shows. It depends on the pixels alone: whether the score fits the board plays no part."""
 
     width: int
     height: int
-    cells: tuple[tuple[Number, ...], ...] = ()
+    cells: Cells = ()
     """By row. Empty if no whole board was found."""
     score: Number | None = None
     """None if the picture shows no score."""
@@ -104,6 +110,11 @@ class PictureReading:
         if self.score and self.score.doubtful:
             return (*self.board_doubts, f"the score {_doubt(self.score)}")
         return self.board_doubts
+
+    @property
+    def covered(self) -> int:
+        """How many cells rest on their colour, because a message lies over their digits."""
+        return sum(cell.covered for row in self.cells for cell in row)
 
     def board(self, name: str = "") -> Board:
         """The board, if there is no doubt about it. `name` is the picture's, for the message if there is."""
@@ -138,6 +149,7 @@ class PictureReading:
             f"Read from the picture{doubtful}:",
             *("  " + "  ".join(word.rjust(width) for word in row) for row in words),
             f"  {self._score_line()}",
+            *([f"  {_BY_COLOUR}"] if self.covered else []),
         ]
 
     def _score_line(self) -> str:
@@ -182,6 +194,6 @@ def _doubt(number: Number) -> str:
 
 
 def _corrected(cell: Number | None, tile: int) -> Number:
-    if cell and not cell.doubtful and cell.value == tile:
+    if cell and not (cell.doubtful or cell.covered) and cell.value == tile:
         return cell
     return Number(tile, cell.box if cell else None, typed=True)

@@ -19,6 +19,8 @@ _FARTHEST = 6.5
 _CLOSE = 3.0
 """A figure paired at a larger cost may belong to something else, so it counts as having no label."""
 _UNITS = ("pts", "points")
+_QUALIFIER = re.compile("(?:best|high|hi|top|highest|max|last|avg|average),?(?: ?s(?:c|co|cor)?)?")
+"""The start of "score" may be read twice, with the word before it too."""
 _WHOLE_NUMBER = re.compile(
     r"[0-9]{1,9}|[1-9][0-9]{0,2}(?:(?:, ?[0-9]{3}){1,2}|(?: [0-9]{3}){1,2})|[1-9][0-9]{3},[0-9]{3}"
 )
@@ -37,6 +39,8 @@ class _Phrase(NamedTuple):
     line: Line
     spelling: Spelling
     steps: tuple[int, int]
+    is_stray: bool
+    """Whether it is one digit that may well be a letter or an "=" of the words beside it."""
 
     @property
     def value(self) -> int | None:
@@ -59,8 +63,9 @@ def read_score(pixels: Pixels, grid: Grid) -> tuple[Number | None, bool]:
         rivals = any(figure.value != best.value and cost < least + 1.2 for cost, figure in found)
         close = any(figure is best and _cost(label, best) < _CLOSE for label, figure in scores)
         return _number(best, unpaired, rivals), close
-    if any(gap(label.box, grid.box) < 0.5 * grid.box.height for label, _ in scores):
-        return Number(None, scores[0][0].box, doubtful=True), True
+    for label, kind in labels:
+        if kind is not Kind.OTHER and gap(label.box, grid.box) < 0.5 * grid.box.height:
+            return Number(None, label.box, doubtful=True), True
     bare = [figure for figure in unpaired if _may_be_score(figure, grid, phrases)]
     if not bare:
         return None, True
@@ -72,6 +77,7 @@ def _phrases(line: Line, spelling: Spelling) -> Iterator[_Phrase]:
     steps, text = spelling.steps, spelling.text
     if re.fullmatch(r"[0-9]+(?: [0-9]+)+", text) and max(map(len, text.split())) < 3:  # widely spaced digits
         steps, text = tuple(step for step, sign in zip(steps, text, strict=True) if sign != " "), text.replace(" ", "")
+    text = re.sub(r"^\?([0-9]+)\?$", r" \1 ", text)  # brackets
     scale = line.box.width / max(1, len(spelling.chances) - 2 * MARGIN / STRIDE)
     for match in _PHRASE.finditer(text):
         first, last = match.start(), match.end() - 1
@@ -80,7 +86,9 @@ def _phrases(line: Line, spelling: Spelling) -> Iterator[_Phrase]:
         left = max(line.box.left, line.box.left + (start - MARGIN / STRIDE) * scale)
         right = min(line.box.right, line.box.left + (stop - MARGIN / STRIDE) * scale)
         box = Box(left, line.box.top, right, line.box.bottom)
-        yield _Phrase(match[0], bool(match["figure"]), box, line, spelling, (start, stop))
+        is_stray = first == last > 0 and match[0].isdigit()
+        is_stray = is_stray and (text[first - 1].isalpha() or spelling.probability(match[0], start, stop) < _SURE)
+        yield _Phrase(match[0], bool(match["figure"]), box, line, spelling, (start, stop), is_stray)
 
 
 def _kind(phrase: _Phrase, phrases: list[_Phrase]) -> Kind | None:
@@ -88,9 +96,10 @@ def _kind(phrase: _Phrase, phrases: list[_Phrase]) -> Kind | None:
     kind, box = kind_of(phrase.text), phrase.box
     if kind is Kind.SCORE:
         for other in phrases:
-            before = abs(other.box.y - box.y) < 0.5 * box.height and 0 <= box.left - other.box.right < 1.5 * box.height
+            before = abs(other.box.y - box.y) < 0.5 * box.height and other.box.left < box.left
+            before &= box.left - other.box.right < 1.5 * box.height
             above = abs(other.box.x - box.x) < box.height and 0 <= box.top - other.box.bottom < 0.9 * box.height
-            if (before or above) and other.text in ("best", "high", "hi", "top", "highest", "max", "last"):
+            if (before or above) and _QUALIFIER.fullmatch(other.text):
                 return Kind.OTHER
     return kind
 
@@ -110,11 +119,16 @@ def _cost(label: _Phrase, figure: _Phrase) -> float:
     a, b = label.box, figure.box
     height = (a.height + b.height) / 2
     cost = gap(a, b) / height + 1.5 * float(distance(label.line.background - figure.line.background)[0, 0] > 12)
+    cost += 3 * figure.is_stray
     cost += 1.2 * (b.height < 0.9 * a.height and label.line is not figure.line and len(figure.text) == 1)  # a speck
     if min(a.bottom, b.bottom) - max(a.top, b.top) > 0.5 * min(a.height, b.height):
         if label.text in _UNITS and b.x < a.x:
             return cost
-        return min(cost, 1.5 + cost / 5) - 0.5 * (label.line is figure.line) if a.x < b.x else cost + 3
+        return (
+            min(cost, 1.5 + cost / 5 + 3 * figure.is_stray) - 0.5 * (label.line is figure.line)
+            if a.x < b.x
+            else cost + 3
+        )
     shift = min(abs(a.x - b.x), abs(a.left - b.left), abs(a.right - b.right)) / height
     title = figure.text == "2048" and b.y < a.y and cost > 1
     return cost + 1.5 * shift + (0.8 if b.y < a.y else 0) + _FARTHEST * title
@@ -130,7 +144,9 @@ def _may_be_score(figure: _Phrase, grid: Grid, phrases: list[_Phrase]) -> bool:
     """Whether a number with no label stands as a score would: alone, near the board, and not the game's name."""
     alone = not any(other is not figure and _on_one_line(other, figure) for other in phrases)
     near = grid.box.grown(0.1 * grid.box.width, 0.45 * grid.box.height).holds(figure.box)
-    return alone and near and figure.value not in (None, 2048) and _probability(figure) > _SURE
+    legible = figure.box.height >= _SMALLEST_DIGITS and figure.value not in (None, 2048)
+    legible &= figure.text != "000"  # a window's three round buttons
+    return alone and near and legible and (len(figure.text) > 2 or _probability(figure) > _SURE)
 
 
 def _on_one_line(a: _Phrase, b: _Phrase) -> bool:

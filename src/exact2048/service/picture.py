@@ -35,7 +35,8 @@ def describe_picture(data: bytes, name: str = "picture") -> dict[str, object]:
     except UnreadablePicture as error:
         reading, problem = error.reading, error
         if not reading.doubts:  # the score was read clearly, but must be confirmed
-            reading = replace(reading, score=reading.score and replace(reading.score, doubtful=True))
+            cells = tuple(tuple(replace(cell, doubtful=cell.covered) for cell in row) for row in reading.cells)
+            reading = replace(reading, cells=cells, score=reading.score and replace(reading.score, doubtful=True))
     assert reading
     return {**reading.as_json(), "problem": problem and _sentences(problem.cause, _PAGE_REMEDIES[bool(reading.cells)])}
 

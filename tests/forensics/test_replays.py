@@ -146,13 +146,13 @@ def test_a_bad_move_and_a_wrong_checkpoint_are_drawn():
 
 
 def test_the_identity_check_notices_wrong_scoring(monkeypatch):
-    slide_line = stepping.slide_line
+    slid = stepping._slid
 
     def halved(line):
-        tiles, gain, rest = slide_line(line)
-        return tiles, gain // 2, rest
+        tiles, gain = slid(line)
+        return tiles, gain // 2
 
-    monkeypatch.setattr(stepping, "slide_line", halved)
+    monkeypatch.setattr(stepping, "_slid", halved)
     with choice.preferring(False), pytest.raises(RuntimeError, match="identity fails"):
         audit_record(recorded())
 

@@ -1,9 +1,8 @@
 """The one sequential step of a replay: each board from the one before it."""
 
 from collections.abc import Callable, Iterator
-from functools import cache
-from operator import itemgetter
-from typing import Any, NamedTuple
+from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,25 +63,30 @@ def follow_in_python(
     rows: int, columns: int, moves: Bytes, parents: NDArray[np.int32], boards: Bytes, tallies: Integers
 ) -> int:
     """Play move i from state `parents[i]` into state i + 1, and return how many moves were legal."""
-    orders = [_line_order((rows, columns), direction) for direction in Direction]
-    states = [[1 << exponent if exponent else 0 for exponent in boards[0].tolist()]]
-    totals = [tallies[0].tolist()]
+    cuts = [_line_cuts((rows, columns), direction) for direction in Direction]
+    states, (scores, fours) = [bytearray(boards[0].tobytes())], tallies[:1].T.tolist()
     for direction, cell, four, parent in zip(*moves.tolist(), parents.tolist(), strict=True):
-        into_lines, cuts, into_rows = orders[direction]
-        before, (score, fours) = into_lines(states[parent]), totals[parent]
-        after: tuple[int, ...] = ()
-        for cut in cuts:
-            tiles, gain, _ = slide_line(before[cut])
-            after, score = after + tiles, score + gain
-        board = list(into_rows(after))
-        if after == before or board[cell]:
+        board, score = states[parent].copy(), scores[parent]
+        before = bytes(board)
+        for cut in cuts[direction]:
+            board[cut], gain = _slid(before[cut])
+            score += gain
+        if board == before or board[cell]:
             break
-        board[cell] = 2 << four
+        board[cell] = 1 + four
         states.append(board)
-        totals.append((score, fours + four))
-    boards[: len(states)] = np.maximum(np.frexp(np.array(states, np.float32))[1] - 1, 0)
-    tallies[: len(totals)] = totals
+        scores.append(score)
+        fours.append(fours[parent] + four)
+    boards[: len(states)] = np.frombuffer(b"".join(states), np.uint8).reshape(len(states), -1)
+    tallies[: len(states), 0], tallies[: len(states), 1] = scores, fours
     return len(states) - 1
+
+
+@lru_cache(maxsize=2**16)
+def _slid(exponents: bytes) -> tuple[bytes, int]:
+    """`slide_line` for a line of exponents, with its gain."""
+    tiles, gain, _ = slide_line(tuple(exponent and 1 << exponent for exponent in exponents))
+    return bytes(tile and tile.bit_length() - 1 for tile in tiles), gain
 
 
 def _follower(moves: int) -> Callable[[int, int, Bytes, NDArray[np.int32], Bytes, Integers], int]:
@@ -105,9 +109,11 @@ def _moves(record: Record) -> Bytes:
 
 
 @cache
-def _line_order(size: Size, direction: Direction) -> tuple[Callable[..., Any], list[slice], Callable[..., Any]]:
-    """How to list a flat board line by line, where to cut that list, and how to put it back."""
-    found = lines(size, direction)
-    order = [row * size[1] + column for line in found for row, column in line]
-    cuts = [slice(first, first + len(found[0])) for first in range(0, len(order), len(found[0]))]
-    return itemgetter(*order), cuts, itemgetter(*np.argsort(order).tolist())
+def _line_cuts(size: Size, direction: Direction) -> list[slice]:
+    """The slices of a flat board that are its `lines`."""
+    cuts = []
+    for line in lines(size, direction):
+        cells = [row * size[1] + column for row, column in line]
+        step = cells[1] - cells[0] if len(cells) > 1 else 1
+        cuts.append(slice(cells[0], cells[-1] + step if cells[-1] + step >= 0 else None, step))
+    return cuts

@@ -105,11 +105,13 @@ def policy(boards, legal):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--games", type=int, default=20_000, help="how many to learn from")
+    parser.add_argument("--steps", type=int, help="in place of --games: a step is 256 moves, or a quarter of a game")
     parser.add_argument("--seed", type=int, default=1, help="evaluate on another one")
     options = parser.parse_args()
+    games = options.games if options.steps is None else -(-options.steps // 4)
 
     weights = np.zeros(len(SHAPES) * TILE_KINDS**4, np.float32)
-    for indexes in np.array_split(np.arange(options.games), min(10, options.games)):
+    for indexes in np.array_split(np.arange(games), min(10, games)):
         mean = np.mean([learn_from_game(weights, np.uint64(options.seed), index) for index in indexes])
         print(f"games {indexes[0] + 1:>7,} to {indexes[-1] + 1:>7,}: mean score {mean:>7,.0f}", flush=True)
     np.savez_compressed(WEIGHTS, weights=weights)

@@ -31,6 +31,7 @@ from tests.web.pages import ask, store_library  # noqa: E402
 from tests.web.serving import Server  # noqa: E402
 
 MOVES = 40
+PAUSE_MILLISECONDS = 100  # between keys, as in very quick play: the last move is still being animated
 WATCH = """
   const times = (self.times = { moves: [] });
   let pressed = null;
@@ -79,14 +80,14 @@ def return_visit(context, url, games, replay, times):
     page.goto(f"{url}/#play")
     page.wait_for_selector("#field .tile")
     times["until playable"].append(page.evaluate("times.playable"))
-    for move, game in games.items():
+    for label, game in games.items():
         ask(page, "POST", "games/resume", {"id": game["id"]})
         page.reload()
         page.wait_for_selector("#field .tile")
         for number in range(MOVES):
             page.keyboard.press(f"Arrow{['Left', 'Down', 'Right', 'Up'][number % 4]}")
-            page.wait_for_timeout(40)
-        times[f"a move, from move {move:,} on"] += page.evaluate("times.moves")
+            page.wait_for_timeout(PAUSE_MILLISECONDS)
+        times[label] += page.evaluate("times.moves")
     for state in ("cold", "warm"):
         milliseconds, moves = page.evaluate(AUDIT, replay)
         times[f"an audit of {moves:,} moves, {state}"].append(milliseconds)
@@ -105,7 +106,8 @@ def main() -> None:
         build(home / "site", SITE_CACHE)
         print(f"Storing a game of {options.late:,} moves...", file=sys.stderr)
         with Library(home / "library.sqlite3") as library:
-            games = {move: saved_game(library, move - 1) for move in (EARLY, options.late)}
+            games = {"a move on 4x4": library.new_game(4, seed=0).as_json()}
+            games |= {f"on 8x8, from move {move:,} on": saved_game(library, move - 1) for move in (EARLY, options.late)}
         with Host(home / "site") as host:
             with browser_on(playwright, home / "profile") as context:
                 first_visit(context, host, library.path)

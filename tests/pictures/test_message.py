@@ -24,6 +24,11 @@ def test_a_number_that_was_changed_under_the_message_is_not_put_back_to_its_colo
     assert cell.doubtful or cell.value == number
 
 
+def test_a_number_that_only_peeps_out_from_under_the_button_is_not_put_back_to_its_colour():
+    board, shown = (ENDED.replace("4,8,16,2", f"4,{number},16,2") for number in (128, 126))
+    assert picture.read(encoded(phone(board, shown))).cells[2][1].doubtful
+
+
 def test_a_hidden_tile_whose_colour_many_tiles_share_is_doubtful():
     reading = picture.read(encoded(phone(ENDED.replace("4,8,16,2", "4,8,4096,2"))))
     assert reading.board_doubts == ("the cell in row 3, column 3 cannot be read",)

@@ -49,18 +49,18 @@ class Font:
     def agrees(self, text: str, size: float, ink: Floats, hidden: Mask, gone: Mask) -> bool | None:
         """Whether `text` in the middle of a cell gives this ink wherever it is not hidden. None if that is unclear.
 
-        `gone` is where nobody could see anything. A digit elsewhere must fit better than every other digit.
+        `gone` is where nobody could see anything. Unless all of the number lies there, each of its digits must fit
+        better than every other digit.
         """
         if not self._glyphs:
             return None
         height, advance = self._height * size, self._advance * size
         drawn, unknown = np.zeros(ink.shape, np.float32), np.zeros(ink.shape, np.bool_)
         rivalled = False
-        for n, digit in enumerate(text):
+        is_gone = gone[_around(len(ink) / 2, 1.2 * height), _around(ink.shape[1] / 2, len(text) * advance)].all()
+        for n, digit in enumerate("" if is_gone else text):
             x = ink.shape[1] / 2 + (n - (len(text) - 1) / 2) * advance
             place = _around(len(ink) / 2, 1.2 * height), _around(x, advance)
-            if gone[place].all():
-                continue
             if digit not in self._glyphs:
                 unknown[place] = True
                 continue
@@ -68,7 +68,7 @@ class Font:
             fits = {other: _fitted(self._nearest(other, size), size, ink[near], hidden[near]) for other in self._glyphs}
             drawn[near] = np.maximum(drawn[near], fits[digit].ink)
             lead = min((fits[other].error for other in fits if other != digit), default=0) - fits[digit].error
-            rivalled |= lead / height**2 < (-_LEAD if gone[place].mean() > 0.6 else _LEAD)
+            rivalled |= lead / height**2 < _LEAD
         extra = (ink > 0.6) & (spread(drawn, 1, 1) < 0.5)
         missing = (ink < 0.4) & (-spread(-drawn, 1, 1) > 0.5)
         wrong = ((extra | missing | (np.abs(ink - drawn) > 0.75)) & ~hidden & ~unknown).sum() / height**2

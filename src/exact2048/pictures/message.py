@@ -93,9 +93,9 @@ def _font_size(tile: int) -> float:
 def _look_at(number: Number, colours: Floats, veil: str, words: str) -> _Cell:
     reach = 1 + colours.shape[1] // 40
     brown = distance(colours - _colour(_BUTTON)) < 12
-    button = spread(~spread(~brown, reach, reach), 2 * reach, 2 * reach)
+    button = spread(~spread(~brown, reach, reach), reach, reach)
     button = np.outer(button.any(axis=1), button.any(axis=0))  # with the words on it
-    hidden = button | spread(distance(colours - _colour(words)) < 18, reach, reach)
+    hidden = spread(button | (distance(colours - _colour(words)) < 18), reach, reach)
     open_ = ~spread(hidden, reach, reach)
     colour = usual_colour(colours[:, open_] if open_.any() else colours)
     open_ &= ~spread(distance(colours - colour) > 15, reach, reach)

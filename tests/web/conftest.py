@@ -147,7 +147,11 @@ def browser(playwright):
 
 @pytest.fixture
 def visit(request, browser, transport):
-    """Open a view in a new window. A script error, a policy violation or a request to another host fails the test."""
+    """Open a view in a new window. A script error, a policy violation or a request to another host fails the test.
+
+    `routes` maps patterns of requests to the functions that answer them. They are set before the page loads, since
+    Chromium now and then lets a request past a route that was just added to an open page.
+    """
     place = request.getfixturevalue("server" if transport == "server" else "host")
     contexts, faults = [], []
 
@@ -155,7 +159,7 @@ def visit(request, browser, transport):
         page.on("pageerror", faults.append)
         page.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
 
-    def open_view(view="play", url=place.url, wait=True, **options):
+    def open_view(view="play", url=place.url, wait=True, routes=None, **options):
         context = browser.new_context(**{"reduced_motion": "reduce"} | options)
         contexts.append(context)
         context.set_default_timeout(PATIENCE_MILLISECONDS)
@@ -164,6 +168,8 @@ def visit(request, browser, transport):
         context.on(
             "request", lambda sent: origin in sent.url or sent.url.startswith("data:") or faults.append(sent.url)
         )
+        for pattern, handler in (routes or {}).items():
+            context.route(pattern, handler)
         page = context.new_page()
         if transport == "site" and "library" in request.fixturenames:
             store_library(page, place, backup(None, request.getfixturevalue("library")).body)

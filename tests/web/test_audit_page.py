@@ -186,8 +186,7 @@ def test_a_file_that_is_moved_after_it_was_chosen_still_opens(visit, tmp_path):
 
 @pytest.mark.server_only
 def test_without_a_saved_game_none_is_made_to_audit(visit):
-    page, posted = visit("audit"), []
-    page.route("**/api/games?*", lambda route: route.fulfill(json=[]))
+    page, posted = visit("audit", routes={"**/api/games?*": lambda route: route.fulfill(json=[])}), []
     page.on("request", lambda request: request.method == "POST" and posted.append(request.url))
     page.get_by_role("button", name="Audit my latest game").click()
     expect(page.locator("#audit-problem")).to_contain_text("no saved game")
@@ -231,8 +230,7 @@ def test_the_review_of_a_lost_game_is_marked_on_the_viewer(visit, library):
 
 @pytest.mark.server_only
 def test_a_review_can_be_stopped(visit):
-    page = visit("audit")
-    page.route("**/review?*", lambda route: None)  # never answered
+    page = visit("audit", routes={"**/review?*": lambda route: None})  # never answered
     upload(page, {"game.json": SMALL_GAME})
     page.get_by_role("button", name="Review the moves").click()
     page.get_by_role("button", name="Stop the review").click()

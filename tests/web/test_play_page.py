@@ -27,9 +27,9 @@ def press(page, game, *directions):
 @pytest.mark.server_only
 def test_fast_typing_loses_and_reorders_nothing(visit, library):
     view, game = played(library, 0, size=6)
-    page = visit(reduced_motion="no-preference")
-    held = []
-    page.route("**/move", lambda route: held.append(route), times=1)  # no answer until all the keys are in
+    held = []  # the first move gets no answer until all the keys are in
+    hold_first = {"**/move": lambda route: route.continue_() if held else held.append(route)}
+    page = visit(reduced_motion="no-preference", routes=hold_first)
     chance = random.Random(1)
     for direction in chance.choices(list(Direction), k=60):
         page.keyboard.press(chance.choice(KEYS[direction]))
@@ -281,11 +281,10 @@ def test_autoplay_is_recorded_and_stops_when_the_player_moves(visit, library, sa
     assert now.state.moves - now.autoplayed in (0, 1)
 
 
-def held(page, pattern):
-    """Requests that get no answer until the test lets them go."""
+def visit_holding(visit, pattern):
+    """The page, and its requests of this pattern, which get no answer until the test lets them go."""
     routes = []
-    page.route(pattern, lambda route: routes.append(route))
-    return routes
+    return visit(routes={pattern: lambda route: routes.append(route)}), routes
 
 
 def answer(page, routes, count):
@@ -299,8 +298,7 @@ def answer(page, routes, count):
 @pytest.mark.parametrize(("key", "route", "stop"), [("i", "hint", "n"), ("p", "autoplay", "p"), ("p", "autoplay", "n")])
 def test_help_that_was_never_shown_is_not_counted(visit, library, key, route, stop):
     view, _ = played(library, 10)
-    page = visit()
-    routes = held(page, f"**/{route}")
+    page, routes = visit_holding(visit, f"**/{route}")
     page.keyboard.press(key)
     expect(page.locator("#status")).to_contain_text("Thinking")
     page.keyboard.press(stop)
@@ -315,8 +313,7 @@ def test_help_that_was_never_shown_is_not_counted(visit, library, key, route, st
 @pytest.mark.server_only
 def test_a_second_hint_during_the_first_is_answered(visit, library):
     _, game = played(library, 10)
-    page = visit()
-    routes = held(page, "**/hint")
+    page, routes = visit_holding(visit, "**/hint")
     page.keyboard.press("i")
     expect(page.locator("#status")).to_contain_text("Thinking")
     press(page, game, game.board.legal_moves()[0])

@@ -12,7 +12,8 @@ import time
 from pathlib import Path
 
 from exact2048 import Board, Game
-from exact2048.forensics import backward, judge_claim
+from exact2048.forensics import judge_claim
+from exact2048.forensics.scores import backward
 from exact2048.rules.identity import Terms
 from exact2048.rules.policies import play
 

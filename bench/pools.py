@@ -6,10 +6,10 @@ from typing import NamedTuple
 import opponents as o
 from opponents import Setup
 
-from exact2048.forensics.duplicates import Duplicates
 from exact2048.forensics.fairness import GameBets, SpawnBatcher, least_alpha, run_tests
-from exact2048.forensics.fingerprint import Fingerprint
-from exact2048.forensics.pooling import Pool
+from exact2048.forensics.fairness.duplicates import Duplicates
+from exact2048.forensics.fairness.fingerprint import Fingerprint
+from exact2048.forensics.fairness.pooling import Pool
 from exact2048.records.playback import play_back
 
 GAMES = 10

@@ -23,9 +23,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from exact2048.api.limits import REQUESTS_PER_SECOND
 from exact2048.library import Library
 from exact2048.library.games import FILE_NAME
-from exact2048.service.api.limits import REQUESTS_PER_SECOND
 
 EARLY = 5
 SIZE = 8  # random play lasts this long only on a large board

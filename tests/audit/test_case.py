@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from exact2048 import forensics
-from exact2048.forensics import auditing
+from exact2048.forensics.audits import auditing
 from tests.audit.helpers import make_case, record_of, said, save
 
 

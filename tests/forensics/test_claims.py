@@ -10,8 +10,8 @@ import pytest
 
 from exact2048 import Board, Game, InputError
 from exact2048.forensics import judge_claim
-from exact2048.forensics.jams import jams_below
-from exact2048.forensics.luck import Luck
+from exact2048.forensics.scores.jams import jams_below
+from exact2048.forensics.scores.luck import Luck
 from exact2048.rules.identity import Terms
 from exact2048.rules.policies import play
 from tests.forensics.helpers import TILES

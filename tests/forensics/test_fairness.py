@@ -11,7 +11,7 @@ from opponents import Setup, play
 
 from exact2048 import Board
 from exact2048.forensics import audit, audit_record
-from exact2048.forensics.auditing import audit_records, expect_many_games
+from exact2048.forensics.audits.auditing import audit_records, expect_many_games
 from exact2048.forensics.fairness import Bookkeeper, Ledger, events
 from exact2048.forensics.fairness.events import EXPECTED, HAPPENED, UNIT, block_sums
 from exact2048.forensics.fairness.evidence import TESTS

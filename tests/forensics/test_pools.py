@@ -10,10 +10,10 @@ from opponents import Setup, play
 from pools import fingerprints, pooled
 
 from exact2048 import Board, Direction, Game, InputError
-from exact2048.forensics.duplicates import Duplicates
+from exact2048.forensics.fairness.duplicates import Duplicates
 from exact2048.forensics.fairness.events import EVENTS, UNIT
-from exact2048.forensics.fingerprint import Fingerprint
-from exact2048.forensics.pooling import Pool
+from exact2048.forensics.fairness.fingerprint import Fingerprint
+from exact2048.forensics.fairness.pooling import Pool
 from exact2048.records import Record
 from exact2048.records.playback import play_back
 from exact2048.rules import Spawn

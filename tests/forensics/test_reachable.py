@@ -6,7 +6,8 @@ from itertools import combinations, product
 import pytest
 
 from exact2048 import Board, Game, records
-from exact2048.forensics import backward, conditions, frames, judge_claim
+from exact2048.forensics import frames, judge_claim
+from exact2048.forensics.scores import backward, conditions
 from exact2048.rules.board import slide_line
 from exact2048.rules.identity import Terms
 from exact2048.rules.policies import choose

@@ -7,7 +7,7 @@ import pytest
 from exact2048 import Board, Direction, Game, InputError
 from exact2048.forensics import audit, audit_record, frames
 from exact2048.forensics.fairness import events
-from exact2048.forensics.jams import Jams
+from exact2048.forensics.scores.jams import Jams
 from exact2048.kernels import choice
 from exact2048.records import Record
 from exact2048.records.playback import stepping

@@ -6,7 +6,7 @@ from collections import Counter
 import pytest
 
 from exact2048 import InputError, records
-from exact2048.forensics.claims import judge_reading
+from exact2048.forensics.scores.claims import judge_reading
 from exact2048.records.claims import read_row, read_words
 from exact2048.records.playback import play_back
 from exact2048.rules.notation import parse_size

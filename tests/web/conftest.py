@@ -12,8 +12,8 @@ import pytest
 from fastapi.testclient import TestClient
 from playwright.sync_api import expect, sync_playwright
 
+from exact2048.api.routes.backup import backup
 from exact2048.library import Library
-from exact2048.service.api.routes.backup import backup
 from exact2048.web.app import create_app
 from exact2048.web.guards import Hosts
 from exact2048.web.site.build import build

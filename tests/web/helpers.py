@@ -3,8 +3,8 @@ import json
 from playwright.sync_api import expect
 
 from exact2048 import Board, Game, records
+from exact2048.api import File, Request
 from exact2048.rules import policies
-from exact2048.service.api import File, Request
 
 PHONE = {"viewport": {"width": 360, "height": 640}, "has_touch": True, "is_mobile": True}
 MARKUP = "<img src=x onerror=alert(1)>"

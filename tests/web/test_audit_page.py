@@ -9,8 +9,8 @@ import pytest
 from playwright.sync_api import expect
 
 from exact2048 import Board, Game, records
+from exact2048.api import limits
 from exact2048.rules import policies
-from exact2048.service.api import limits
 from tests.audit.helpers import DOUBTFUL, make_case
 from tests.web.helpers import MARKUP, PHONE, SMALL_GAME, expect_board, figure, start_from, upload
 

@@ -4,9 +4,9 @@ import json
 import pytest
 
 from exact2048 import Game, records
+from exact2048.api import File, Request
+from exact2048.api.routes import audit as audit_routes
 from exact2048.errors import InputError
-from exact2048.service.api import File, Request
-from exact2048.service.api.routes import audit as audit_routes
 from tests.web.helpers import SMALL_GAME, played, with_file
 
 

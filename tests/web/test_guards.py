@@ -3,7 +3,7 @@
 import pytest
 from fastapi.testclient import TestClient
 
-from exact2048.service.api import limits
+from exact2048.api import limits
 from exact2048.web.app import create_app
 from exact2048.web.guards import Hosts, RateLimit
 from exact2048.web.workers import Workers

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
+from exact2048.api import File, Request, download, limits, table
+from exact2048.api.requests import MANY_FILES
 from exact2048.errors import InputError
-from exact2048.service.api import File, Request, download, limits, table
-from exact2048.service.api.requests import MANY_FILES
 from tests.web import samples
 
 AS_IN_A_BROWSER = """
@@ -24,7 +24,7 @@ sys.modules.pop("threading", None)
 sys.modules.update(dict.fromkeys(sys.argv[1:]))  # importing any of these now fails
 
 from exact2048.library import Library
-from exact2048.service.api import File, Request, table
+from exact2048.api import File, Request, table
 
 with Library() as library:
     for method, path, fields, files in pickle.load(sys.stdin.buffer):

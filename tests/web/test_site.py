@@ -7,8 +7,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect
 
+from exact2048.api import limits
 from exact2048.errors import InputError
-from exact2048.service.api import limits
 from exact2048.web import page as the_page
 from exact2048.web.site import downloads
 from exact2048.web.site.archives import files_under

@@ -12,9 +12,9 @@ from pathlib import Path
 import anyio
 import pytest
 
+from exact2048.api import Request, limits
+from exact2048.api.table import Step
 from exact2048.errors import InputError
-from exact2048.service.api import Request, limits
-from exact2048.service.api.table import Step
 from exact2048.web.workers import Workers
 from tests.web.serving import Server
 

@@ -10,7 +10,7 @@ from exact2048.text import counted, printable
 
 if TYPE_CHECKING:
     from exact2048.forensics import Audit, FairnessTest
-    from exact2048.forensics.relations import PlayerPool
+    from exact2048.forensics.audits.relations import PlayerPool
     from exact2048.service.audit import Case
 
 MOST_IN_FULL = 10
@@ -25,7 +25,7 @@ class AuditText:
         self._last_in_full: bool | None = None
 
     def add(self, result: "Audit") -> None:
-        from exact2048.forensics.results import EVIDENCE_MEANING
+        from exact2048.forensics.audits.results import EVIDENCE_MEANING
 
         in_full = self._full or (self._few and result.row is None and (result.game or 0) <= MOST_IN_FULL)
         if self._last_in_full is not None and (in_full or self._last_in_full):
@@ -78,7 +78,7 @@ def show_audit(result: "Audit") -> None:
 
 def show_briefly(result: "Audit") -> None:
     """One line, and below it whatever sets this result apart."""
-    from exact2048.forensics.times import duration
+    from exact2048.forensics.audits.times import duration
 
     read = f"read as {result.board}" if result.picture and result.board else ""
     time = duration(result.times.seconds) if result.times and result.verdict != "illegal" else ""

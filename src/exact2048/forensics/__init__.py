@@ -1,10 +1,10 @@
 """Verdicts on scores and replays, with their reasons."""
 
-from exact2048.forensics.auditing import audit, audit_bytes, audit_record
-from exact2048.forensics.claims import Judgement, judge_claim
-from exact2048.forensics.comparison import Comparison, compare_scores
-from exact2048.forensics.file_comparison import compare_files
-from exact2048.forensics.results import Audit, FairnessTest, Summary
+from exact2048.forensics.audits.auditing import audit, audit_bytes, audit_record
+from exact2048.forensics.audits.file_comparison import compare_files
+from exact2048.forensics.audits.results import Audit, FairnessTest, Summary
+from exact2048.forensics.scores.claims import Judgement, judge_claim
+from exact2048.forensics.scores.comparison import Comparison, compare_scores
 from exact2048.forensics.verdict import DEFAULT_ALPHA, Verdict
 from exact2048.records.playback import frames
 

@@ -9,10 +9,10 @@ import numpy as np
 
 from exact2048.display import Plotted
 from exact2048.errors import InputError
-from exact2048.forensics.claims import judge_reading
-from exact2048.forensics.judgement import Judgement
-from exact2048.forensics.luck import fours_band
-from exact2048.forensics.results import FoursPoint
+from exact2048.forensics.audits.results import FoursPoint
+from exact2048.forensics.scores.claims import judge_reading
+from exact2048.forensics.scores.judgement import Judgement
+from exact2048.forensics.scores.luck import fours_band
 from exact2048.forensics.verdict import Verdict
 from exact2048.lab.steps import MAX_STEPS, Step, first_steps
 from exact2048.records import Claim, CsvWriter, Document, Record, Table

@@ -84,7 +84,7 @@ def _of_replay(record: Record, name: str) -> Imported:
 def _finding_on(position: Position, name: str) -> Finding | None:
     if position.score is None or position.computed_score:
         return None
-    from exact2048.forensics.auditing import audit_document
+    from exact2048.forensics.audits.auditing import audit_document
 
     audit = next(audit_document(name, Document("position", position)))
     return Finding(str(audit.verdict), audit.reasons[0])

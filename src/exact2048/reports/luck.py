@@ -10,7 +10,7 @@ from matplotlib.figure import SubFigure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from exact2048.forensics import Comparison, Judgement
-from exact2048.forensics.luck import USUAL_SHARE
+from exact2048.forensics.scores.luck import USUAL_SHARE
 from exact2048.forensics.verdict import labelled
 from exact2048.reports.figure import ACCENT, BAND, MAIN, MUTED, Plot, figure, thousands
 from exact2048.rules.identity import FOUR_COST

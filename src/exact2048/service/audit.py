@@ -10,11 +10,11 @@ from itertools import count, islice
 from typing import Any
 
 from exact2048.errors import InputError
-from exact2048.forensics.auditing import TABLE_ENDINGS, audit_files
-from exact2048.forensics.export import VerdictTable
-from exact2048.forensics.paths import InputFile, is_litter
-from exact2048.forensics.relations import BY_FOLDER, PlayerPool, Pools, player_of
-from exact2048.forensics.results import LABELS, Audit, Summary, label_words
+from exact2048.forensics.audits.auditing import TABLE_ENDINGS, audit_files
+from exact2048.forensics.audits.export import VerdictTable
+from exact2048.forensics.audits.paths import InputFile, is_litter
+from exact2048.forensics.audits.relations import BY_FOLDER, PlayerPool, Pools, player_of
+from exact2048.forensics.audits.results import LABELS, Audit, Summary, label_words
 from exact2048.forensics.verdict import DEFAULT_ALPHA, check_alpha
 from exact2048.records import ReadOptions, Table
 from exact2048.text import counted

@@ -59,7 +59,7 @@ def read_import(document: Document, name: str, score: str | None = None) -> Impo
         picture = content.picture and content.picture.corrected(score=points)
         content = replace(content, score=points, computed_score=False, picture=picture)
     if content.picture:
-        from exact2048.forensics.pictures import check_picture
+        from exact2048.forensics.scores.pictures import check_picture
         from exact2048.pictures.reading import PICTURE_CAVEAT
 
         check_picture(content, name)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from exact2048.errors import InputError
-from exact2048.forensics.pictures import check_picture
+from exact2048.forensics.scores.pictures import check_picture
 from exact2048.pictures import PictureReading, UnreadablePicture
 from exact2048.pictures.reading import TYPE_THE_BOARD
 from exact2048.records import Position

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from exact2048.errors import InputError
-from exact2048.forensics.claims import judge_reading
-from exact2048.forensics.comparison import Comparison, compare_claims, judge_side
-from exact2048.forensics.derivation import Derivation
-from exact2048.forensics.judgement import Judgement
+from exact2048.forensics.scores.claims import judge_reading
+from exact2048.forensics.scores.comparison import Comparison, compare_claims, judge_side
+from exact2048.forensics.scores.derivation import Derivation
+from exact2048.forensics.scores.judgement import Judgement
 from exact2048.forensics.verdict import DEFAULT_ALPHA
 from exact2048.records import Document, Position
 from exact2048.records.claims import read_claim, read_words
@@ -121,7 +121,7 @@ def compare_read(
     alpha: float = DEFAULT_ALPHA,
 ) -> GapAnswer:
     """Explain the gap between two files, each with its name. A typed score replaces the one in a picture."""
-    from exact2048.forensics.file_comparison import compare_documents
+    from exact2048.forensics.audits.file_comparison import compare_documents
 
     a, b = _with_score(*a, scores[0]), _with_score(*b, scores[1])
     shown = [document.content.picture if isinstance(document.content, Position) else None for _, document in (a, b)]

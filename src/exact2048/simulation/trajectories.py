@@ -108,7 +108,7 @@ def played_steps(chunk: Chunk, directions: Directions) -> Iterator[Steps]:
 
 def _records(games: Iterable[Recorded]) -> Iterator[tuple[str, Record]]:
     """Each game, with a name for messages."""
-    from exact2048.forensics.paths import walk
+    from exact2048.forensics.audits.paths import walk
 
     for number, game in enumerate(games):
         if isinstance(game, Record | Game):

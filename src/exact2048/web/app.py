@@ -9,11 +9,11 @@ from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from exact2048 import api
+from exact2048.api import table
+from exact2048.api.requests import SEE_ROUTES
 from exact2048.errors import InputError
 from exact2048.library import Library
-from exact2048.service import api
-from exact2048.service.api import table
-from exact2048.service.api.requests import SEE_ROUTES
 from exact2048.web import page
 from exact2048.web.guards import Guards, Hosts, refuse, sendable
 from exact2048.web.workers import Job, Workers

@@ -9,11 +9,11 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from exact2048 import api
+from exact2048.api import Refusal, limits
+from exact2048.api.responses import refusal_of
+from exact2048.api.table import check_length
 from exact2048.errors import InputError
-from exact2048.service import api
-from exact2048.service.api import Refusal, limits
-from exact2048.service.api.responses import refusal_of
-from exact2048.service.api.table import check_length
 from exact2048.text import quoted
 from exact2048.web.page import CONTENT_POLICY
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from exact2048.service.api import Json, limits, table
+from exact2048.api import Json, limits, table
 from exact2048.version import __version__
 
 STATIC = Path(__file__).with_name("static")

@@ -10,7 +10,7 @@ import threading
 from dataclasses import replace
 from typing import Any, BinaryIO
 
-from exact2048.service.api.requests import throttled
+from exact2048.api.requests import throttled
 
 
 def main() -> None:

@@ -12,9 +12,9 @@ import anyio
 import anyio.to_thread
 from starlette.requests import Request
 
-from exact2048.service import api
-from exact2048.service.api import limits
-from exact2048.service.api.table import Step
+from exact2048 import api
+from exact2048.api import limits
+from exact2048.api.table import Step
 
 JOB_HEADER = "Exact2048-Job"
 """A name that the page gives to a request, to ask for its progress by."""

@@ -22,7 +22,7 @@ from exact2048.rules.notation import parse_count
 
 if TYPE_CHECKING:
     from exact2048.forensics import Audit
-    from exact2048.forensics.paths import InputFile
+    from exact2048.forensics.audits.paths import InputFile
     from exact2048.service.audit import Case
 
 _WORK_FOR_JOBS = 2**23
@@ -88,8 +88,8 @@ def audit(
     """
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before NumPy loads: the other cores are for workers
 
-    from exact2048.forensics.export import VerdictTable
-    from exact2048.forensics.paths import gather
+    from exact2048.forensics.audits.export import VerdictTable
+    from exact2048.forensics.audits.paths import gather
     from exact2048.records import ReadOptions
     from exact2048.service.audit import Settings, audit_case
 
@@ -186,7 +186,7 @@ def _close_json(case: "Case") -> None:
 
 @contextmanager
 def _workers(files: Sequence["InputFile"], jobs: int | None, scheduler: str | None) -> Iterator[Executor | None]:
-    from exact2048.forensics.auditing import expect_many_games, work_of
+    from exact2048.forensics.audits.auditing import expect_many_games, work_of
     from exact2048.parallel import usable_cores
 
     work = sum(map(work_of, files))

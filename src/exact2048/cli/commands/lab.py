@@ -161,7 +161,7 @@ def identity(
 
 
 def _read(names: Iterable[str], options: records.ReadOptions) -> Iterator[tuple[str, list[records.Document]]]:
-    from exact2048.forensics.paths import walk
+    from exact2048.forensics.audits.paths import walk
 
     for path in walk(names):
         if isinstance(path, InputError):

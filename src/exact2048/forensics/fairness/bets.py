@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact2048.forensics.fairness.events import EVENTS, EXPECTED, HAPPENED, SURVIVAL, UNIT, block_sums
-from exact2048.forensics.luck import Floats
+from exact2048.forensics.scores.luck import Floats
 from exact2048.kernels.measures.plain import BLOCK, SUMS
 from exact2048.records import Record
 from exact2048.records.playback import Bytes, Integers, Segment, Timeline, board_of

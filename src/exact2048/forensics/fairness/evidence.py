@@ -18,9 +18,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from exact2048.forensics.audits.results import FairnessTest
 from exact2048.forensics.fairness.bets import Ledger
 from exact2048.forensics.fairness.events import EVENTS, EXPECTED, HAPPENED, SURVIVAL, UNIT
-from exact2048.forensics.results import FairnessTest
 from exact2048.forensics.verdict import significant
 from exact2048.kernels.measures.plain import BLOCK, SUMS
 from exact2048.text import counted

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from exact2048.forensics import DEFAULT_ALPHA, Audit, Summary
-from exact2048.forensics.relations import PlayerPool
-from exact2048.forensics.results import LABELS, label_words
-from exact2048.forensics.times import duration
+from exact2048.forensics.audits.relations import PlayerPool
+from exact2048.forensics.audits.results import LABELS, label_words
+from exact2048.forensics.audits.times import duration
 from exact2048.reports.pages.geometry import whole
 from exact2048.reports.pages.rendering import render
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from exact2048.forensics import Audit, Comparison, FairnessTest, Judgement
-from exact2048.forensics.luck import USUAL_SHARE
+from exact2048.forensics.scores.luck import USUAL_SHARE
 from exact2048.reports.pages.geometry import Axis, Chart, Point, signed, whole
 from exact2048.rules.identity import FOUR_COST
 from exact2048.text import ten_to

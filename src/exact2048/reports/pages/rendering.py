@@ -5,7 +5,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from exact2048.forensics.results import EVIDENCE_MEANING
+from exact2048.forensics.audits.results import EVIDENCE_MEANING
 from exact2048.forensics.verdict import labelled
 from exact2048.reports.pages import charts
 from exact2048.reports.pages.geometry import signed, whole

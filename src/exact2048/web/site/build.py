@@ -12,8 +12,8 @@ from pathlib import Path
 
 from bs4 import BeautifulSoup
 
+from exact2048.api import Json, Request, limits, table
 from exact2048.errors import InputError
-from exact2048.service.api import Json, Request, limits, table
 from exact2048.web import page
 from exact2048.web.site.archives import PACKAGES, Files, files_under, fingerprint, python_files
 from exact2048.web.site.home_screen import home_screen_files

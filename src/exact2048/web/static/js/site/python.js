@@ -1,4 +1,4 @@
-// Python inside a worker: starting Pyodide, installing packages on demand, and calling service/api/browser.py.
+// Python inside a worker: starting Pyodide, installing packages on demand, and calling api/browser.py.
 
 import { Snapshot } from "./snapshot.js";
 
@@ -43,7 +43,7 @@ export class Python {
       unpack(pyodide, request.response);
     }
 
-    const browser = pyodide.pyimport("exact2048.service.api.browser");
+    const browser = pyodide.pyimport("exact2048.api.browser");
     browser.OnDemand(pyodide.toPy(site.onDemand), install);
     this.#worker = browser.Worker(this.libraryPath, (...work) => tell("progress", work));
   }
@@ -98,8 +98,8 @@ async function loadPython(site, base, memory) {
   pyodide.runPython(`
     import importlib
     importlib.invalidate_caches()
-    import exact2048.service.api.browser
-    exact2048.service.api.table.all_routes()
+    import exact2048.api.browser
+    exact2048.api.table.all_routes()
     None
   `);
   return pyodide;

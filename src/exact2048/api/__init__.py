@@ -1,0 +1,13 @@
+"""The web app's routes, with no web framework: the server and the browser's workers both answer from this table.
+
+Each module of `routes` lists one topic's `ROUTES`. Those modules import NumPy, and whatever needs it, only inside
+their functions, so that a game can start before NumPy has loaded.
+"""
+
+from exact2048.api.requests import File as File
+from exact2048.api.requests import Refusal as Refusal
+from exact2048.api.requests import Request as Request
+from exact2048.api.responses import Json as Json
+from exact2048.api.responses import Response as Response
+from exact2048.api.responses import download as download
+from exact2048.api.table import Route as Route

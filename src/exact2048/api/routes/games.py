@@ -1,0 +1,145 @@
+"""Playing, and the saved games."""
+
+import json
+
+from exact2048 import records
+from exact2048.api import Json, Request, Response, Route, download
+from exact2048.library import Library, View
+from exact2048.records.writing import format_named
+from exact2048.rules import Direction
+from exact2048.rules.game import WINNING_TILE
+from exact2048.rules.limits import PLAYABLE_SIDES, whole_number
+from exact2048.rules.notation import code_remarks, parse_number, parse_size
+from exact2048.service import games as service
+from exact2048.service.convert import convert
+
+
+def games(request: Request, library: Library) -> list[Json]:
+    """Takes an optional `limit`. Gives the games, the one played last first."""
+    limit = whole_number(request.integer("limit"), "limit", 1, 10**9) if request.has("limit") else None
+    return [view.summary() for view in library.games(limit)]
+
+
+def new_game(request: Request, library: Library) -> Json:
+    """Takes `size`, `seed` and `leaving`, a game to drop if it has no moves; all optional. Gives a new game."""
+    view = library.new_game(parse_size(request.text("size", "4x4")), read_seed(request))
+    return _switched(request, library, view).as_json()
+
+
+def practice(request: Request, library: Library) -> Json:
+    """Takes `board`, and optional `score`, `seed` and `leaving`. Gives a new practice game."""
+    board = request.text("board")
+    view = library.practise(service.practice_start(board, request.text("score", "")), read_seed(request))
+    return _switched(request, library, view).as_json() | {"remarks": code_remarks(board)}
+
+
+def board(request: Request, _: Library) -> Json:
+    """Takes `board`, as people type it. Gives its `rows`, and `remarks` on how it was read."""
+    text = request.text("board")
+    return {"rows": service.read_board(text).rows, "remarks": code_remarks(text)}
+
+
+def judge(request: Request) -> Json:
+    """Takes a `board` and the `direction` played on it. Gives the move's `grade`, and a `sentence` on it."""
+    from exact2048.service import analysis
+
+    return analysis.judge_move(service.read_board(request.text("board")), _direction(request)).as_json()
+
+
+def resume(request: Request, library: Library) -> Json:
+    """Takes optional `id` and `leaving`. Gives that game, or the one played last."""
+    return _switched(request, library, library.resume(request.integer("id") if request.has("id") else None)).as_json()
+
+
+def view(request: Request, library: Library) -> Json:
+    """Gives the game."""
+    return library.view(request.integer("game")).as_json()
+
+
+def delete(request: Request, library: Library) -> None:
+    """Deletes the game, and gives nothing."""
+    library.delete(request.integer("game"))
+
+
+def move(request: Request, library: Library) -> Json:
+    """Takes `revision`, `direction`, and `autoplay` if the program chose it. Gives the game, with its `turn`."""
+    return library.move(*read_turn(request), _direction(request), autoplay=request.flag("autoplay")).as_json()
+
+
+def undo(request: Request, library: Library) -> Json:
+    """Takes `revision`. Gives the game."""
+    return library.undo(*read_turn(request)).as_json()
+
+
+def keep_playing(request: Request, library: Library) -> Json:
+    """Takes `revision`. Gives the game."""
+    return library.keep_playing(*read_turn(request)).as_json()
+
+
+def note_hint(request: Request, library: Library) -> Json:
+    """Takes `revision`, and records that a hint fetched with `peek` is being shown. Gives the game."""
+    return library.note_hint(*read_turn(request)).as_json()
+
+
+def saved_record(request: Request, library: Library) -> records.Record:
+    """Takes `format`. Gives the file, with the headers `Exact2048-Losses` and `Exact2048-Warnings`."""
+    return library.record(request.integer("game"))
+
+
+def export(request: Request, record: records.Record) -> Response:
+    format = format_named(request.text("format", "exact2048"))
+    name = f"game-{request.integer('game')}{records.SUFFIXES[format]}"
+    made = convert(record, format, name)
+    headers = {"Exact2048-Losses": json.dumps(made.losses), "Exact2048-Warnings": json.dumps(made.warnings)}
+    return download(made.data, name, headers)
+
+
+def read_import(request: Request) -> service.Import:
+    """Takes a save, a replay, a board or its picture, and optional `score` and `leaving`. Gives the new game."""
+    data, name = request.file
+    return service.read_import(records.parse(data, name), name, request.text("score", "").strip())
+
+
+def store_import(request: Request, library: Library, found: service.Import) -> Json:
+    added = found.store(library)
+    _switched(request, library, added.view)
+    return added.as_json()
+
+
+def _switched(request: Request, library: Library, view: View) -> View:
+    if request.has("leaving") and request.integer("leaving") != view.id:
+        library.leave(request.integer("leaving"))
+    return view
+
+
+def _direction(request: Request) -> Direction:
+    return Direction[request.choice("direction", [direction.word for direction in Direction]).upper()]
+
+
+def read_turn(request: Request) -> tuple[int, int]:
+    """The game that an action is for, and the revision that it follows."""
+    return request.integer("game"), request.integer("revision")
+
+
+def read_seed(request: Request) -> int | None:
+    text = request.text("seed", "")
+    return parse_number(text, "seed") if text.strip() else None
+
+
+ROUTES = [
+    Route("GET", "games", library=games),
+    Route("POST", "games", library=new_game),
+    Route("POST", "games/resume", library=resume),
+    Route("POST", "games/practice", library=practice),
+    Route("POST", "games/board", library=board),
+    Route("POST", "games/judge", analysis=judge),
+    Route("GET", "games/{game}", library=view),
+    Route("DELETE", "games/{game}", library=delete),
+    Route("POST", "games/{game}/move", library=move),
+    Route("POST", "games/{game}/undo", library=undo),
+    Route("POST", "games/{game}/keep-playing", library=keep_playing),
+    Route("POST", "games/{game}/note-hint", library=note_hint),
+    Route("GET", "games/{game}/export", library=saved_record, analysis=export),
+    Route("POST", "files/import", analysis=read_import, store=store_import, long=True),
+]
+PAGE = {"formats": records.SUFFIXES, "sides": PLAYABLE_SIDES, "winning_tile": WINNING_TILE}

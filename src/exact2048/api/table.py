@@ -1,0 +1,123 @@
+"""The table of routes, and how a request finds its route and goes through its steps."""
+
+import importlib
+import pkgutil
+import re
+from collections.abc import Callable
+from dataclasses import KW_ONLY, dataclass
+from functools import cache
+from types import ModuleType
+from typing import Any
+from urllib.parse import parse_qsl
+
+from exact2048.api import limits, routes
+from exact2048.api.requests import MANY_FILES, SEE_ROUTES, Refusal, Request, json_fields, labelled, unpack
+from exact2048.api.responses import Response, refusal_of, response_of
+from exact2048.errors import InputError
+from exact2048.library import Library
+
+UPLOADS = "files/"
+"""Only the routes under this prefix take files as their body."""
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    function: Callable[..., Any]
+    uses_library: bool
+    is_last: bool
+
+    def run(self, request: Request, library: Library | None, found: tuple[Any, ...]) -> Response | tuple[Any, ...]:
+        """The response if the request ends here, or else the `found` of the next step."""
+        try:
+            result = self.function(request, library, *found) if self.uses_library else self.function(request, *found)
+        except InputError as error:
+            return refusal_of(error)
+        return response_of(result) if self.is_last else (result,)
+
+
+@dataclass(frozen=True, slots=True)
+class Route:
+    """A method and a path under `/api/`, answered in one to three steps.
+
+    The steps run in the order below. Each one after the first also gets what the step before it returned, which is
+    pickled on the way. The last returns JSON, a `download`, or None for no content.
+    """
+
+    method: str
+    path: str
+    """`{name}` stands for one part of the path, which becomes a field of the request."""
+    _: KW_ONLY
+    library: Callable[..., Any] | None = None
+    """`library(request, library)` uses the saved games. Moves wait for it, so it must be quick."""
+    analysis: Callable[..., Any] | None = None
+    """`analysis(request)` runs in a worker that has no library, and is ended at once if it is cancelled."""
+    store: Callable[..., Any] | None = None
+    """`store(request, library, found)` saves what the analysis found. It does not run after a cancel."""
+    long: bool = False
+    """Whether the analysis can take long. Hints and scores never queue behind such work."""
+
+    @property
+    def pattern(self) -> str:
+        """A regular expression for the path, which means the same in Python and JavaScript."""
+        return re.sub(r"\{\w+\}", "([^/]+)", self.path)
+
+    @property
+    def steps(self) -> list[Step]:
+        stages = [(self.library, True), (self.analysis, False), (self.store, True)]
+        used = [(function, uses_library) for function, uses_library in stages if function]
+        return [Step(*stage, is_last=number == len(used)) for number, stage in enumerate(used, 1)]
+
+    def read(self, path: str, query: str, content_type: str, body: bytes) -> Request:
+        fields: dict[str, Any] = dict(parse_qsl(query, keep_blank_values=True))
+        values = re.fullmatch(self.pattern, path)
+        assert values
+        in_path = dict(zip(re.findall(r"\{(\w+)\}", self.path), values.groups(), strict=True))
+        content_type = content_type.partition(";")[0].strip().lower()
+        if path.startswith(UPLOADS):
+            options, files = unpack(body) if content_type == MANY_FILES else ({}, (labelled(body, fields),))
+            return Request(fields | options | in_path, files)
+        if self.method == "POST":
+            if content_type != "application/json":  # which a form on another site cannot send
+                raise InputError("body", "its Content-Type is not application/json", SEE_ROUTES)
+            fields |= json_fields(body)
+        return Request(fields | in_path)
+
+
+@cache
+def topics() -> list[ModuleType]:
+    return [
+        importlib.import_module(found.name) for found in pkgutil.iter_modules(routes.__path__, f"{routes.__name__}.")
+    ]
+
+
+def all_routes() -> list[Route]:
+    """Paths with no `{name}` come first, so that `games/{game}` hides none of them."""
+    return sorted((route for topic in topics() for route in topic.ROUTES), key=lambda route: "{" in route.path)
+
+
+def find(method: str, path: str) -> Route:
+    matching = [route for route in all_routes() if re.fullmatch(route.pattern, path)]
+    for route in matching:
+        if route.method == method:
+            return route
+    status, cause = (405, "method not allowed") if matching else (404, "not found")
+    raise Refusal(status, "request", cause, SEE_ROUTES)
+
+
+def check_length(path: str, length: int) -> None:
+    """Refuse a body that is too large, before it is read."""
+    if path.startswith(UPLOADS):
+        if length > limits.MAX_UPLOAD_BYTES:
+            cause = f"it is larger than the browser's limit of {limits.MAX_UPLOAD_BYTES // 2**20} MB"
+            raise Refusal(413, "file", cause, "Use `exact2048 audit`, which takes larger files")
+    elif length > limits.MAX_JSON_BYTES:
+        raise Refusal(413, "request", f"it is larger than {limits.MAX_JSON_BYTES // 2**10} KB", "Send less text")
+
+
+def answer(route: Route, request: Request, library: Library | None = None) -> Response:
+    """Run all of a route's steps here and now."""
+    result: Response | tuple[Any, ...] = ()
+    steps = iter(route.steps)
+    while not isinstance(result, Response):
+        result = next(steps).run(request, library, result)
+    return result

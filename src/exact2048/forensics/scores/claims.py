@@ -1,0 +1,209 @@
+"""What a score proves without the moves."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+
+from exact2048.errors import InputError
+from exact2048.forensics.scores import backward, conditions
+from exact2048.forensics.scores.bare_scores import HALVED, judge_bare_score
+from exact2048.forensics.scores.jams import Jams
+from exact2048.forensics.scores.judgement import Judgement
+from exact2048.forensics.scores.luck import USUAL_SHARE, Luck, luck_at
+from exact2048.forensics.verdict import DEFAULT_ALPHA, Untested, Verdict, check_alpha, fair_games, significant
+from exact2048.records.claims import StatedClaim, read_claim
+from exact2048.records.doubts import Reading
+from exact2048.rules import Board
+from exact2048.rules.identity import FOUR_COST
+from exact2048.rules.limits import Size
+from exact2048.text import counted
+
+__all__ = ["Judgement", "Stated", "judge_claim", "judge_reading"]
+
+Stated = Board | str | Iterable[int]
+"""A board, its text, or a list of tiles."""
+
+_ONLY_TWOS = (
+    "This is the score if no 4 ever spawned. Programs that spawn only 2s give it, and so do those that work out the "
+    "score from the tiles, as GNOME 2048 does in its saves."
+)
+
+
+def judge_claim(
+    board: Stated | None,
+    score: int | str | None,
+    *,
+    moves: int | str | None = None,
+    size: int | Size | None = None,
+    alpha: float = DEFAULT_ALPHA,
+    top_tile: int | str | None = None,
+    start: Board | None = None,
+) -> Judgement:
+    """Judge a score with its board, or with a list of its tiles on `size`, and perhaps its count of moves.
+
+    Without a board, the score is judged alone or with `top_tile`. Without a score, only the tiles are judged. With a
+    custom `start`, the score and the moves count from there. Input that cannot be read raises InputError.
+
+    >>> judgement = judge_claim("2048 16 4 2", "20,160")
+    >>> print(judgement.verdict, judgement.fours, judgement.moves)
+    consistent 93 940
+    >>> print(judge_claim(None, 20_000, top_tile=4096).verdict)
+    impossible
+    """
+    check_alpha(alpha)
+    return judge_reading(read_claim(board, score, size=size, top_tile=top_tile, moves=moves), alpha, start)
+
+
+def judge_reading(reading: Reading[StatedClaim], alpha: float = DEFAULT_ALPHA, start: Board | None = None) -> Judgement:
+    """As `judge_claim`, for a claim that has been read. Where an accusation would rest on a guess, this asks."""
+    check_alpha(alpha)
+    judge = partial(_judge_stated, alpha=alpha, start=start)
+    claim, remarks = reading.settle(judge, accuses=lambda claim: claim.verdict is not Verdict.CONSISTENT)
+    return replace(claim, reasons=(*claim.reasons, *remarks)) if remarks else claim
+
+
+def _judge_stated(stated: StatedClaim, alpha: float, start: Board | None) -> Judgement:
+    if not stated.tiles:
+        assert stated.score is not None
+        claim = judge_bare_score(stated.score, stated.top_tile, stated.size, alpha)
+    elif start and start.size != stated.size:
+        raise InputError("start", "it is not of the board's size", "Give the board that this game started from")
+    else:
+        facts = stated.tiles, stated.size, stated.board, stated.score
+        claim = Judgement(Verdict.CONSISTENT, (), *facts, top_tile=stated.tiles[0], start=start)
+        claim = _judged(_with_usual_scores(claim), stated.moves, alpha)
+    return replace(claim, reasons=(*claim.reasons, *_assumptions(stated, claim.start), *_other_programs(claim)))
+
+
+def _with_usual_scores(claim: Judgement) -> Judgement:
+    terms = claim.terms
+    if terms.mass < 0:
+        return claim
+    fewest, most = (0, terms.mass // 4) if claim.start else conditions.possible_fours(claim.tiles, claim.size)
+    luck = luck_at(terms.mass)
+    high, low = (terms.score(min(max(count, fewest), most)) for count in luck.usual())
+    fitting = (max(0, terms.score(most)), terms.score(fewest)) if fewest <= most else None
+    return replace(claim, expected_fours=round(luck.mean, 2), usual_scores=(low, high), score_range=fitting)
+
+
+def _judged(claim: Judgement, stated_moves: int | None, alpha: float) -> Judgement:
+    """`claim` with its verdict and its reasons."""
+    faults = list(_score_faults(claim))
+    if claim.score is not None and not faults:
+        fours = int(claim.terms.fours(claim.score))
+        moves = claim.terms.moves(fours, opening=0) if claim.start else claim.terms.moves(fours)
+        claim = replace(claim, fours=fours, moves=moves)
+        faults += _moves_faults(stated_moves, moves)
+    if not claim.start:
+        faults = [*conditions.tile_faults(claim.tiles, claim.size), *faults]
+        faults = faults or list(_history_faults(claim))
+    if faults:
+        return replace(claim, verdict=Verdict.IMPOSSIBLE, reasons=tuple(faults))
+
+    mass = sum(claim.tiles)
+    jams = Jams.between(mass - claim.terms.mass, mass, claim.size[0] * claim.size[1])
+    untested: tuple[Untested, ...] = (Untested.START,) if claim.start else ()
+    if claim.fours is None:
+        unlucky, untested = False, (*untested, Untested.SCORE)
+        p_value = jams.p_value(1) if jams.unlikely(alpha) else None
+        finding = _no_score_sentence(claim)
+    else:
+        luck = luck_at(claim.terms.mass)
+        of_fours = luck.p_value(claim.fours)
+        unlucky, p_value = significant(of_fours) < jams.alpha_left(alpha), significant(jams.p_value(of_fours))
+        finding = _luck_sentence(claim.fours, luck, unlucky)
+    reasons = [jams.sentence(alpha), finding] if jams.unlikely(alpha) else [finding, jams.sentence(alpha)]
+    verdict = Verdict.UNLIKELY if unlucky or jams.unlikely(alpha) else Verdict.CONSISTENT
+    return replace(
+        claim,
+        verdict=verdict,
+        reasons=tuple(filter(None, reasons)),
+        p_value=p_value,
+        untested=untested,
+        jams=jams.count,
+    )
+
+
+def _score_faults(claim: Judgement) -> Iterator[str]:
+    terms, score = claim.terms, claim.score
+    if terms.mass < 0:
+        yield "The tiles add up to less than those of the start, but their sum never falls."
+    elif score is None:
+        return
+    elif not claim.start:
+        yield from conditions.score_faults(claim.tiles, claim.size, score)
+    elif fault := conditions.identity_fault(terms, score):
+        yield fault
+    elif 4 * terms.fours(score) > terms.mass:
+        yield "The score is too low: it would need more spawned 4s than the tiles have grown by since the start."
+
+
+def _moves_faults(stated: int | None, implied: int) -> Iterator[str]:
+    if stated not in (None, implied):
+        yield (
+            f"These tiles and this score take exactly {counted(implied, 'move')}, not {stated:,}. "
+            "Blocked swipes, undone moves and the opening tiles do not count."
+        )
+
+
+def _history_faults(claim: Judgement) -> Iterator[str]:
+    """The last few moves must be possible. The plainest reason is given."""
+    board, fours = claim.board, claim.fours
+    if board and backward.may_be_reached(board, fours):
+        return
+    start = f"{conditions.NO_WAY_HERE} in these cells."
+    if board and conditions.last_spawns(claim.tiles, claim.size, None) and not _could_be_latest(board):
+        yield f"{start} After a move, all tiles but the new 2 or 4 are packed against one wall, and these are not."
+    elif faults := list(conditions.last_spawn_faults(claim.tiles, claim.size, fours)):
+        yield from faults
+    elif board and fours is not None and backward.may_be_reached(board, None):
+        yield f"{start} No way of playing the last few moves fits the {counted(fours, 'spawned 4')} of this score."
+    elif board:
+        yield f"{start} Every way of taking back the last few moves ends at a board that no move leaves."
+
+
+def _could_be_latest(board: Board) -> bool:
+    return conditions.is_opening(board.tiles, None) or backward.follows_a_slide(board)
+
+
+def _no_score_sentence(claim: Judgement) -> str:
+    low, high = claim.score_range or (0, 0)
+    fits = f"Only a score of {low:,} fits them" if low == high else f"Only scores from {low:,} to {high:,} fit them"
+    return f"Nothing rules out these tiles. {fits}. Without a score, the luck of the spawns is not judged."
+
+
+def _luck_sentence(fours: int, luck: Luck, unlikely: bool) -> str:
+    found = f"The score implies {counted(fours, 'spawned 4')}, where the average is {luck.mean:,.1f}"
+    if abs(fours - luck.mean) < 1 and not unlikely:
+        return f"{found}: ordinary luck."
+    points = counted(round(FOUR_COST * abs(fours - luck.mean)), "point")
+    if fours < luck.mean:
+        worth, share = f"a gain of {points}", f"{fair_games(float(luck.at_most(fours)))} spawn this many or fewer"
+    else:
+        worth, share = f"a loss of {points}", f"{fair_games(float(luck.at_least(fours)))} spawn this many or more"
+    how = "That is unlikely under fair spawns" if unlikely else "That is within chance"
+    return f"{found}: {worth}. {how}: on the way to these tiles, {share}."
+
+
+def _assumptions(stated: StatedClaim, start: Board | None) -> Iterator[str]:
+    if start:
+        yield f"The game has a custom start, {start}. Only the play from there is judged."
+    if stated.tiles and not stated.board:
+        board = "a {}x{} board".format(*stated.size) + (", since no size was given" if stated.size_assumed else "")
+        yield f"The list was taken as complete: it must name every tile, the small ones too. It was judged on {board}."
+    if not stated.tiles and stated.size_assumed:
+        yield "No size was given, so a 4x4 board was assumed. A larger board could give more."
+    if not stated.tiles and stated.moves is not None:
+        yield "A count of moves cannot be checked without the board."
+
+
+def _other_programs(claim: Judgement) -> Iterator[str]:
+    """Innocent causes of a score that is not the original's."""
+    if not claim.tiles or claim.score is None or claim.start or claim.verdict is Verdict.CONSISTENT:
+        return
+    terms, score, luck = claim.terms, claim.score, luck_at(claim.terms.mass)
+    doubled_passes = score > 0 and not any(conditions.score_faults(claim.tiles, claim.size, 2 * score))
+    if score == terms.score(0) and luck.p_value(0) < 1 - USUAL_SHARE:
+        yield _ONLY_TWOS
+    elif doubled_passes and luck.p_value(int(terms.fours(2 * score))) >= DEFAULT_ALPHA:
+        yield f"Twice this score, {2 * score:,}, would be ordinary. {HALVED}"

@@ -1,0 +1,1 @@
+"""Looking back at moves that were played: grades and reviews."""

@@ -60,7 +60,7 @@ def test_play_needs_no_numpy_and_a_package_that_is_missing_is_asked_for_again(vi
     page.wait_for_selector("#field .tile")
     expect(page.locator("#activity")).to_be_hidden()
     fetched = {name for path in host.requests for name in re.findall(r"packages/(\w+)-", path)}
-    assert fetched == {"exact2048", "platformdirs"}
+    assert fetched == {"exact2048"}
 
     status, refusal = ask(page, "POST", "files/audit", files={"game": SMALL_GAME})
     assert (status, refusal["cause"]) == (503, "it could not be downloaded")

@@ -29,8 +29,7 @@ class Package(NamedTuple):
 
 
 PACKAGES = {
-    "exact2048": Package("exact2048", None),
-    "platformdirs": Package("platformdirs", None, (downloads.PLATFORMDIRS,)),
+    "exact2048": Package("exact2048", None, (downloads.LAZY_LOADER, downloads.PLATFORMDIRS)),
     "numpy": Package("NumPy", "numpy", (downloads.NUMPY,)),
     "jinja2": Package("the writer of reports", "jinja2", (downloads.JINJA2,)),
     "markupsafe": Package("the writer of reports", "markupsafe", (downloads.MARKUPSAFE,)),
@@ -49,7 +48,8 @@ _RUNTIME = {
     "pyodide-lock.json": "pyodide-lock.json",
 }
 _NEVER_RUN = re.compile(
-    r"(^|/)(tests|__pycache__)/|\.dist-info/|\.(pyi|pxd|pyx|h|c|a|typed)$|-linux-gnu\.so$"
+    r"(^|/)(tests|__pycache__)/|\.dist-info/|\.(pxd|pyx|h|c|a|typed)$|-linux-gnu\.so$"
+    r"|^(?!exact2048/).*\.pyi$"  # ours are read by lazy_loader
     r"|^numpy/(f2py|testing|_pyinstaller|random/_examples|_core/(include|lib))/|^numpy/_core/\w+_tests\."
     r"|^exact2048/(cli|tui|web|conformance|env)/"
 )
@@ -60,7 +60,8 @@ def python_files(cache: Path) -> tuple[Files, Files]:
     """Pyodide's folder, and a zip file for each of `PACKAGES`."""
     with tarfile.open(downloads.fetch(downloads.PYODIDE, cache)) as tar:
         pyodide = {Path(entry.name).name: stream.read() for entry in tar if (stream := tar.extractfile(entry))}
-    sources = {name: _sources(name, package, cache) for name, package in PACKAGES.items()}
+    own = {f"exact2048/{path}": data for path, data in files_under(Path(exact2048.__file__).parent).items()}
+    sources = {name: _sources(name, own, cache) for name in PACKAGES}
     compiled = _compiled({"stdlib": unzipped(pyodide["python_stdlib.zip"]), **sources}, pyodide, cache)
     runtime = {new: pyodide[old] for old, new in _RUNTIME.items()} | {"python_stdlib.zip": compiled.pop("stdlib")}
     return runtime, compiled
@@ -81,14 +82,17 @@ def fingerprint(files: Mapping[str, bytes]) -> str:
     return hashlib.sha256(repr(listing).encode()).hexdigest()[:12]
 
 
-def _sources(name: str, package: Package, cache: Path) -> Files:
-    files: Files = {}
-    for pin in package.pins:
+def _sources(name: str, own: Files, cache: Path) -> Files:
+    files = {path: data for path, data in own.items() if _package_of(path) == name}
+    for pin in PACKAGES[name].pins:
         files |= unzipped(downloads.fetch(pin, cache).read_bytes())
-    if not package.pins:
-        own = {f"exact2048/{path}": data for path, data in files_under(Path(exact2048.__file__).parent).items()}
-        files = {path: own[path] for path in own if path.startswith("exact2048/pictures/") == (name == "pictures")}
     return {path: data for path, data in files.items() if not _NEVER_RUN.search(path)}
+
+
+def _package_of(path: str) -> str:
+    """A file of ours goes with the package whose module holds it, or else with those that load at the start."""
+    folders = {f"{package.module}.".replace(".", "/"): name for name, package in PACKAGES.items() if package.module}
+    return next((name for folder, name in folders.items() if path.startswith(folder)), "exact2048")
 
 
 def _compiled(sources: dict[str, Files], pyodide: Files, cache: Path) -> Files:

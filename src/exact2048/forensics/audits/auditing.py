@@ -13,7 +13,7 @@ from exact2048.forensics.audits.judging import Judge, Row
 from exact2048.forensics.audits.named_files import FileFinder, NamedFile
 from exact2048.forensics.audits.paths import InputFile, gather
 from exact2048.forensics.audits.relations import Pools, with_relations
-from exact2048.forensics.audits.results import Audit
+from exact2048.forensics.audits.results import Audit, Origin
 from exact2048.forensics.verdict import DEFAULT_ALPHA, check_alpha
 from exact2048.kernels import choice
 from exact2048.parallel import ordered_map
@@ -132,7 +132,7 @@ class _Run:
         try:
             return self.table(file, file.read(self.options)[0])
         except InputError as error:  # it has changed since a worker looked at it
-            return [Audit.unreadable(file.name, None, error)]
+            return [Audit.unreadable(Origin(file.name), error)]
 
     def _rows(self, file: InputFile, document: Document) -> Iterator[Row]:
         remarks = document.remarks

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from exact2048.errors import InputError
-from exact2048.forensics.audits.results import Audit
+from exact2048.forensics.audits.results import Audit, Claimed, Kind
 from exact2048.forensics.verdict import Verdict
 from exact2048.records import Record
 from exact2048.records.claims import StatedClaim
@@ -35,7 +35,7 @@ _LONE_NUMBER = re.compile(rf"(?<![^\W_])({_NUMBER})(?![^\W_])")
 def against_claim(result: Audit, claim: StatedClaim, record: Record | None) -> Audit:
     """`result`, which is impossible if it is not what is claimed. `record` is its replay, if it has one."""
     stated_board = str(claim.board) if claim.board else ",".join(map(str, claim.tiles))
-    result = replace(result, claimed_score=claim.score, claimed_board=stated_board or None)
+    result = replace(result, claimed=Claimed(claim.score, stated_board or None))
     if result.board is None or result.verdict is Verdict.ILLEGAL:
         return result
     source = "replay" if record else "picture" if result.picture else "file"
@@ -46,7 +46,7 @@ def against_claim(result: Audit, claim: StatedClaim, record: Record | None) -> A
                 f"The claimed score is {claim.score:,}, where the original rule gives {score:,}. 2048 Open Fun Game "
                 "can count that way: before version 1.16.2, for one thing, it scored half of each merge."
             )
-            return _decided(result, faults).with_remarks(agreed)
+            return _decided(result, faults).adding(Kind.REMARK, agreed)
         if result.picture and not result.picture.labelled:
             cause = f"the claimed score is {claim.score:,} and the picture shows {score:,}, but with no label"
             raise InputError("", cause, "See for yourself whether that number is the score")
@@ -54,7 +54,7 @@ def against_claim(result: Audit, claim: StatedClaim, record: Record | None) -> A
         faults.insert(0, f"The claimed score is {claim.score:,}, but the {source}'s {shows} {score:,}.")
     if claim.moves is not None and result.moves is not None and not _moves_agree(claim.moves, result):
         faults.append(f"The claim is of {counted(claim.moves, 'move')}, but the {source}'s game has {result.moves:,}.")
-    return _decided(result, faults) if faults else replace(result, reasons=(*result.reasons, agreed))
+    return _decided(result, faults) if faults else result.adding(Kind.PASSED, agreed)
 
 
 def remark_on_name(result: Audit, record: Record) -> str:
@@ -88,9 +88,7 @@ def _value(digits: str) -> int:
 
 
 def _decided(result: Audit, faults: list[str]) -> Audit:
-    if not faults:
-        return result
-    return replace(result, verdict=Verdict.IMPOSSIBLE, reasons=(*faults, *result.reasons), mismatch=True)
+    return result.adding(Kind.MISMATCH, *faults, verdict=Verdict.IMPOSSIBLE)
 
 
 def _moves_agree(claimed: int, result: Audit) -> bool:

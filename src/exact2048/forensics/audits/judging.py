@@ -11,7 +11,7 @@ from exact2048.forensics.audits.claim_checks import against_claim, remark_on_nam
 from exact2048.forensics.audits.named_files import NamedFile
 from exact2048.forensics.audits.paths import InputFile
 from exact2048.forensics.audits.replays import PendingAudit
-from exact2048.forensics.audits.results import Audit
+from exact2048.forensics.audits.results import Audit, Kind, Origin, Reason
 from exact2048.forensics.scores.claims import Judgement, judge_reading
 from exact2048.forensics.verdict import DEFAULT_ALPHA, Verdict
 from exact2048.records import Claim, Document, Position, ReadOptions, Record, Table
@@ -83,28 +83,28 @@ class Judge:
         self, name: str, document: Document, claim: ClaimReader | None = None, game: int | None = None
     ) -> Later:
         """For a replay or a position."""
-        content, kind = document.content, document.format or None
+        content, origin = document.content, Origin(name, document.format or None, game=game)
         try:
             if isinstance(content, Table):
                 raise document.problem or InputError("", "it is a table among games", "Give it as a file of its own")
             begun = PendingAudit(content, self._batcher) if isinstance(content, Record) else content
         except InputError as error:
-            return partial(replace, Audit.unreadable(name, kind, error), game=game)
+            return partial(Audit.unreadable, origin, error)
 
         def finish() -> Audit:
             try:
                 if isinstance(begun, Position):
-                    result = self._position(name, kind, begun, claim)
+                    result = self._position(origin, begun, claim)
                 else:
                     assert isinstance(content, Record)
-                    result = begun.audit(name, kind, self._alpha)
-                    result = result if game else result.with_remarks(remark_on_name(result, content))
+                    result = begun.audit(origin, self._alpha)
+                    result = result if game else result.adding(Kind.REMARK, remark_on_name(result, content))
                     result = _checked(result, claim, lambda stated: against_claim(result, stated, content))
             except InputError as error:
-                result = Audit.unreadable(name, kind, error)
+                result = Audit.unreadable(origin, error)
                 if isinstance(begun, Position):
                     result = replace(result, picture=result.picture or begun.picture)
-            return (replace(result, game=game) if game else result).with_remarks(*document.remarks)
+            return result.adding(Kind.REMARK, *document.remarks)
 
         return finish
 
@@ -118,15 +118,19 @@ class Judge:
                 alone = self._row_alone(row)  # a claim that is impossible in itself needs no replay
                 results = [alone, *results] if not results or alone.verdict is Verdict.IMPOSSIBLE else results
             result = results[0] if len(results) == 1 else _joined(results)
-            result = replace(result, file=row.table, row=stated.row or None, sheet=stated.sheet, notes=stated.others)
-            return result.with_remarks(*row.remarks)
+            origin = result.origin._replace(
+                file=row.table, row=stated.row or None, sheet=stated.sheet, notes=stated.others
+            )
+            return result.at(origin).adding(Kind.REMARK, *row.remarks)
 
         return finish
 
-    def _position(self, name: str, kind: str | None, position: Position, claim: ClaimReader | None) -> Audit:
+    def _position(self, origin: Origin, position: Position, claim: ClaimReader | None) -> Audit:
         def judged(position: Position) -> Audit:
-            result = Audit.of_claim(name, kind, judge_position(position, self._alpha))
-            return replace(result, score=position.score, picture=position.picture)
+            result = Audit.of_claim(origin, judge_position(position, self._alpha))
+            return replace(
+                result, unjudged_score=position.score if position.computed_score else None, picture=position.picture
+            )
 
         def with_claim(stated: StatedClaim) -> Audit:
             if stated.score is None or (position.score is not None and not position.computed_score):
@@ -142,10 +146,12 @@ class Judge:
     def _row_alone(self, row: Row) -> Audit:
         stated = row.claim
         try:
-            result = Audit.of_claim(row.table, row.format, judge_reading(read_row(stated), self._alpha, stated.start))
+            result = Audit.of_claim(
+                Origin(row.table, row.format), judge_reading(read_row(stated), self._alpha, stated.start)
+            )
         except InputError as error:
-            return Audit.unreadable(row.table, row.format, _in_row(error, stated))
-        return replace(result, reasons=(*result.reasons, _NO_FILE)) if stated.file.strip() and not row.named else result
+            return Audit.unreadable(Origin(row.table, row.format), _in_row(error, stated))
+        return result.adding(Kind.UNCOMPARED, _NO_FILE) if stated.file.strip() and not row.named else result
 
     def _named(self, row: Row, named: NamedFile | InputError) -> Later:
         """The verdict on a file that a row names, held to the row's claim."""
@@ -164,11 +170,11 @@ class Judge:
             if result.mismatch and named.guessed:
                 cause = f"the row names a file in a folder, and {quoted(name, 80)} was given without its folder"
                 remedy = f"Give the whole folder, so that it is sure to be the right file. {result.reasons[0]}"
-                return Audit.unreadable(row.table, row.format, InputError("", cause, remedy))
+                return Audit.unreadable(Origin(row.table, row.format), InputError("", cause, remedy))
             if result.verdict is Verdict.UNREADABLE:
-                result = replace(result, reasons=(f"The row cannot be checked against {name}.", *result.reasons))
-            # A file that has a result of its own has its remarks there.
-            return replace(result, named_file=name, remarks=() if named.given else result.remarks)
+                opening = Reason(Kind.QUESTION, f"The row cannot be checked against {name}.")
+                result = replace(result, reasoning=(opening, *result.reasoning))
+            return result.at(result.origin._replace(named_file=name))
 
         return finish
 
@@ -182,7 +188,7 @@ def _checked(result: Audit, claim: ClaimReader | None, check: Callable[[StatedCl
     except InputError:
         reading = claim(None)  # a board of another size is a mismatch, and anything else is raised again
     checked, remarks = reading.settle(check, lambda found: found.mismatch or found.verdict is not result.verdict)
-    return replace(checked, reasons=(*checked.reasons, *remarks))
+    return checked.adding(Kind.READING, *remarks)
 
 
 def _typed_claim(board: str | None, score: str | None, size: Size | None) -> Reading[StatedClaim]:
@@ -216,10 +222,11 @@ def _joined(results: list[Audit]) -> Audit:
         heading = [f"{other.named_file}: {other.headline}{read}."] if other.named_file else []
         return [*heading, *other.highlights]
 
-    before = [] if gravest is main else told(gravest)
-    after = [line for other in results if other is not main and other is not gravest for line in told(other)]
-    mismatch = any(result.mismatch for result in results)
-    return replace(main, verdict=gravest.verdict, reasons=(*before, *main.reasons, *after), mismatch=mismatch)
+    others = [line for other in results if other is not main and other is not gravest for line in told(other)]
+    kind = Kind.MISMATCH if gravest.mismatch else Kind.QUESTION if gravest.verdict is Verdict.UNREADABLE else Kind.FAULT
+    return main.adding(kind, *([] if gravest is main else told(gravest)), verdict=gravest.verdict).adding(
+        Kind.PASSED, *others
+    )
 
 
 def _in_row(error: InputError, row: Claim) -> InputError:
@@ -241,4 +248,4 @@ def _one_game(documents: list[Document], need: str) -> Document:
 
 
 def _unreadable(name: str, kind: str | None, error: InputError) -> Later:
-    return partial(Audit.unreadable, name, kind, error)
+    return partial(Audit.unreadable, Origin(name, kind), error)

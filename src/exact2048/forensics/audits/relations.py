@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from exact2048.errors import InputError
-from exact2048.forensics.audits.results import Audit, Branch, post
+from exact2048.forensics.audits.results import Audit, Branch, Kind, post
 from exact2048.forensics.fairness.duplicates import Duplicates, Match
 from exact2048.forensics.fairness.pooling import Pool, PoolResult
 from exact2048.forensics.verdict import Verdict, labelled, significant
@@ -134,11 +134,8 @@ def with_relations(results: Iterable[Audit], given: set[str], alpha: float, pool
                 else:
                     yield _marked(result, match.sentence, branch=Branch(match.other, match.shared_moves + 1))
             else:
-                yield replace(result, fingerprint=None) if result.fingerprint else result
+                yield result
 
 
 def _marked(result: Audit, sentence: str, *, duplicate_of: str | None = None, branch: Branch | None = None) -> Audit:
-    reasons = (*result.reasons, sentence)
-    return replace(
-        result, reasons=reasons, relation=sentence, duplicate_of=duplicate_of, branch=branch, fingerprint=None
-    )
+    return replace(result.adding(Kind.RELATION, sentence), duplicate_of=duplicate_of, branch=branch)

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from exact2048.forensics import fairness
-from exact2048.forensics.audits.results import Audit, FairnessTest, MarkedBoard, Milestone
+from exact2048.forensics.audits.results import Audit, Kind, MarkedBoard, Milestone, Origin, Reason, Replay
 from exact2048.forensics.audits.times import Times, seconds_until
+from exact2048.forensics.fairness.evidence import FairnessTest
 from exact2048.forensics.fairness.fingerprint import Fingerprint
 from exact2048.forensics.scores.jams import Jams
 from exact2048.forensics.verdict import Untested, Verdict, fair_games, significant
@@ -40,57 +41,60 @@ class PendingAudit:
             self._retried = int(np.isin(line[1:] - 1, self._tree.first_tries(segment.last), invert=True).sum())
             self._with_undos = None
 
-    def audit(self, name: str, kind: str | None, alpha: float) -> Audit:
+    def audit(self, origin: Origin, alpha: float) -> Audit:
         record, end = self._record, self._end
         tests: tuple[FairnessTest, ...] = ()
-        p_value, jams = None, Jams(0)
+        p_value, jams, faults, passed = None, Jams(0), [], []
         innocent = excuse(record, end.board, end.score)
         if end.fault:
-            verdict, reasons = Verdict.ILLEGAL, [end.fault.reason]
+            verdict, faults = Verdict.ILLEGAL, [end.fault.reason]
         elif record.stated_score not in (None, end.score) and not innocent:
             verdict = Verdict.IMPOSSIBLE
-            reasons = [f"The file states a score of {record.stated_score:,}, but its moves score {end.score:,}."]
+            faults = [f"The file states a score of {record.stated_score:,}, but its moves score {end.score:,}."]
         else:
-            verdict, reasons = Verdict.CONSISTENT, [*_legal(record, end), innocent or ""]
+            passed = [*_legal(record, end), innocent or ""]
             if self._bets:
                 jams = self._jams()
                 tests = fairness.run_tests(self._bets, jams.alpha_left(alpha))
                 p_value = significant(jams.p_value(fairness.least_alpha(tests)))
-                flags = list(_flags(tests, p_value))
+                faults = list(_flags(tests, p_value))
                 if jams.unlikely(alpha):
-                    verdict, reasons = Verdict.UNLIKELY, [jams.sentence(alpha), *flags, *reasons]
-                elif flags:
-                    verdict, reasons = Verdict.UNLIKELY, [*flags, *reasons, jams.sentence(alpha)]
+                    faults.insert(0, jams.sentence(alpha))
+                elif faults:
+                    passed.append(jams.sentence(alpha))
                 elif end.moves:
-                    reasons += [f"No test finds the spawns unlikely (alpha {alpha:g}).", jams.sentence(alpha)]
-        departures, times = tuple(self._departures()), self._times(kind)
-        remarks = (times.remark,) if times and times.too_fast else ()
-        return Audit(
-            name,
-            kind,
-            verdict,
-            (*filter(None, reasons), *departures, *remarks),
+                    passed += [f"No test finds the spawns unlikely (alpha {alpha:g}).", jams.sentence(alpha)]
+            verdict = Verdict.UNLIKELY if faults else Verdict.CONSISTENT
+        times = self._times(origin.format)
+        texts = {
+            Kind.FAULT: faults,
+            Kind.PASSED: passed,
+            Kind.DEPARTURE: list(self._departures()),
+            Kind.REMARK: [times.remark] if times else [],
+        }
+        replay = Replay(
             end.board,
             end.score,
             end.moves,
             int(end.fours[-1]),
+            recorded_moves=len(record.directions),
             first_bad_move=end.fault.move if end.fault else None,
-            p_value=p_value,
-            tests=tests,
+            bad_move=_drawn(end.fault, record, end.board) if end.fault else (),
             undos=len(record.undos) + record.retries,
-            departures=departures,
             terms=Terms.of(end.board.tiles).since(end.start),
             start_score=record.start_score,
-            notes=record.notes,
-            fours_path=end.fours_path(len(record.opening)),
             untested=tuple(self._untested()),
-            remarks=remarks,
-            recorded_moves=len(record.directions),
-            bad_move=_drawn(end.fault, record, end.board) if end.fault else (),
+            p_value=p_value,
+            tests=tests,
+            jams=jams.count,
             milestones=self._milestones(),
             times=times,
-            jams=jams.count,
+            notes=record.notes,
+            fours_path=end.fours_path(len(record.opening)),
             fingerprint=None if end.fault else Fingerprint.of(record, self._bets if tests else None),
+        )
+        return Audit(
+            origin, verdict, tuple(Reason(kind, text) for kind in texts for text in texts[kind] if text), replay
         )
 
     def _watch(self, tree: Timeline, segment: Segment) -> None:

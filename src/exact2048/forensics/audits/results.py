@@ -1,10 +1,10 @@
 """What an audit finds. These are facts and sentences; commands and pages only lay them out."""
 
-import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from enum import IntEnum, auto
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,16 +13,16 @@ from exact2048.display import Displayed
 from exact2048.errors import InputError
 from exact2048.forensics.audits.times import TIMES_CAVEAT, Times, duration
 from exact2048.forensics.scores.judgement import Judgement
-from exact2048.forensics.scores.luck import Floats, fours_band
+from exact2048.forensics.scores.luck import fours_band
 from exact2048.forensics.verdict import DEFAULT_ALPHA, Untested, Verdict, labelled, significant
 from exact2048.records.refusals import DamagedMove
 from exact2048.rules import Board
 from exact2048.rules.identity import Terms
 from exact2048.text import counted, printable, quoted
-from exact2048.thinning import chart_rows
 from exact2048.version import __version__
 
 if TYPE_CHECKING:
+    from exact2048.forensics.fairness.evidence import FairnessTest
     from exact2048.forensics.fairness.fingerprint import Fingerprint
     from exact2048.pictures import PictureReading
 
@@ -39,53 +39,6 @@ EVIDENCE_MEANING = "Evidence of 500 means that at most 1 fair game in 500 looks 
 
 LABELS = ("illegal", "impossible", "unlikely", "duplicate", "branch", "untested", "remark", "unreadable", "consistent")
 """What results are counted, filtered and sorted by. Findings come first."""
-_LARGEST_LOG10 = 300
-
-
-@dataclass(frozen=True, slots=True)
-class FairnessTest:
-    """One test of a replay's spawns.
-
-    Evidence of x means that at most 1 in x fair games look this suspicious to this test.
-    """
-
-    name: str
-    """fours, cells, kind, cruel or survival."""
-    title: str
-    log10_evidence: float
-    threshold: float
-    """The evidence at which this test flags a game."""
-    stretch: tuple[int, int] | None
-    """About the first and last move over which the evidence built up; None where there is none."""
-    finding: str
-    """What happened in that stretch, as a sentence; empty without one."""
-    path: Floats = field(repr=False, compare=False)
-
-    @property
-    def evidence(self) -> float:
-        """Capped at 1e300; `log10_evidence` is not."""
-        return significant(10 ** min(self.log10_evidence, _LARGEST_LOG10))
-
-    @property
-    def flagged(self) -> bool:
-        return self.log10_evidence >= math.log10(self.threshold)
-
-    def series(self) -> list[tuple[int, float]]:
-        """(move, log10 of the bet's value) points for a chart, with the peak among them."""
-        points = self.path[chart_rows(self.path[:, 1])]
-        return sorted({int(move): round(value, 3) for move, value in points.tolist()}.items())
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "name": self.name,
-            "title": self.title,
-            "evidence": self.evidence,
-            "log10_evidence": self.log10_evidence,
-            "threshold": self.threshold,
-            "flagged": self.flagged,
-            "stretch": self.stretch and list(self.stretch),
-            "finding": self.finding,
-        }
 
 
 class FoursPoint(NamedTuple):
@@ -128,105 +81,244 @@ class Branch(NamedTuple):
     """The first move of this game that the two do not share."""
 
 
-@dataclass(frozen=True, slots=True, repr=False)
-class Audit(Displayed):
-    """The verdict on one replay, position or table row. What is not known is None.
+class Kind(IntEnum):
+    """What a reason does for its verdict. Reasons are kept in this order."""
 
-    For an illegal replay, the board and the counts are those before the bad move.
-    """
+    QUESTION = auto()
+    """What did not fit, and how to settle it."""
+    MISMATCH = auto()
+    """How a claim differs from its file."""
+    FAULT = auto()
+    """Why the verdict is unlikely, impossible or illegal."""
+    PASSED = auto()
+    UNCOMPARED = auto()
+    """Why a row was not compared with a replay."""
+    DEPARTURE = auto()
+    """Undo, a custom start, help or other rules."""
+    REMARK = auto()
+    """Something worth a look that plays no part in the verdict, such as a pace that is too fast."""
+    READING = auto()
+    """How the input was read."""
+    RELATION = auto()
+    """The earlier game that this one repeats, or branches from."""
+
+
+class Reason(NamedTuple):
+    kind: Kind
+    text: str
+
+
+class Origin(NamedTuple):
+    """Where a result comes from. All of this is users' text."""
 
     file: str
-    format: str | None
-    verdict: Verdict
-    reasons: tuple[str, ...]
-    board: Board | None = None
-    score: int | None = None
-    moves: int | None = None
-    fours: int | None = None
-    first_bad_move: int | None = None
-    p_value: float | None = None
-    """For a replay, the least alpha at which it would be flagged. None where luck was not judged."""
-    tests: tuple[FairnessTest, ...] = ()
-    undos: int = 0
-    departures: tuple[str, ...] = ()
-    """Those of the reasons that tell of undo, a custom start, help or other rules."""
-    terms: Terms | None = None
-    """T and W. Where the game has a custom start, that start's are subtracted."""
-    start_score: int = 0
-    claim: Judgement | None = None
-    """For a position or a table row."""
-    row: int | None = None
+    format: str | None = None
     sheet: str = ""
-    notes: dict[str, str] = field(default_factory=dict)
-    """A file's names and remarks, or a row's other columns. This is users' text."""
-    fours_path: NDArray[np.int64] | None = field(default=None, repr=False, compare=False)
-    untested: tuple[Untested, ...] = ()
-    """What the verdict leaves out, because the input gave no way to test it."""
-    remarks: tuple[str, ...] = ()
-    """Those of the reasons that are worth a look but play no part in the verdict, such as a pace that is too fast."""
+    row: int | None = None
     game: int | None = None
     """Which of a file's several games this is, from 1."""
-    recorded_moves: int | None = None
-    """All the moves in a replay's file, undone ones and those after a bad move included. In a damaged file, those
-    before the damage."""
-    bad_move: tuple[MarkedBoard, ...] = ()
-    milestones: tuple[Milestone, ...] = ()
-    times: Times | None = None
-    jams: int = 0
+    player: str = ""
+    named_file: str | None = None
+    """The replay or screenshot that a table's row names. The subject is then that file's."""
+    notes: Mapping[str, str] | None = None
+    """A row's other columns. Reports and copied text leave them out."""
+    layout: Any = None
+    """How the row's table was read."""
+    hidden: bool = False
+    """Whether the row is hidden in its workbook, and so must stay out of anything that is shared."""
+
+    def __str__(self) -> str:
+        parts = ("sheet", self.sheet), ("row", self.row), ("game", self.game)
+        return ", ".join([self.file, *(f"{word} {value}" for word, value in parts if value)])
+
+
+class Claimed(NamedTuple):
+    """What somebody says that a file shows."""
+
+    score: int | None
+    board: str | None
+
+
+class Replay(NamedTuple):
+    """What a replay shows. For an illegal one, the board and the counts are those before the bad move."""
+
+    board: Board
+    score: int
+    moves: int
+    fours: int
+    recorded_moves: int
+    """All the moves in the file, undone ones and those after a bad move included."""
+    first_bad_move: int | None
+    bad_move: tuple[MarkedBoard, ...]
+    undos: int
+    terms: Terms
+    """T and W. Where the game has a custom start, that start's are subtracted."""
+    start_score: int
+    untested: tuple[Untested, ...]
+    p_value: float | None
+    tests: tuple["FairnessTest", ...]
+    jams: int
+    milestones: tuple[Milestone, ...]
+    times: Times | None
+    notes: dict[str, str]
+    fours_path: NDArray[np.int64]
+    fingerprint: "Fingerprint | None"
+
+
+class Damaged(NamedTuple):
+    """A replay that can be read only up to a move."""
+
+    recorded_moves: int
+
+
+Value = TypeVar("Value")
+
+
+class _From(Generic[Value]):
+    """An attribute of an audit that is its `part`'s of the same name, or `missing` where that has none."""
+
+    def __init__(self, part: str, missing: Any = None) -> None:
+        self._part, self._missing = part, missing
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, audit: "Audit", owner: type) -> Value:
+        return getattr(getattr(audit, self._part, None), self._name, self._missing)
+
+
+@dataclass(frozen=True, slots=True, repr=False, eq=False)
+class Audit(Displayed):
+    """The verdict on one replay, position or table row. What is not known is None."""
+
+    origin: Origin
+    verdict: Verdict
+    reasoning: tuple[Reason, ...]
+    subject: Replay | Judgement | Damaged | None = None
     picture: "PictureReading | None" = None
     """What was read in a screenshot."""
-    named_file: str | None = None
-    """The replay or screenshot that a table's row names. The board, the score and the tests are then that file's."""
-    claimed_score: int | None = None
-    claimed_board: str | None = None
-    mismatch: bool = False
-    """Whether what is claimed differs from what the file shows."""
+    claimed: Claimed | None = None
+    unjudged_score: int | None = None
+    """A score that its program worked out from the tiles."""
     duplicate_of: str | None = None
     """The place of an earlier result that is the same game."""
     branch: Branch | None = None
-    relation: str = ""
-    """That one of the reasons which tells of the duplicate or the branch."""
-    fingerprint: "Fingerprint | None" = field(default=None, repr=False, compare=False)
+
+    file = _From[str]("origin")
+    format = _From[str | None]("origin")
+    sheet = _From[str]("origin")
+    row = _From[int | None]("origin")
+    game = _From[int | None]("origin")
+    named_file = _From[str | None]("origin")
+    board = _From[Board | None]("subject")
+    moves = _From[int | None]("subject")
+    fours = _From[int | None]("subject")
+    untested = _From[tuple[Untested, ...]]("subject", ())
+    """What the verdict leaves out, because the input gave no way to test it."""
+    p_value = _From[float | None]("subject")
+    """The least alpha at which the game would be flagged. None where luck was not judged."""
+    jams = _From[int]("subject", 0)
+    tests = _From[tuple["FairnessTest", ...]]("subject", ())
+    first_bad_move = _From[int | None]("subject")
+    bad_move = _From[tuple[MarkedBoard, ...]]("subject", ())
+    recorded_moves = _From[int | None]("subject")
+    undos = _From[int]("subject", 0)
+    milestones = _From[tuple[Milestone, ...]]("subject", ())
+    times = _From[Times | None]("subject")
+    start_score = _From[int]("subject", 0)
+    fingerprint = _From["Fingerprint | None"]("subject")
 
     def __repr__(self) -> str:
         return f"<Audit of {quoted(self.place, 80)}: {self.headline}>"
 
     @classmethod
-    def unreadable(cls, name: str, kind: str | None, error: InputError) -> Self:
+    def unreadable(cls, origin: Origin, error: InputError) -> Self:
         """The message leaves out the file, which stands beside it."""
-        place = "" if error.place == name else error.place.removeprefix(f"{name}, ")
+        place = "" if error.place == origin.file else error.place.removeprefix(f"{origin.file}, ")
         message = str(InputError(place, error.cause, error.remedy)).removeprefix(": ")
-        result = cls(name, kind, Verdict.UNREADABLE, (message[0].upper() + message[1:],))
+        question = (Reason(Kind.QUESTION, message[0].upper() + message[1:]),)
         if isinstance(error, DamagedMove) and error.record:
-            return replace(result, recorded_moves=len(error.record.directions))
-        if picture := getattr(error, "reading", None):  # an UnreadablePicture, whose package only pictures load
-            return replace(result, format="picture", picture=picture)
-        return result
-
-    @classmethod
-    def of_claim(cls, name: str, kind: str | None, claim: Judgement) -> Self:
-        facts = claim.verdict, claim.reasons, claim.board, claim.score, claim.moves, claim.fours
-        terms = claim.terms if claim.tiles else None
+            return cls(origin, Verdict.UNREADABLE, question, Damaged(len(error.record.directions)))
+        picture = getattr(error, "reading", None)  # an UnreadablePicture, whose package only pictures load
         return cls(
-            name,
-            kind,
-            *facts,
-            p_value=claim.p_value,
-            terms=terms,
-            claim=claim,
-            untested=claim.untested,
-            jams=claim.jams,
+            origin._replace(format="picture") if picture else origin, Verdict.UNREADABLE, question, None, picture
         )
 
-    def with_remarks(self, *remarks: str) -> Self:
-        added = tuple(filter(None, remarks))
-        return replace(self, reasons=(*self.reasons, *added), remarks=(*self.remarks, *added)) if added else self
+    @classmethod
+    def of_claim(cls, origin: Origin, claim: Judgement) -> Self:
+        kind = Kind.PASSED if claim.verdict is Verdict.CONSISTENT else Kind.FAULT
+        return cls(origin, claim.verdict, tuple(Reason(kind, text) for text in claim.reasons), claim)
+
+    def adding(self, kind: Kind, *texts: str, verdict: Verdict | None = None) -> Self:
+        """With those of `texts` that are not empty as further reasons, and if there is one, with `verdict`."""
+        added = [Reason(kind, text) for text in texts if text]
+        if not added:
+            return self
+        reasoning = tuple(sorted([*self.reasoning, *added], key=lambda reason: reason.kind))
+        return replace(self, verdict=verdict or self.verdict, reasoning=reasoning)
+
+    def at(self, origin: Origin) -> Self:
+        return replace(self, origin=origin)
+
+    def reasons_of(self, *kinds: Kind) -> tuple[str, ...]:
+        return tuple(text for kind, text in self.reasoning if kind in kinds)
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        return tuple(text for _, text in self.reasoning)
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        return self.reasons_of(Kind.REMARK)
+
+    @property
+    def departures(self) -> tuple[str, ...]:
+        return self.reasons_of(Kind.DEPARTURE)
+
+    @property
+    def relation(self) -> str:
+        return " ".join(self.reasons_of(Kind.RELATION))
+
+    @property
+    def mismatch(self) -> bool:
+        """Whether what is claimed differs from what the file shows."""
+        return bool(self.reasons_of(Kind.MISMATCH))
+
+    @property
+    def gravity(self) -> int:
+        """Sorts results from the mildest to the gravest, which is a question."""
+        return list(Verdict).index(self.verdict)
 
     @property
     def place(self) -> str:
         """The file, with the sheet and row of a table, or the game among several. This is users' text."""
-        parts = ("sheet", self.sheet), ("row", self.row), ("game", self.game)
-        return ", ".join([self.file, *(f"{word} {value}" for word, value in parts if value)])
+        return str(self.origin)
+
+    @property
+    def notes(self) -> Mapping[str, str]:
+        """A file's names and remarks, or a row's other columns. This is users' text."""
+        return getattr(self.subject, "notes", {}) if self.origin.notes is None else self.origin.notes
+
+    @property
+    def claim(self) -> Judgement | None:
+        """The subject, if it is a position or a table's row."""
+        return self.subject if isinstance(self.subject, Judgement) else None
+
+    @property
+    def score(self) -> int | None:
+        return getattr(self.subject, "score", None) if self.unjudged_score is None else self.unjudged_score
+
+    @property
+    def claimed_score(self) -> int | None:
+        return self.claimed.score if self.claimed else None
+
+    @property
+    def claimed_board(self) -> str | None:
+        return self.claimed.board if self.claimed else None
+
+    @property
+    def terms(self) -> Terms | None:
+        return getattr(self.subject, "terms", None) if self.tiles else None
 
     @property
     def tiles(self) -> tuple[int, ...]:
@@ -258,7 +350,7 @@ class Audit(Displayed):
         """The reasons that a short list shows: all for a finding, and for a pass only what sets it apart."""
         if self.verdict is not Verdict.CONSISTENT:
             return self.reasons
-        return tuple(filter(None, (self.relation, *self.departures, *self.remarks)))
+        return self.reasons_of(Kind.UNCOMPARED, Kind.DEPARTURE, Kind.REMARK, Kind.RELATION)
 
     @property
     def headline(self) -> str:
@@ -304,9 +396,11 @@ class Audit(Displayed):
 
     def fours_series(self) -> list[FoursPoint]:
         """A replay's count of 4s over time, for a chart."""
-        if self.fours_path is None:
+        if not isinstance(self.subject, Replay):
             return []
-        return [FoursPoint(move, fours, *fours_band(spawns)) for move, spawns, fours in self.fours_path.tolist()]
+        return [
+            FoursPoint(move, fours, *fours_band(spawns)) for move, spawns, fours in self.subject.fours_path.tolist()
+        ]
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -12,20 +12,70 @@ in x reaches evidence x. The tests' shares of alpha add up to 1.
 
 import math
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from exact2048.forensics.audits.results import FairnessTest
 from exact2048.forensics.fairness.bets import Ledger
 from exact2048.forensics.fairness.events import EVENTS, EXPECTED, HAPPENED, SURVIVAL, UNIT
 from exact2048.forensics.verdict import significant
 from exact2048.kernels.measures.plain import BLOCK, SUMS
 from exact2048.text import counted
+from exact2048.thinning import chart_rows
 
 Floats = NDArray[np.float64]
+
+
+_LARGEST_LOG10 = 300
+
+
+@dataclass(frozen=True, slots=True)
+class FairnessTest:
+    """One test of a replay's spawns.
+
+    Evidence of x means that at most 1 in x fair games look this suspicious to this test.
+    """
+
+    name: str
+    """fours, cells, kind, cruel or survival."""
+    title: str
+    log10_evidence: float
+    threshold: float
+    """The evidence at which this test flags a game."""
+    stretch: tuple[int, int] | None
+    """About the first and last move over which the evidence built up; None where there is none."""
+    finding: str
+    """What happened in that stretch, as a sentence; empty without one."""
+    path: Floats = field(repr=False, compare=False)
+
+    @property
+    def evidence(self) -> float:
+        """Capped at 1e300; `log10_evidence` is not."""
+        return significant(10 ** min(self.log10_evidence, _LARGEST_LOG10))
+
+    @property
+    def flagged(self) -> bool:
+        return self.log10_evidence >= math.log10(self.threshold)
+
+    def series(self) -> list[tuple[int, float]]:
+        """(move, log10 of the bet's value) points for a chart, with the peak among them."""
+        points = self.path[chart_rows(self.path[:, 1])]
+        return sorted({int(move): round(value, 3) for move, value in points.tolist()}.items())
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "name": self.name,
+            "title": self.title,
+            "evidence": self.evidence,
+            "log10_evidence": self.log10_evidence,
+            "threshold": self.threshold,
+            "flagged": self.flagged,
+            "stretch": self.stretch and list(self.stretch),
+            "finding": self.finding,
+        }
 
 
 class _Test(NamedTuple):

@@ -3,6 +3,7 @@
 import random
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 
 import pytest
@@ -156,6 +157,15 @@ def test_a_library_that_another_program_holds_is_reported(path, monkeypatch):
         other.execute("BEGIN IMMEDIATE")
         with pytest.raises(LibraryError, match="another program"):
             play(library, library.view(1), 1)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes")
+@pytest.mark.parametrize("new", [True, False])
+def test_a_library_and_its_log_are_their_owners_alone(path, new):
+    path.unlink() if new else path.chmod(0o664)
+    with Library() as library:
+        library.new_game()
+        assert [file.stat().st_mode & 0o777 for file in path.parent.glob("library*")] == [0o600] * 3
 
 
 def test_a_home_that_is_not_a_folder_is_reported(path):

@@ -8,6 +8,7 @@ import pytest
 
 from exact2048 import Board, Direction, Game, InputError, records
 from exact2048.library import Library, NoSuchGame, StaleGame, events
+from exact2048.library.reviews import review_key
 from exact2048.records.record import Record, Undo
 from exact2048.rules import State
 from exact2048.rules.identity import expected_fours
@@ -115,7 +116,8 @@ def test_practice_never_counts_and_does_not_pause_at_a_win(library):
 
 def test_a_game_that_is_left_is_dropped_only_if_it_holds_nothing(library):
     kept = [play(library, library.new_game(), 1).id, library.import_game(save_of("2,2/0,0"), "save").id]
-    for game in (*kept, library.new_game().id, library.practise(State(Board.parse("2,2/0,0"))).id, 99):
+    kept.append(library.practise(State(Board.parse("2,2/0,0"))).id)
+    for game in (*kept, library.new_game().id, 99):
         library.leave(game)
     assert sorted(view.id for view in library.games()) == kept
 
@@ -216,6 +218,36 @@ def test_a_deleted_game_is_gone_and_its_number_is_not_used_again(library):
     assert library.new_game().id != view.id
     with pytest.raises(NoSuchGame):
         play(library, view, 1)
+
+
+def test_a_deleted_game_can_be_restored_whole_for_thirty_days(library, monkeypatch):
+    early, late = (play(library, library.new_game(seed=seed), 20) for seed in (1, 2))
+    record, today, day = library.record(late.id), events.now(), 86_400_000
+    for view, days in ((early, 0), (late, 2)):
+        monkeypatch.setattr(events, "now", lambda days=days: today + days * day)
+        library.delete(view.id)
+    assert (library.games(), [view.id for view in library.games(deleted=True)]) == ([], [late.id, early.id])
+    monkeypatch.setattr(events, "now", lambda: today + 31 * day)
+    library.resume()
+    with pytest.raises(NoSuchGame):
+        library.restore(late.id, early.id)
+    library.restore(late.id)
+    assert (library.record(late.id), library.games(deleted=True)) == (record, [])
+    assert library.best_scores() == {"4x4": max(early.score, late.score)}
+
+
+def test_a_review_is_found_by_the_moves_in_any_format_and_goes_with_its_game(library):
+    view = play(library, library.new_game(seed=1), 21)
+    record = library.record(library.undo(view.id, view.revision).id)
+    key = review_key(Record.from_game(played(Game(seed=1), 20)))
+    library.reviews.keep(key, b"review", [])
+    for kind in records.SUFFIXES:
+        assert review_key(records.parse(records.encode(record, kind).data, kind).content) == key
+    assert review_key(record.first(19)) != key
+    library.delete(view.id)
+    assert library.reviews.read(key) == b"review"
+    library.delete(view.id, for_good=True)
+    assert (library.reviews.read(key), library.games(deleted=True)) == (None, [])
 
 
 @pytest.mark.parametrize(("size", "seed"), [(1, 0), (9, 0), ((4, 9), 0), (4, -1), (4, 2**64)])

@@ -4,7 +4,7 @@ import sqlite3
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from exact2048.errors import InputError
@@ -16,6 +16,7 @@ CHECKED_BYTES = 32 * 2**20
 """A library up to this size is checked in full when opened. The bound keeps opening quick."""
 
 _LEAST_PAGE_BYTES = 512
+_OWNER_ONLY = 0o600
 _MOVE_AWAY = "It was left untouched. Restore it from a backup, or move it away to start a new library"
 
 
@@ -34,9 +35,12 @@ class Database:
         self.path = path
         self._lock = threading.Lock()
         with self._reporting():
-            path.parent.mkdir(parents=True, exist_ok=True)
-            version = self._inspect() if path.exists() else 0
-            self._connection = self._connect("rwc")
+            path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            with suppress(FileExistsError):
+                path.resolve().touch(_OWNER_ONLY, exist_ok=False)
+            version = self._inspect()
+            self._make_private()
+            self._connection = self._connect("rw")
             try:
                 self._use_write_ahead_log()
                 self._connection.execute("PRAGMA synchronous = FULL")
@@ -58,6 +62,18 @@ class Database:
             connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             self._version(connection)  # a newer program may have migrated the file since it was opened
             yield connection
+
+    def copy(self) -> bytes:
+        """The whole library. The file alone can lack the latest moves, which are in its log."""
+        with self.transaction() as connection:
+            return connection.serialize()
+
+    def _make_private(self) -> None:
+        """SQLite gives a new log the file's mode, but one that is left over has its own."""
+        for suffix in ("", "-wal", "-shm"):
+            with suppress(OSError):  # there is no log, or the disk keeps no modes
+                file = Path(f"{self.path.resolve()}{suffix}")
+                file.chmod(file.stat().st_mode & _OWNER_ONLY)
 
     def _connect(self, mode: str) -> sqlite3.Connection:
         uri = f"{without_host(self.path.absolute().as_uri())}?mode={mode}"

@@ -1,14 +1,20 @@
-"""From a player's file to a game that can go on."""
+"""From a player's file, or a typed board, to a game that can go on."""
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from exact2048 import records
 from exact2048.errors import InputError
 from exact2048.records import Document, Position, Record
-from exact2048.rules import Board, State
+from exact2048.rules import Board, State, notation
 from exact2048.rules.game import WINNING_TILE
-from exact2048.rules.limits import PLAYABLE_SIDES, whole_number
+from exact2048.rules.limits import PLAYABLE_SIDES, Size, whole_number
+
+if TYPE_CHECKING:
+    from exact2048.pictures import PictureReading
+
+LIBRARY_HEAD = b"SQLite format 3\0"
+"""How a library's file starts."""
 
 MAX_SCORE = 2**52
 """Above what the largest tiles can score, and with room below what a browser can count exactly."""
@@ -33,17 +39,67 @@ class Imported:
     """The replay that led to `state`, as an exact2048 record."""
     seed: int | None = None
     """The replay's own, under which the game can go on."""
+    remarks: tuple[str, ...] = ()
+    """How the file was read. Like `picture`, this is shown once and not stored."""
+    picture: "PictureReading | None" = None
 
 
-def imported(document: Document, name: str) -> Imported:
-    """A position as it stands, or a replay with its moves."""
-    content = document.content
+class LibraryFile(NamedTuple):
+    """Another library, to be merged."""
+
+    data: bytes
+    name: str
+    log: bytes = b""
+
+
+def imported(document: Document, name: str, score: str | None = None) -> Imported:
+    """A position as it stands, or a replay with its moves. A typed `score` takes the place of a position's own."""
+    content, remarks = document.content, document.remarks
     if isinstance(content, records.Table):
         raise InputError(name, "it is a table of claims, not a game", "Give a save, a board or a replay")
     if isinstance(content, Record):
-        return _of_replay(content, name)
+        if score:
+            raise InputError("score", "only a board can be given one", "Leave it out: a replay adds up its own")
+        return replace(_of_replay(content, name), remarks=remarks)
+    if score:
+        points = notation.parse_number(score)
+        picture = content.picture and content.picture.corrected(score=points)
+        content = replace(content, score=points, computed_score=False, picture=picture)
+    if content.picture:
+        from exact2048.forensics.scores.pictures import check_picture
+        from exact2048.pictures.reading import PICTURE_CAVEAT
+
+        check_picture(content, name)
+        remarks += (PICTURE_CAVEAT,)
+    remarks += notation.code_remarks(content.text)
     state = playable_state(content, name)
-    return Imported(state, state, _finding_on(content, name))
+    return Imported(state, state, _finding_on(content, name), remarks=remarks, picture=content.picture)
+
+
+def read_board(text: str, size: Size | None = None) -> Board:
+    """A typed board. Cells in one row need a `size`, unless there are 16."""
+    rows = notation.parse_rows(text, size)
+    return Board.parse(text, size or (4 if (len(rows), len(rows[0])) == (1, 16) else None))
+
+
+def typed_state(board: str, score: str | None = None, size: Size | None = None) -> State:
+    """A typed position to practise. Any board with a move left will do, since practice claims nothing."""
+    points = notation.parse_number(score) if score and score.strip() else 0
+    return playable_state(Position(read_board(board, size), points), "board")
+
+
+def state_before(record: Record, move: int, name: str) -> State:
+    """The position in which a move was made. Moves count from 1, without those that were undone."""
+    from exact2048.records.playback import play_back
+
+    game = record.standing()
+    if not 1 <= move <= len(game.directions) + 1:
+        cause = f"it has no move {move:,}"
+        raise InputError(name, cause, f"Choose one from 1 to {max(1, len(game.directions)):,}")
+    end = play_back(game.first(move - 1))
+    if end.fault:
+        raise InputError(name, "its moves do not replay under the rule", "Audit it to see why")
+    return playable_state(Position(end.board, end.score), name)
 
 
 def playable_state(position: Position, name: str) -> State:
@@ -71,7 +127,7 @@ def _of_replay(record: Record, name: str) -> Imported:
 
     audit = audit_record(record)
     if audit.first_bad_move is not None or not isinstance(audit.board, Board):
-        raise InputError(name, "its moves do not replay under the rule", "See why with `exact2048 audit`")
+        raise InputError(name, "its moves do not replay under the rule", "Audit it to see why")
     finding: Finding | None = Finding(str(audit.verdict), audit.reasons[0])
     if record.start and audit.verdict is Verdict.CONSISTENT:
         finding = _finding_on(Position(record.start, record.start_score or None), name)

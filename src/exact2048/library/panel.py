@@ -25,7 +25,7 @@ class Panel:
     """The mean of b over fair games with this W."""
     luck: float
     """The score less that of the same tiles with the expected 4s: points that luck gave, or cost if negative."""
-    from_position: bool = False
+    from_position: bool
     """Whether the game starts from a position. The merges before it are then unknown, and were not added up."""
 
     @classmethod

@@ -63,4 +63,37 @@ _VERSION_2 = (
         WHERE NOT imported AND NOT hints AND (undos OR autoplayed)""",
 )
 
-MIGRATIONS: tuple[tuple[str, ...], ...] = (_VERSION_1, _VERSION_2)
+_VERSION_3 = (
+    # When the game was deleted, in Unix milliseconds. It can be restored until it is purged.
+    "ALTER TABLE games ADD COLUMN deleted INTEGER",
+    # The key of the game's moves, under which their review is kept, as they stood at that revision.
+    "ALTER TABLE games ADD COLUMN review TEXT",
+    "ALTER TABLE games ADD COLUMN review_revision INTEGER",
+    # For a practice game that starts from a mistake: the key of the review that is drilled, or 'all'.
+    "ALTER TABLE games ADD COLUMN drill TEXT",
+    "CREATE TABLE reviews (review TEXT PRIMARY KEY, data BLOB NOT NULL)",
+    """CREATE TABLE mistakes (
+        review TEXT NOT NULL,
+        move INTEGER NOT NULL,
+        board TEXT NOT NULL,
+        score INTEGER NOT NULL,
+        played INTEGER NOT NULL,
+        cost REAL NOT NULL,
+        PRIMARY KEY (review, move)
+    ) WITHOUT ROWID""",
+    # The latest answer in a drill. Its key is the board, so that it outlives the review of a game that goes on.
+    "CREATE TABLE answers (board TEXT PRIMARY KEY, at INTEGER NOT NULL, good INTEGER NOT NULL) WITHOUT ROWID",
+    # The moves of practice games, as they were graded when they were made.
+    """CREATE TABLE grades (
+        game INTEGER NOT NULL,
+        revision INTEGER NOT NULL,
+        grade TEXT NOT NULL,
+        good INTEGER NOT NULL,
+        accuracy REAL,
+        goal INTEGER,
+        sentence TEXT NOT NULL,
+        PRIMARY KEY (game, revision)
+    ) WITHOUT ROWID""",
+)
+
+MIGRATIONS: tuple[tuple[str, ...], ...] = (_VERSION_1, _VERSION_2, _VERSION_3)

@@ -9,6 +9,8 @@ from exact2048.library.panel import Panel
 from exact2048.rules import Board, Direction, State, Turn
 from exact2048.text import counted
 
+RESTORABLE_DAYS = 30
+
 
 @dataclass(frozen=True, slots=True)
 class View:
@@ -33,11 +35,13 @@ class View:
     autoplayed: int
     started: datetime
     played: datetime
-    earned: int = 0
+    earned: int
     """What counts for the best score: the score before the first undo, hint or autoplay."""
-    practice: bool = False
-    finding: Finding | None = None
+    practice: bool
+    finding: Finding | None
     """The verdict on what was imported, if there was something to judge."""
+    deleted: datetime | None
+    """When it was deleted, if it is one of the games that can be restored."""
 
     @property
     def board(self) -> Board:
@@ -124,6 +128,7 @@ class View:
             "finding": self.finding and self.finding._asdict(),
             "started": self.started.isoformat(timespec="seconds"),
             "played": self.played.isoformat(timespec="seconds"),
+            "deleted": self.deleted and self.deleted.isoformat(timespec="seconds"),
         }
 
     def as_json(self) -> dict[str, Any]:

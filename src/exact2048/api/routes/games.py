@@ -5,19 +5,20 @@ import json
 from exact2048 import records
 from exact2048.api import Json, Request, Response, Route, download
 from exact2048.library import Library, View
+from exact2048.library.imports import LIBRARY_HEAD, Imported, LibraryFile, imported, read_board, typed_state
+from exact2048.library.results import Added
 from exact2048.records.writing import format_named
 from exact2048.rules import Direction
 from exact2048.rules.game import WINNING_TILE
 from exact2048.rules.limits import PLAYABLE_SIDES, whole_number
 from exact2048.rules.notation import code_remarks, parse_number, parse_size
-from exact2048.service import games as service
 from exact2048.service.convert import convert
 
 
 def games(request: Request, library: Library) -> list[Json]:
-    """Takes an optional `limit`. Gives the games, the one played last first."""
+    """Takes optional `limit` and `deleted`. Gives the games, the one played last first, or those that were deleted."""
     limit = whole_number(request.integer("limit"), "limit", 1, 10**9) if request.has("limit") else None
-    return [view.summary() for view in library.games(limit)]
+    return [view.summary() for view in library.games(limit, deleted=request.flag("deleted"))]
 
 
 def new_game(request: Request, library: Library) -> Json:
@@ -29,21 +30,21 @@ def new_game(request: Request, library: Library) -> Json:
 def practice(request: Request, library: Library) -> Json:
     """Takes `board`, and optional `score`, `seed` and `leaving`. Gives a new practice game."""
     board = request.text("board")
-    view = library.practise(service.practice_start(board, request.text("score", "")), read_seed(request))
+    view = library.practise(typed_state(board, request.text("score", "")), read_seed(request))
     return _switched(request, library, view).as_json() | {"remarks": code_remarks(board)}
 
 
 def board(request: Request, _: Library) -> Json:
     """Takes `board`, as people type it. Gives its `rows`, and `remarks` on how it was read."""
     text = request.text("board")
-    return {"rows": service.read_board(text).rows, "remarks": code_remarks(text)}
+    return {"rows": read_board(text).rows, "remarks": code_remarks(text)}
 
 
 def judge(request: Request) -> Json:
     """Takes a `board` and the `direction` played on it. Gives the move's `grade`, and a `sentence` on it."""
     from exact2048.service import analysis
 
-    return analysis.judge_move(service.read_board(request.text("board")), _direction(request)).as_json()
+    return analysis.judge_move(read_board(request.text("board")), _direction(request)).as_json()
 
 
 def resume(request: Request, library: Library) -> Json:
@@ -57,8 +58,14 @@ def view(request: Request, library: Library) -> Json:
 
 
 def delete(request: Request, library: Library) -> None:
-    """Deletes the game, and gives nothing."""
-    library.delete(request.integer("game"))
+    """Deletes the game, and gives nothing. It can be restored for 30 days, unless `for_good` is true."""
+    library.delete(request.integer("game"), for_good=request.flag("for_good"))
+
+
+def restore(request: Request, library: Library) -> Json:
+    """Brings back a deleted game, and gives it."""
+    library.restore(request.integer("game"))
+    return view(request, library)
 
 
 def move(request: Request, library: Library) -> Json:
@@ -94,16 +101,22 @@ def export(request: Request, record: records.Record) -> Response:
     return download(made.data, name, headers)
 
 
-def read_import(request: Request) -> service.Import:
-    """Takes a save, a replay, a board or its picture, and optional `score` and `leaving`. Gives the new game."""
+def read_import(request: Request) -> Imported | LibraryFile:
+    """Takes a save, a replay, a board, its picture or a library, and optional `score` and `leaving`. Gives the game."""
     data, name = request.file
-    return service.read_import(records.parse(data, name), name, request.text("score", "").strip())
+    if data.startswith(LIBRARY_HEAD):
+        return LibraryFile(data, name)
+    return imported(records.parse(data, name), name, request.text("score", "").strip())
 
 
-def store_import(request: Request, library: Library, found: service.Import) -> Json:
-    added = found.store(library)
-    _switched(request, library, added.view)
-    return added.as_json()
+def store_import(request: Request, library: Library, found: Imported | LibraryFile) -> Json:
+    """After a library, the game is the one played last in either."""
+    if isinstance(found, Imported):
+        return Added(_switched(request, library, library.add(found)), found).as_json()
+    merged = library.merge(*found)
+    if request.has("leaving") and (merged.added or merged.updated):
+        library.leave(request.integer("leaving"))
+    return library.resume().as_json() | merged.as_json() | {"headline": merged.headline[:-1], "remarks": []}
 
 
 def _switched(request: Request, library: Library, view: View) -> View:
@@ -135,6 +148,7 @@ ROUTES = [
     Route("POST", "games/judge", analysis=judge),
     Route("GET", "games/{game}", library=view),
     Route("DELETE", "games/{game}", library=delete),
+    Route("POST", "games/{game}/restore", library=restore),
     Route("POST", "games/{game}/move", library=move),
     Route("POST", "games/{game}/undo", library=undo),
     Route("POST", "games/{game}/keep-playing", library=keep_playing),

@@ -3,6 +3,8 @@
 import os
 import re
 import sys
+from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -14,9 +16,12 @@ from exact2048.errors import InputError
 
 if TYPE_CHECKING:
     from exact2048.library import Library, View
+    from exact2048.library.imports import LibraryFile
     from exact2048.records import Document
 
 games = typer.Typer()
+
+Ids = Annotated[list[int], typer.Argument(metavar="ID...", help="The games' numbers in the list.")]
 
 _HEADING = "Game", "Size", "Score", "Top tile", "Moves", "State", "Played", "Not for best score"
 
@@ -75,25 +80,31 @@ def import_game(
     score: Annotated[str | None, typer.Option(metavar="N", help="The score of a board or a screenshot.")] = None,
 ) -> None:
     """Play on from the original's save, a replay, a screenshot or any other position."""
+    from exact2048.library.imports import imported
+    from exact2048.library.results import Added
     from exact2048.pictures import UnreadablePicture
-    from exact2048.service.games import read_import
 
+    if other := _library_file(file):
+        with _library() as library:
+            merged = library.merge(*other)
+        say_json(merged.as_json()) if json else say(merged.headline)
+        return
     try:
-        found = read_import(_document(file), file, score)
+        found = imported(_document(file), file, score)
     except UnreadablePicture as error:
         warn("\n".join(error.reading.lines()))
         if error.reading.board_doubts:
             raise
         raise InputError(error.place, error.cause, "Give the score with --score") from None
     with _library() as library:
-        added = found.store(library, seed)
+        added = Added(library.add(found, seed), found)
     view = added.view
     if json:
         say_json(added.as_json())
         return
     grid = [f"  {line}" for line in view.board.grid().splitlines()]
-    say("\n".join([f"{added.headline}:\n", *(added.picture.lines() if added.picture else grid), ""]))
-    for sentence in filter(None, (*added.remarks, view.import_note)):
+    say("\n".join([f"{added.headline}:\n", *(found.picture.lines() if found.picture else grid), ""]))
+    for sentence in filter(None, (*found.remarks, view.import_note)):
         paragraph(sentence)
     next_step = "The game is over." if view.over else "Play on with `exact2048 play` or `exact2048 serve`."
     paragraph(f"{next_step} It does not count for best score.")
@@ -101,22 +112,31 @@ def import_game(
 
 @games.command()
 def delete(
-    ids: Annotated[list[int], typer.Argument(metavar="ID...", help="The games' numbers in the list.")],
+    ids: Ids,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    for_good: Annotated[bool, typer.Option("--for-good", help="Leave no way to restore them.")] = False,
     json: Json = False,
 ) -> None:
-    """Delete games for good. Their best scores stay."""
+    """Delete games. They can be restored for 30 days, and their best scores stay."""
     ids = list(dict.fromkeys(ids))
     with _library() as library:
         if not yes and _can_ask():
             lines = [f"Game {view.id}: {view.size}, {view.progress}, {view.when}" for view in map(library.view, ids)]
-            if not typer.confirm("\n".join([*lines, "Delete for good?"]), err=True):
+            if not typer.confirm("\n".join([*lines, "Delete for good?" if for_good else "Delete?"]), err=True):
                 raise typer.Exit(1)
-        library.delete(*ids)
+        library.delete(*ids, for_good=for_good)
     if json:
         say_json({"deleted": ids})
     else:
         say(f"Deleted game{'s' if ids[1:] else ''} {', '.join(map(str, ids))}.")
+
+
+@games.command()
+def restore(ids: Ids, json: Json = False) -> None:
+    """Bring back games that were deleted in the last 30 days."""
+    with _library() as library:
+        library.restore(*ids)
+    say_json({"restored": ids}) if json else say("Restored.")
 
 
 def _library() -> "Library":
@@ -125,10 +145,22 @@ def _library() -> "Library":
     return Library()
 
 
+def _library_file(file: str) -> "LibraryFile | None":
+    from exact2048.library.imports import LIBRARY_HEAD, LibraryFile
+
+    path, log = Path(file), Path(f"{file}-wal")
+    with suppress(OSError):  # the reader of games says what is wrong with the name
+        if path.is_file():
+            with path.open("rb") as stream:
+                if stream.read(len(LIBRARY_HEAD)) == LIBRARY_HEAD:
+                    return LibraryFile(path.read_bytes(), file, log.read_bytes() if log.exists() else b"")
+    return None
+
+
 def _document(file: str) -> "Document":
     """A word that names no file may be a typed board."""
     from exact2048 import records
-    from exact2048.service.games import read_board
+    from exact2048.library.imports import read_board
 
     if file != "-" and not os.path.lexists(file):
         try:

@@ -31,9 +31,9 @@ def play(
         raise InputError("--game", "a saved game has its own size and seed", "Leave out the other options")
     if score is not None and board is None:
         raise InputError("--score", "only practice starts with a score", "Give --board too")
-    from exact2048.service.games import practice_start
+    from exact2048.library.imports import typed_state
 
-    start = None if board is None else practice_start(board, score, None if size is None else sides)
+    start = None if board is None else typed_state(board, score, None if size is None else sides)
     seed = chosen_seed(seed)
     _require_terminal()
     if not os.environ.get("NO_COLOR"):

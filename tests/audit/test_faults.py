@@ -28,7 +28,7 @@ def verdicts(lines):
         ("leaderboard.csv", 0, [OK] * 4),
         ("unquoted-thousands.csv", 2, [UNCLEAR, OK]),
         ("size-column.csv", 1, [NO, OK]),
-        ("no-boards.csv", 1, [OK, OK, NO, NO, NO]),
+        ("no-boards.csv", 2, [OK, OK, NO, UNCLEAR, NO]),
         ("grid.txt", 0, [OK]),
     ],
 )

@@ -79,7 +79,7 @@ def test_a_board_under_a_merged_header_is_read_whole_and_judged(rows):
     ("name", "expected"),
     [
         ("leaderboard.csv", ["consistent"] * 4),
-        ("no-boards.csv", ["consistent"] * 2 + ["impossible"] * 3),
+        ("no-boards.csv", ["consistent"] * 2 + ["impossible", "unreadable", "impossible"]),
         ("size-column.csv", ["impossible", "consistent"]),
         ("unquoted-thousands.csv", ["unreadable", "consistent"]),
         ("skipped-sheets.xlsx", ["consistent", "unreadable", "unreadable"]),

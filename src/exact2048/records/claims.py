@@ -1,22 +1,28 @@
-"""What a person claims, read from typed text, a table's row or a position, with every doubt about the reading."""
+"""What a person claims, read from typed text, a table's row or a position, with what had to be guessed."""
 
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
-from itertools import combinations_with_replacement
+from itertools import chain, combinations_with_replacement
 from typing import NamedTuple
 
 from exact2048.errors import InputError
+from exact2048.records.certainty import STATED, Guess, Reading
 from exact2048.records.document import Claim, Position
-from exact2048.records.doubts import Doubt, Reading
 from exact2048.rules import Board, notation
 from exact2048.rules.limits import MAX_EXPONENT, MAX_SIDE, TILES, Size, board_size, whole_number
 from exact2048.text import quoted
 
 USUAL_SIZE = (4, 4)
 _SPACED = re.compile(r"\d{1,3}( \d{3})+")
+_DECORATED = re.compile(
+    r"(?i)\s*(?:[*_`]+\s*)?(?P<number>\d[\d,.'’ ]*?\d\d|\d\d?(?![⁰¹²³⁴-⁹]))\s*(?:pts?\.?|points?)?\s*"
+    r"(?:[*_`†‡⁰¹²³⁴-⁹]|\[\^?\w{1,2}\])*\s*"
+)
+"""A number in bold, with its unit, or with the mark of a footnote. Raised digits after 2 or 10 may be a power."""
+_NEAR_THE_CAP = 2_000_000
+"""Half of the most that a 4x4 game scores. Below it, no ordinary game needs a larger board."""
 _F = 32768
 """The tile that `f` stands for in a board code."""
 
@@ -54,27 +60,33 @@ def read_claim(
     if isinstance(board, str):
         tiles = _read_text(board, wanted, exponents)
     elif isinstance(board, Board):
-        tiles = Reading(_of_board(board, wanted))
+        tiles = Reading(_of_board(board, wanted), STATED)
     elif board is not None:
-        tiles = Reading(_of_list(board, wanted))
+        tiles = Reading(_of_list(board, wanted), STATED)
     elif score is None:
         raise InputError("score", "it is missing", "Give a score, with its board or its top tile if you know them")
     else:
-        tiles = Reading(StatedClaim((), wanted or USUAL_SIZE, size_assumed=not wanted))
+        tiles = Reading(StatedClaim((), wanted or USUAL_SIZE, size_assumed=not wanted), STATED)
 
-    points = None if score is None else _number(score, "score", signed=board is None)
-    count = None if moves is None else _number(moves, "moves")
+    points = None if score is None else parse_score(score, signed=board is None)
+    count = None if moves is None else parse_score(moves, "moves")
     top = _top_tile(top_tile, tiles.content.tiles, exponents)
 
     def completed(claim: StatedClaim) -> StatedClaim:
         return claim._replace(score=points, moves=count, top_tile=top)
 
+    def guesses() -> Iterator[Guess[StatedClaim]]:
+        yield from (guess.map(completed) for guess in tiles.guesses)
+        if isinstance(score, str) and (small := re.fullmatch(r"\s*(\d{1,3})[.,]000\s*", score)):
+            question = InputError("score", f"{quoted(score)} could be {small[1]} or {points}", "Write only its digits")
+            yield Guess.unless(question, claim._replace(score=int(small[1])))
+        if claim.size_assumed and not claim.tiles and (points or 0) > _NEAR_THE_CAP:
+            cause = "no size was given, and a board larger than 4x4 could give it"
+            question = InputError("", cause, "Give the board's size, as in --size 4x4")
+            yield Guess.unless(question, claim._replace(size=(MAX_SIDE, MAX_SIDE)))
+
     claim = completed(tiles.content)
-    doubts = [Doubt(doubt.answer, doubt.other and completed(doubt.other)) for doubt in tiles.doubts]
-    if isinstance(score, str) and (small := re.fullmatch(r"\s*(\d{1,3})[.,]000\s*", score)):
-        question = InputError("score", f"{quoted(score)} could be {small[1]} or {points}", "Write only its digits")
-        doubts.append(Doubt(question, claim._replace(score=int(small[1]))))
-    return Reading(claim, tuple(doubts), tiles.remarks)
+    return Reading(claim, guesses(), tiles.remarks)
 
 
 def read_words(
@@ -117,38 +129,41 @@ def read_words(
         if _SPACED.fullmatch(" ".join(words)):
             return read([], " ".join(words))
         raise
-    doubts: list[Doubt[StatedClaim]] = [Doubt(forgotten)] if loose else []
+    guesses: list[Guess[StatedClaim]] = [Guess(forgotten)] if loose else []
     for cut in range(max(len(words) - 3, 0), len(words) - 1):
         if _SPACED.fullmatch(spaced := " ".join(words[cut:])):
             question = InputError("score", f"it could be {last} or {spaced}", "Write the score without spaces")
             with suppress(InputError):
-                doubts.append(Doubt(question, read(words[:cut], spaced).content))
-    return replace(reading, doubts=(*reading.doubts, *doubts))
+                guesses.append(Guess.unless(question, read(words[:cut], spaced).content))
+    return Reading(reading.content, chain(guesses, reading.guesses), reading.remarks)
 
 
 def read_row(row: Claim) -> Reading[StatedClaim]:
     """A table's row. Raises the row's own problem, if it has one."""
     reading = _read_cells(row)
-    doubts = list(reading.doubts)
+    doubts: list[Guess[StatedClaim]] = []
     for doubt in row.doubts:
         if doubt.other is None:
-            doubts.append(Doubt(doubt.answer))
+            doubts.append(Guess(doubt.answer))
             continue
         with suppress(InputError):
             other = _read_cells(doubt.other)
-            doubts += [Doubt(doubt.answer, claim) for claim in (other.content, *(d.other for d in other.doubts))]
+            doubts.append(Guess.unless(doubt.answer, other.content, *(o for g in other.guesses for o in g.others)))
+            doubts += [Guess(doubt.answer) for g in _read_cells(doubt.other).guesses if not g.vouched]
     if (top := reading.content.top_tile) and top <= 128:
         cause = f"{top} could also be short for {top}k, or be an exponent"
         question = InputError("top tile", cause, "Write the tile's whole value, as in 2048")
         larger = [top * 1024, 2 ** min(top, MAX_EXPONENT)]
-        doubts += [Doubt(question, reading.content._replace(top_tile=tile)) for tile in larger]
-    return Reading(reading.content, tuple(doubts), (*row.remarks, *reading.remarks))
+        doubts += [Guess.unless(question, reading.content._replace(top_tile=tile)) for tile in larger]
+    return Reading(reading.content, chain(doubts, reading.guesses), (*row.remarks, *reading.remarks))
 
 
-def read_position(position: Position) -> Reading[StatedClaim]:
+def read_position(position: Position, moves: int | str | None = None) -> Reading[StatedClaim]:
     """A save, a picture or a board in a file. A score that its program worked out from the tiles is left out."""
-    reading = read_claim(position.text or position.board, None if position.computed_score else position.score)
-    return replace(reading, doubts=(*reading.doubts, Doubt(position.doubt))) if position.doubt else reading
+    score = None if position.computed_score else position.score
+    reading = read_claim(position.text or position.board, score, moves=moves)
+    guesses = (guess.map(lambda other: read_position(other, moves).content) for guess in position.guesses)
+    return Reading(reading.content, chain(reading.guesses, guesses), reading.remarks)
 
 
 def _could_be_list(cells: Sequence[int], shape: Size, size: Size | None) -> bool:
@@ -182,46 +197,46 @@ def _read_text(text: str, size: Size | None, exponents: bool) -> Reading[StatedC
     rows, marked = notation.parse_lines(text, size, exponents=exponents)
     cells = [cell for row in rows for cell in row]
     if not marked and all(cells) and len(set(map(len, rows))) > 1:
-        return Reading(_of_list(cells, size))
+        return Reading(_of_list(cells, size), STATED)
     notation.check_rectangle([len(row) for row in rows])
     shape = len(rows), len(rows[0])
     if 1 in shape and shape != size:
         return _read_list(text, cells, size)
     if not marked and _could_be_list(cells, shape, size):
         if size not in (None, shape, shape[::-1]) or max(shape) > MAX_SIDE:
-            return Reading(_of_list(cells, size))
+            return Reading(_of_list(cells, size), STATED)
         claim = _of_board(Board(rows), size)
         with suppress(InputError):
-            return Reading(claim, (Doubt(_as_list_remark(shape), _of_list(cells, size)),))
+            return Reading(claim, [Guess.unless(_as_list_remark(shape), _of_list(cells, size))])
     claim = _of_board(Board(rows), size)
     remarks = notation.code_remarks(text, size)
-    return Reading(claim, tuple(_other_meanings_of_f(claim)) if remarks else (), remarks)
+    return Reading(claim, _other_meanings_of_f(claim) if remarks else STATED, remarks)
 
 
 def _read_list(text: str, cells: list[int], size: Size | None) -> Reading[StatedClaim]:
     side = math.isqrt(len(cells))
     if not size and side > USUAL_SIZE[0] and side * side == len(cells) and side <= MAX_SIDE:
         remark = f"The {len(cells)} cells were read as those of a {side}x{side} board."
-        return Reading(_of_list(cells, (side, side)), remarks=(remark,))
+        return Reading(_of_list(cells, (side, side)), STATED, (remark,))
     claim = _of_list(cells, size)
     if all(cells) or len(cells) == math.prod(claim.size):
-        return Reading(claim)
+        return Reading(claim, STATED)
     if sign := re.search(r"(?<!\*)[xX×*](?!\*)", text):
         cause, remedy = f"{quoted(sign[0])} could be an empty cell, or mean 'times'", "Write out every tile"
     else:
         cause = f"it has empty cells, but {len(cells)} cells in all, so part of the board may be missing"
         remedy = "Give every cell, with the rows between slashes, or just the tiles"
-    return Reading(claim, (Doubt(InputError("tiles", cause, remedy)),))
+    return Reading(claim, [Guess(InputError("tiles", cause, remedy))])
 
 
-def _other_meanings_of_f(claim: StatedClaim) -> Iterator[Doubt[StatedClaim]]:
+def _other_meanings_of_f(claim: StatedClaim) -> Iterator[Guess[StatedClaim]]:
     cause = f"the `f` in this code could be {_F}, a larger tile or a wall"
     question = InputError("board", cause, "Write the tiles' values, with rows between slashes")
     others, count = [tile for tile in claim.tiles if tile != _F], claim.tiles.count(_F)
     larger = combinations_with_replacement((_F, 2 * _F, 4 * _F), min(count, 3))
     for tiles in [(), *(tiles for tiles in larger if max(tiles) > _F)]:
         with suppress(InputError):
-            yield Doubt(question, _of_list([*others, *tiles], claim.size))
+            yield Guess.unless(question, _of_list([*others, *tiles], claim.size))
 
 
 def _of_board(board: Board, size: Size | None) -> StatedClaim:
@@ -257,9 +272,16 @@ def _top_tile(stated: int | str | None, tiles: tuple[int, ...], exponents: bool)
     return None if tiles else top
 
 
-def _number(stated: int | str, place: str, *, signed: bool = False) -> int:
+def parse_score(stated: int | str, place: str = "score", *, signed: bool = False) -> int:
+    """A score or a count, as people write one.
+
+    >>> parse_score("20160¹"), parse_score("**6,980 pts**"), parse_score("512.00")
+    (20160, 6980, 512)
+    """
     if not isinstance(stated, str):
         return whole_number(stated, place, -(10**40) if signed else 0, 10**40)
+    if not stated.isdecimal() and (decorated := _DECORATED.fullmatch(stated[:99])):
+        return notation.parse_number(decorated["number"], place)
     if signed and (negative := re.fullmatch(r"\s*[-−](\d.*)", stated)):
         return -notation.parse_number(negative[1], place)
     return notation.parse_number(stated, place)
@@ -267,7 +289,7 @@ def _number(stated: int | str, place: str, *, signed: bool = False) -> int:
 
 def _is_number(text: str) -> bool:
     with suppress(InputError):
-        return notation.parse_number(text) >= 0
+        return parse_score(text) >= 0
     return False
 
 

@@ -8,8 +8,8 @@ from types import ModuleType
 
 from exact2048.errors import InputError
 from exact2048.records import pasted, tables
+from exact2048.records.certainty import Reading
 from exact2048.records.document import Document, ReadOptions, Table
-from exact2048.records.doubts import Reading
 from exact2048.records.formats import grid
 from exact2048.records.jsontext import MAX_VALUE_CHARACTERS
 from exact2048.records.record import Record
@@ -32,6 +32,7 @@ _GIVE_A_RECORD = "Give a replay, a save or a table of claims"
 _OTHER_FILES = {
     (b"%PDF",): ("a PDF document", "Give the replay, save or table itself"),
     (b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!\x1a", b"\xfd7zXZ"): ("a compressed archive", "Unpack it first"),
+    (b"SQLite format 3\0",): ("a database", "If it is a library of games, import it under Saved games"),
     (b"\xd0\xcf\x11\xe0",): ("an old .xls or a password-protected workbook", "Save it as plain .xlsx or as CSV"),
 }
 _OTHER_REPLAYS = re.compile(r"replay_(?:fib_|v4C_|v9RPL_B64_|v[0-9]+RPL_B64_)", re.IGNORECASE)
@@ -147,12 +148,15 @@ def _replay(piece: pasted.Piece) -> Document:
 
 
 def _settled(kind: str, reading: Reading[Record]) -> Document:
-    """A replay that can be read in several ways is illegal only if it is so in each."""
-    if not reading.doubts:
+    if not reading.guesses:
         return Document(kind, reading.content, reading.remarks)
     from exact2048.records.playback import play_back
 
-    return Document(kind, *reading.settle(lambda record: record, lambda record: bool(play_back(record).fault)))
+    def misfit(record: Record) -> str:
+        fault = play_back(record).fault
+        return fault.reason if fault else ""
+
+    return Document(kind, *reading.settle(lambda record: record, misfit))
 
 
 def _format(name: str) -> ModuleType:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from exact2048.errors import InputError
-from exact2048.records.doubts import Doubt
+from exact2048.records.certainty import STATED, Guess
 from exact2048.records.record import Record
 from exact2048.rules import Board
 from exact2048.text import quoted
@@ -27,10 +27,15 @@ class Position:
     over: bool | None = None
     text: str = field(default="", compare=False, repr=False)
     """The board as a person wrote it, where that may have another reading."""
-    doubt: InputError | None = None
-    """The question to ask in place of an accusation, where the reading may be wrong."""
+    guesses: "tuple[Guess[Position], ...]" = STATED
+    """What the reader inferred. A board or a score that fails is accused only if these allow it."""
     picture: "pictures.PictureReading | None" = None
     """What was read, if this comes from a screenshot."""
+
+
+class Doubt(NamedTuple):
+    answer: InputError | str
+    other: "Claim | None" = None
 
 
 class Claim(NamedTuple):
@@ -55,7 +60,7 @@ class Claim(NamedTuple):
     """The name of the row's replay or screenshot. Like the size and the top tile, it is also among the `others`."""
     exponents: bool = False
     """Whether tiles are written as exponents: 11 for 2048."""
-    doubts: "tuple[Doubt[Claim], ...]" = ()
+    doubts: "tuple[Doubt, ...]" = ()
     """The other ordinary ways to read this row."""
     remarks: tuple[str, ...] = ()
     start: Board | None = None

@@ -15,8 +15,8 @@ from exact2048.forensics.audits.results import Audit, Kind, Origin, Reason
 from exact2048.forensics.scores.claims import Judgement, judge_reading
 from exact2048.forensics.verdict import DEFAULT_ALPHA, Verdict
 from exact2048.records import Claim, Document, Position, ReadOptions, Record, Table
+from exact2048.records.certainty import Reading
 from exact2048.records.claims import StatedClaim, read_claim, read_position, read_row
-from exact2048.records.doubts import Reading
 from exact2048.rules.limits import Size
 from exact2048.text import quoted
 
@@ -187,7 +187,9 @@ def _checked(result: Audit, claim: ClaimReader | None, check: Callable[[StatedCl
         reading = claim(result.board.size)
     except InputError:
         reading = claim(None)  # a board of another size is a mismatch, and anything else is raised again
-    checked, remarks = reading.settle(check, lambda found: found.mismatch or found.verdict is not result.verdict)
+    checked, remarks = reading.settle(
+        check, lambda found: found.reasons[0] if found.mismatch or found.verdict is not result.verdict else ""
+    )
     return checked.adding(Kind.READING, *remarks)
 
 
@@ -208,8 +210,8 @@ def _row_claim(row: Claim, size: Size | None) -> Reading[StatedClaim]:
         raise _in_row(error, row) from None
     if row.score.strip():
         return reading
-    doubts = (replace(doubt, other=doubt.other and doubt.other._replace(score=None)) for doubt in reading.doubts)
-    return replace(reading, content=reading.content._replace(score=None), doubts=tuple(doubts))
+    guesses = (guess.map(lambda other: other._replace(score=None)) for guess in reading.guesses)
+    return replace(reading, content=reading.content._replace(score=None), guesses=guesses)
 
 
 def _joined(results: list[Audit]) -> Audit:

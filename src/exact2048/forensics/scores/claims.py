@@ -11,8 +11,8 @@ from exact2048.forensics.scores.jams import Jams
 from exact2048.forensics.scores.judgement import Judgement
 from exact2048.forensics.scores.luck import USUAL_SHARE, Luck, luck_at
 from exact2048.forensics.verdict import DEFAULT_ALPHA, Untested, Verdict, check_alpha, fair_games, significant
+from exact2048.records.certainty import Reading
 from exact2048.records.claims import StatedClaim, read_claim
-from exact2048.records.doubts import Reading
 from exact2048.rules import Board
 from exact2048.rules.identity import FOUR_COST
 from exact2048.rules.limits import Size
@@ -58,7 +58,9 @@ def judge_reading(reading: Reading[StatedClaim], alpha: float = DEFAULT_ALPHA, s
     """As `judge_claim`, for a claim that has been read. Where an accusation would rest on a guess, this asks."""
     check_alpha(alpha)
     judge = partial(_judge_stated, alpha=alpha, start=start)
-    claim, remarks = reading.settle(judge, accuses=lambda claim: claim.verdict is not Verdict.CONSISTENT)
+    claim, remarks = reading.settle(
+        judge, lambda claim: "" if claim.verdict is Verdict.CONSISTENT else claim.reasons[0]
+    )
     return replace(claim, reasons=(*claim.reasons, *remarks)) if remarks else claim
 
 

@@ -3,6 +3,7 @@
 import re
 
 from exact2048.errors import InputError
+from exact2048.records.certainty import Guess
 from exact2048.records.document import Position
 from exact2048.records.refusals import damaged
 from exact2048.rules import Board
@@ -29,8 +30,8 @@ def parse(text: str) -> Position:
     if scores:
         return Position(board, scores[0], computed_score=True)
     cause = "its first line could be the size in a save of GNOME 2048, or a row of tiles"
-    doubt = InputError("line 1", cause, "Write the board on one line, with its rows between slashes")
-    return Position(board, computed_score=True, doubt=doubt if TILES.issuperset(sides) else None)
+    question = InputError("line 1", cause, "Write the board on one line, with its rows between slashes")
+    return Position(board, computed_score=True, guesses=(Guess(question, vouched=not TILES.issuperset(sides)),))
 
 
 def _numbers(line: str, place: str) -> tuple[str, list[int]]:

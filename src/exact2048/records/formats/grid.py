@@ -3,6 +3,7 @@
 import re
 
 from exact2048.errors import InputError
+from exact2048.records.certainty import Guess
 from exact2048.records.document import Position
 from exact2048.rules import Board, notation
 from exact2048.rules.limits import TILES
@@ -22,11 +23,11 @@ def parse(text: str, *, exponents: bool = False) -> Position:
     rows, columns = board.size
     if min(rows, columns) < 2:
         raise InputError("board", "it is a list of tiles, without rows", "Give it to `exact2048 score`")
-    doubt = None
+    question = None
     if found and not named and score in TILES:
         cause = f"the last line, {quoted(found[1])}, could be the score or one more tile"
-        doubt = InputError("", cause, "If it is the score, write 'score:' before it")
+        question = InputError("", cause, "If it is the score, write 'score:' before it")
     elif rows > columns and "\n" in cells.strip():
         cause = f"its {rows} rows could be more than one board"
-        doubt = InputError("", cause, "Give one board, on one line, with its rows between slashes")
-    return Position(board, score, text=cells, doubt=doubt)
+        question = InputError("", cause, "Give one board, on one line, with its rows between slashes")
+    return Position(board, score, text=cells, guesses=(Guess(question),) if question else ())

@@ -7,7 +7,7 @@ from itertools import product
 from typing import Any
 
 from exact2048.errors import InputError
-from exact2048.records.doubts import Reading
+from exact2048.records.certainty import STATED, Reading
 from exact2048.records.jsontext import JsonReader, number, typed
 from exact2048.records.notes import note
 from exact2048.records.playback import play_back
@@ -101,13 +101,13 @@ def read(text: str) -> Reading[Record]:
             f"After undo, 2048 Open Fun Game left {counted(len(plies.gaps), 'spawn')} out of the file. "
             "The moves that follow and the final board were used to fill in what is missing."
         )
-        return Reading(_with_missing_spawns(record, plies.gaps, board), remarks=(remark,))
+        return Reading(_with_missing_spawns(record, plies.gaps, board), STATED, (remark,))
     end = play_back(record)
     if end.fault:
-        return Reading(record, remarks=(_OTHER_SETTINGS,))
+        return Reading(record, STATED, (_OTHER_SETTINGS,))
     if end.board != board:
         raise damaged("its plies do not lead to its finalBoard, so some are missing or changed")
-    return Reading(record)
+    return Reading(record, STATED)
 
 
 def _read(text: str) -> tuple[dict[str, Any], _Plies]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from exact2048.errors import InputError
-from exact2048.records.doubts import Doubt, Reading
+from exact2048.records.certainty import STATED, Guess, Reading
 from exact2048.records.playback import board_of, frames
 from exact2048.records.record import Checkpoint, Record
 from exact2048.records.refusals import check_count, damaged
@@ -52,5 +52,5 @@ def read(data: bytes) -> Reading[Record]:
     elif len(differs) and rows["board"][last] in rows["board"][:last]:
         cause = f"it goes back to an earlier board after move {last:,}, as undo would"
     else:
-        return Reading(record)
-    return Reading(record, (Doubt(InputError("", cause, "Export the game as a 2048verse or RPL1 replay")),))
+        return Reading(record, STATED)
+    return Reading(record, (Guess(InputError("", cause, "Export the game as a 2048verse or RPL1 replay")),))

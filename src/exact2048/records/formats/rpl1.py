@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from itertools import takewhile
 
-from exact2048.records.doubts import Reading
+from exact2048.records.certainty import STATED, Reading
 from exact2048.records.formats import rpl1_layout as layout
 from exact2048.records.formats.rpl1_layout import Extension
 from exact2048.records.formats.rpl1_moves import RUN, Moves
@@ -99,7 +99,7 @@ def read(text: str) -> Reading[Record]:
             end, data = len(words), base64.b64decode("".join(words), validate=True)
         except ValueError:
             raise damaged(f"what follows {layout.TEXT_PREFIX} is not valid base64") from None
-    return Reading(parse(data), remarks=left_out(" ".join(words[end:]), "after"))
+    return Reading(parse(data), STATED, left_out(" ".join(words[end:]), "after"))
 
 
 def parse(data: bytes) -> Record:

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact2048.errors import InputError
+from exact2048.records.certainty import STATED, Guess, Reading
 from exact2048.records.document import Encoded
-from exact2048.records.doubts import Doubt, Reading
 from exact2048.records.losses import extras
 from exact2048.records.notes import note
 from exact2048.records.pasted import left_out
@@ -54,18 +54,18 @@ def read(text: str) -> Reading[Record]:
     if any(map(_is_long_run, rest)):
         raise InputError("", "other text stands between the parts of the replay", "Remove it")
     try:
-        without = Reading(parse(sure), remarks=left_out(" ".join(rest), "after"))
+        without = Reading(parse(sure), STATED, left_out(" ".join(rest), "after"))
     except InputError:
         if not rest:
             raise
-        return Reading(parse(sure + rest[0]), remarks=left_out(" ".join(rest[1:]), "after"))
+        return Reading(parse(sure + rest[0]), STATED, left_out(" ".join(rest[1:]), "after"))
     wrapped = end > 1 and len(words[end - 1]) >= len(words[end - 2])
     if rest and (wrapped or len(rest[0]) >= _SHORTEST_RUN):
         with suppress(InputError):
             cause = f"{quoted(rest[0])} could be the replay's last moves, or other text"
             question = InputError("", cause, "Put the replay on one line, with nothing after it")
-            doubt = Doubt(question, without.content)
-            return Reading(parse(sure + rest[0]), (doubt,), left_out(" ".join(rest[1:]), "after"))
+            guess = Guess.unless(question, without.content)
+            return Reading(parse(sure + rest[0]), [guess], left_out(" ".join(rest[1:]), "after"))
     return without
 
 

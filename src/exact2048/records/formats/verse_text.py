@@ -9,7 +9,7 @@ from itertools import takewhile
 import numpy as np
 
 from exact2048.errors import InputError
-from exact2048.records.doubts import Doubt, Reading
+from exact2048.records.certainty import Guess, Reading
 from exact2048.records.formats.verse import DIRECTIONS, Bytes, assemble, foreign
 from exact2048.records.pasted import left_out
 from exact2048.records.playback import play_back
@@ -47,21 +47,21 @@ def read(text: str) -> Reading[Record]:
         raise InputError("", "it holds the name of a file, and not a replay", "Give that file")
     record = _record(body, size)
 
-    doubts: list[Doubt[Record]] = []
+    guesses: list[Guess[Record]] = []
     for answer, other in _other_bodies(header, body):
         with suppress(InputError):
-            doubts.append(Doubt(answer, _record(other, size)))
+            guesses.append(Guess.unless(answer, _record(other, size)))
     if size != (4, 4):
         remark = (
             "The directions were read in the order of the newer 2048verse format, as 2048-next writes small boards."
         )
         directions = DIRECTIONS[np.frombuffer(record.directions, np.uint8)].tobytes()
-        doubts.append(Doubt(remark, replace(record, directions=directions)))
+        guesses.append(Guess.unless(remark, replace(record, directions=directions)))
     prose = max(body[:OPENING_TILES]) > "?"  # the opening tiles have no direction
     if prose or (header["sign"] != "_" and play_back(record.first(_FIRST_MOVES)).fault):
         cause = "it starts with the word 'replay', but does not go on as a replay does"
-        doubts.append(Doubt(InputError("", cause, "Give the replay alone, as the site shows it")))
-    return Reading(record, tuple(doubts), left_out(rest, "after"))
+        guesses.append(Guess(InputError("", cause, "Give the replay alone, as the site shows it")))
+    return Reading(record, guesses, left_out(rest, "after"))
 
 
 def _body(lines: list[str], size: Size) -> tuple[str, str]:

@@ -4,8 +4,7 @@ import math
 from collections.abc import Iterable, Iterator
 
 from exact2048.errors import InputError
-from exact2048.records.document import Claim
-from exact2048.records.doubts import Doubt
+from exact2048.records.document import Claim, Doubt
 from exact2048.records.tables import cells
 from exact2048.records.tables.header import Header
 from exact2048.rules.limits import MAX_SIDE

@@ -6,8 +6,7 @@ from contextlib import suppress
 from itertools import takewhile
 
 from exact2048.errors import InputError
-from exact2048.records.document import Claim, ReadOptions, Table
-from exact2048.records.doubts import Doubt
+from exact2048.records.document import Claim, Doubt, ReadOptions, Table
 from exact2048.records.tables import cells
 from exact2048.records.tables.boards import ONE_CELL, board_in, is_whole, stacked
 from exact2048.records.tables.header import Header, Row, find_header
@@ -137,7 +136,7 @@ class _RowReader:
             doubts.append(Doubt(header.question))
         return claim._replace(doubts=tuple(doubts), remarks=remarks) if doubts else claim
 
-    def _cut_numbers(self, row: Row) -> Iterator[Doubt[Claim]]:
+    def _cut_numbers(self, row: Row) -> Iterator[Doubt]:
         """20,160 without quotes is two cells, and moves the rest of its row along."""
         if self._separator != ",":
             return
@@ -160,13 +159,13 @@ class _RowReader:
             if other.board and not is_whole(other.board, other.exponents):
                 yield from (Doubt(question, doubt.other) for doubt in self._larger_boards(other, row) if doubt.other)
 
-    def _rival_scores(self, claim: Claim, texts: list[str]) -> Iterator[Doubt[Claim]]:
+    def _rival_scores(self, claim: Claim, texts: list[str]) -> Iterator[Doubt]:
         for column in self._header.rival_scores:
             cause = f"column {column + 1} ({quoted(self._header.row.cells[column])}) could also be the score"
             question = InputError("", cause, "Name the right one with --score-column")
             yield Doubt(question, claim._replace(score=cells.spelled_out(texts[column])))
 
-    def _summaries(self, claim: Claim) -> list[Doubt[Claim]]:
+    def _summaries(self, claim: Claim) -> list[Doubt]:
         score = cells.number_in(claim.score) or 0
         adds_up = self._count > 1 and (score == self._total or abs(score - self._total / self._count) < 1)
         nothing_beside = len(self._header.row.cells) > 1 and not (claim.top_tile or any(claim.others.values()))
@@ -175,7 +174,7 @@ class _RowReader:
             return [Doubt(InputError("", "it may be a total or an average, and not one game", "Remove the row"))]
         return []
 
-    def _other_sizes(self, claim: Claim, texts: list[str]) -> Iterator[Doubt[Claim]]:
+    def _other_sizes(self, claim: Claim, texts: list[str]) -> Iterator[Doubt]:
         if claim.size:
             return
         columns = self._header.columns
@@ -184,7 +183,7 @@ class _RowReader:
         elif size := cells.size_in(" ".join(claim.others.values())) or self._size_above:
             yield Doubt(f"The board was taken to be {size}, which the table names.", claim._replace(size=size))
 
-    def _larger_boards(self, claim: Claim, row: Row) -> Iterator[Doubt[Claim]]:
+    def _larger_boards(self, claim: Claim, row: Row) -> Iterator[Doubt]:
         """The cells beside a list of tiles may be more of its tiles."""
         header, texts = self._header, self._padded(row)
         cause = "the board may go on in the cells beside it"

@@ -9,7 +9,7 @@ from tests.forensics.helpers import recorded
 @pytest.fixture(scope="module")
 def results(data):
     return {
-        "row by row: 2,4/0,8": Board.parse("2,4/0,8"),
+        "Row by row: 2,4/0,8": Board.parse("2,4/0,8"),
         "Score 0, move 0": Game(seed=1),
         "93 spawned 4s": forensics.judge_claim("2048 16 4 2", 20160),
         "spawns not tested": forensics.judge_claim(None, 20160),
@@ -41,7 +41,7 @@ def test_a_plot_is_a_figure_and_writes_no_file(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     drawing = forensics.judge_claim("2048 16 4 2", 20160).plot()
     assert drawing._repr_png_().startswith(b"\x89PNG") and not list(tmp_path.iterdir())
-    assert drawing.axes[0].get_xlabel() == "Score"
+    assert drawing.axes[1].get_xlabel().startswith("Score")
 
 
 def test_a_files_name_stays_text():

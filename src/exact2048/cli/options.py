@@ -13,9 +13,11 @@ from exact2048.errors import InputError
 from exact2048.files import refuse_existing
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
+Full = Annotated[bool, typer.Option("--full", help="Show the details too.")]
+Report = Annotated[Path | None, typer.Option(metavar="OUT.html", help="Write one self-contained page with charts.")]
 Seed = Annotated[int | None, typer.Option(help="0 to 2^64-1. Without it, a fresh seed is chosen and shown.")]
 Size = Annotated[str, typer.Option(metavar="RxC", help="Rows x columns.")]
-Overwrite = Annotated[bool, typer.Option("--overwrite", "--force", help="Replace output files that exist.")]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace output files that exist.")]
 Plot = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the result to a .png or .svg file.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")]
 
@@ -37,11 +39,9 @@ def check_outputs(outputs: Iterable[Path | None], inputs: Sequence[str], overwri
 
 def check_plot(path: Path | None, overwrite: bool) -> None:
     """As `check_outputs`, for a plot, whose name must also give its format."""
-    if path is not None:
-        from exact2048.reports.figure import plot_format
-
-        plot_format(path)
-        check_outputs([path], [], overwrite)
+    if path and path.suffix.lower() not in (".png", ".svg"):
+        raise InputError(str(path), "a plot is written as PNG or SVG", "End the name in .png or .svg")
+    check_outputs([path], [], overwrite)
 
 
 @contextmanager

@@ -6,16 +6,44 @@ import shutil
 import sys
 import textwrap
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from pathlib import Path
 from typing import Any
 
 import typer
 
+from exact2048.files import atomic_write
+from exact2048.progress import Meter
+from exact2048.show import Block, Section, Shown, Tip, terminal
+from exact2048.show.blocks import flattened
 from exact2048.text import printable
 
 _QUIET_SECONDS = 0.5
 _LOG_EVERY_SECONDS = 10
+
+
+def show(result: Shown | Iterable[Block], *, full: bool | None = None) -> None:
+    """Print a result. Pass `full` if the command has --full: where detail is left out, the last line then says so."""
+    blocks = list(result.blocks() if isinstance(result, Shown) else result)
+    if full is False and any(isinstance(one, Section) and one.folded and one.blocks for one in flattened(blocks)):
+        blocks.append(Tip("Add --full for the details."))
+    width = min(shutil.get_terminal_size((terminal.WIDTH, 24)).columns, terminal.WIDTH)
+    colour = _colour_wanted()
+    typer.echo(terminal.as_text(blocks, full=bool(full), width=width, colour=colour, tips=True), color=colour)
+
+
+def save(result: Shown, *, report: Path | None = None, plot: Path | None = None, overwrite: bool = False) -> None:
+    """Write what --report and --plot ask for."""
+    if report:
+        from exact2048.show import html
+
+        with atomic_write(report, overwrite=overwrite) as stream:
+            stream.write(html.report(result.blocks()).encode())
+    if plot:
+        kind, drawing = plot.suffix.lower()[1:], result.plot()
+        with atomic_write(plot, overwrite=overwrite) as stream:
+            drawing.savefig(stream, format=kind, dpi=130, metadata={"Date": None} if kind == "svg" else None)
 
 
 def say(text: str = "", *, bold: bool = False, colour: str | None = None) -> None:
@@ -51,38 +79,38 @@ def warn(text: str) -> None:
 
 
 @contextmanager
-def progress(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
-    """Yield a function to call with each amount done. Quick work shows nothing.
+def progress(label: str = "", total: int | None = None) -> Iterator[Meter]:
+    """Show long work on standard error: as a bar on a terminal, and elsewhere as a line now and then."""
+    started = logged = time.monotonic()
+    bar = None
 
-    On a terminal this is a bar on standard error; elsewhere, a line now and then.
-    """
-    done, started = 0, time.monotonic()
-    logged, bar = started, None
-
-    def advance(amount: int) -> None:
-        nonlocal done, logged, bar
-        done, now = done + amount, time.monotonic()
+    def draw(meter: Meter) -> None:
+        nonlocal logged, bar
+        now, label = time.monotonic(), printable(meter.label)
+        amount = f"{meter.done:,}" + (f" of {meter.total:,}" if meter.total else "")
         if not sys.stderr.isatty():
             if now - logged > _LOG_EVERY_SECONDS:
                 logged = now
-                warn(f"{label}: {done:,}" + (f" of {total:,}" if total else ""))
+                warn(f"{label}: {amount}")
         elif now - started > _QUIET_SECONDS:
-            bar = bar or stack.enter_context(_bar(label, total))
-            bar.update(bar.task_ids[0], completed=done)
+            bar = bar or stack.enter_context(_bar())
+            if [task.description for task in bar.tasks] != [label]:  # a new stage has a pace of its own
+                for task in bar.task_ids:
+                    bar.remove_task(task)
+                bar.add_task(label, total=meter.total, amount=amount)
+            bar.update(bar.task_ids[0], completed=meter.done, amount=amount)
 
     with ExitStack() as stack:
-        yield advance
+        yield Meter(draw, label, total)
 
 
-def _bar(label: str, total: int | None) -> Any:
+def _bar() -> Any:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeRemainingColumn
 
-    amount = "{task.completed:,.0f}" + (f" of {total:,}" if total else "")
-    columns = TextColumn("{task.description}", markup=False), BarColumn(), TextColumn(amount), TimeRemainingColumn()
-    bar = Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=sys.stdout.isatty())
-    bar.add_task(printable(label), total=total)
-    return bar
+    label, amount = TextColumn("{task.description}", markup=False), TextColumn("{task.fields[amount]}")
+    console, columns = Console(stderr=True), (label, BarColumn(), amount, TimeRemainingColumn())
+    return Progress(*columns, console=console, transient=True, redirect_stdout=sys.stdout.isatty())
 
 
 def _colour_wanted() -> bool:

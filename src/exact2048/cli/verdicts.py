@@ -100,7 +100,7 @@ def show_claim(heading: str, claim: "Judgement", *, with_tiles: bool = True) -> 
             rows.append(["Moves", f"{claim.moves:,}", "W/2 - b" if claim.start else "W/2 - b - 2"])
         table(rows, "<><")
         say()
-    show_reasons(filter(None, [*claim.reasons, claim.usual]))
+    show_reasons(filter(None, [*claim.reasons]))
 
 
 def identity_rows(terms: Terms, fours: int | None, score: int | None, known: str) -> list[list[str]]:

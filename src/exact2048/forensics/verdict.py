@@ -1,17 +1,18 @@
 """The five verdicts, and the level of chance that parts the first two."""
 
 import math
-from collections.abc import Iterable
-from decimal import ROUND_DOWN, ROUND_HALF_EVEN, Context
+from collections.abc import Collection, Iterable
 from enum import StrEnum
 
 from exact2048.errors import InputError
+from exact2048.show import Badge, Tone
+from exact2048.show.numbers import about
 
 DEFAULT_ALPHA = 0.001
 
 
 class Verdict(StrEnum):
-    """From the mildest to the gravest."""
+    """From the mildest to the gravest. A question counts as the gravest, so that no cheat can hide behind one."""
 
     CONSISTENT = "consistent"
     UNLIKELY = "unlikely"
@@ -43,6 +44,16 @@ def labelled(verdict: str, untested: Iterable[str]) -> str:
     return f"{verdict} ({listed} not tested)" if listed else str(verdict)
 
 
+def badge(verdict: Verdict, untested: Collection[str] = ()) -> Badge:
+    """A pass that leaves something untested does not get the colour of a pass."""
+    tones: dict[Verdict, Tone] = {
+        Verdict.CONSISTENT: "doubt" if untested else "good",
+        Verdict.UNLIKELY: "doubt",
+        Verdict.UNREADABLE: "question",
+    }
+    return Badge(labelled(verdict, untested), tones.get(verdict, "bad"))
+
+
 def check_alpha(alpha: float) -> float:
     if not 1e-100 <= alpha < 1:
         raise InputError(
@@ -67,8 +78,7 @@ def fair_games(probability: float, *, at_most: bool = False) -> str:
         share = math.ceil(significant(1000 * probability)) / 1000 if at_most else probability
         words = f"{share:.1%} of fair games".replace(".0%", "%")
     else:
-        two_digits = Context(prec=2, rounding=ROUND_DOWN if at_most else ROUND_HALF_EVEN)
-        words = f"1 in {int(two_digits.create_decimal(significant(1 / probability))):,} fair games"
+        words = f"1 in {about(1 / probability, down=at_most)} fair games"
     return f"at most {words}" if at_most else words
 
 

@@ -9,8 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import SubFigure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from exact2048.forensics import Comparison, Judgement
-from exact2048.forensics.scores.luck import USUAL_SHARE
+from exact2048.forensics import Comparison
 from exact2048.forensics.verdict import labelled
 from exact2048.reports.figure import ACCENT, BAND, MAIN, MUTED, Plot, figure, thousands
 from exact2048.rules.identity import FOUR_COST
@@ -23,38 +22,6 @@ _MOST_LABELLED = 8
 _STEPS = (1, 2, 4, 5, 10)
 _FARTHEST = 3
 """In widths of the curve. A score farther out would squeeze the curve flat, so an arrow points to it."""
-
-
-def plot_luck(judgement: Judgement, path: Path | None = None, *, overwrite: bool = False) -> Plot:
-    verdict = labelled(judgement.verdict, judgement.untested)
-    title = f"These tiles are {verdict}" if judgement.score is None else f"A score of {judgement.score:,} is {verdict}"
-    shown = str(judgement.board or " ".join(map(str, judgement.tiles))).replace("/", " / ")
-    lines = _wrapped([f"Tiles: {shown}" if shown else judgement.subject, judgement.reasons[0]])
-    points = judgement.distribution()
-    has_range = not judgement.tiles and judgement.score_range and judgement.score_range[1] < _LONGEST_SCALE
-    height = 4.6 if points else 1.4 if has_range else 0
-    with figure(path, overwrite=overwrite, size=(8, height + _text_inches(lines))) as drawing:
-        below = _under_text(drawing, title, lines, height)
-        if not height:
-            return drawing
-        axes = below.subplots()
-        if points:
-            low, high = judgement.usual_scores or (0, 0)
-            _draw_fair_games(axes, points, (low, high), f"{USUAL_SHARE:.0%} of fair games: {low:,} to {high:,}")
-            axes.set_ylabel("Share of fair games with these tiles")
-            _count_fours(axes, judgement)
-            scale = points[0][0], points[-1][0]
-        else:
-            scale = judgement.score_range or (0, 0)
-            axes.axvspan(*map(float, scale), color=BAND, label="No other score fits: {:,} to {:,}".format(*scale))
-            axes.set_yticks([])
-            axes.spines["left"].set_visible(False)
-            _whole_ticks(axes)
-        axes.set_xlabel("Score")
-        if judgement.score is not None:
-            _mark(axes, judgement.score, *scale, f"This score: {judgement.score:,}")
-        below.legend(loc="outside lower center", ncols=2)
-    return drawing
 
 
 def plot_comparison(comparison: Comparison, path: Path | None = None, *, overwrite: bool = False) -> Plot:
@@ -143,19 +110,3 @@ def _mark(axes: Axes, score: int, first: int, last: int, label: str) -> None:
         ("← far below this scale", 0.01, "left") if score < first else ("far above this scale →", 1, "right")
     )
     axes.text(x, 0.95, text, color=ACCENT, ha=side, weight="bold", transform=axes.transAxes)
-
-
-def _count_fours(axes: Axes, judgement: Judgement) -> None:
-    """A second scale along the top: each score stands for one count of 4s."""
-    without_fours = float(judgement.terms.score(0))
-    top = axes.secondary_xaxis(
-        "top",
-        functions=(
-            lambda score: (without_fours - score) / FOUR_COST,  # type: ignore[operator]
-            lambda fours: without_fours - FOUR_COST * fours,  # type: ignore[operator]
-        ),
-    )
-    here = "" if judgement.fours is None else f"{judgement.fours:,} for this score, "
-    top.set_xlabel(f"4s spawned: {here}{judgement.expected_fours:,.1f} on average", loc="left", labelpad=8)
-    top.xaxis.set_major_locator(MaxNLocator(6, steps=_STEPS, integer=True, min_n_ticks=1))
-    top.xaxis.set_major_formatter(lambda fours, _: f"{fours:,.0f}" if fours >= 0 else "")

@@ -5,11 +5,10 @@ from base64 import b64encode
 from typing import TYPE_CHECKING, Any
 
 from exact2048 import lab
-from exact2048.forensics import Audit, Comparison, Judgement
+from exact2048.forensics import Audit, Comparison
 from exact2048.lab.snapshots import SnapshotsResult
 from exact2048.reports.pages import AuditReport, comparison_page
 from exact2048.reports.pages.rendering import render
-from exact2048.rules import Board, Game
 
 if TYPE_CHECKING:
     from exact2048.reports.figure import Plot
@@ -17,12 +16,6 @@ if TYPE_CHECKING:
 
 def html_of(value: Any) -> str:
     match value:
-        case Board():
-            page = str(render("cell.html", board=value, lines=[]))
-        case Game():
-            page = str(render("cell.html", board=value.board, lines=[f"Score {value.score:,}, move {value.moves:,}"]))
-        case Judgement():
-            return html_of(Audit.of_claim(value.subject, None, value))
         case Audit():
             report = AuditReport()
             report.add(value)
@@ -40,7 +33,6 @@ def figure_of(result: Any) -> "Plot":
     from exact2048.reports import luck
 
     plots: dict[type, Any] = {
-        Judgement: luck.plot_luck,
         Comparison: luck.plot_comparison,
         lab.SpawnResult: lab_plots.plot_spawns,
         lab.OpeningResult: lab_plots.plot_openings,

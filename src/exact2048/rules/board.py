@@ -7,10 +7,10 @@ from enum import IntEnum
 from functools import cache, lru_cache
 from typing import NamedTuple, NoReturn, Self
 
-from exact2048.display import Displayed
 from exact2048.errors import InputError
 from exact2048.rules import notation
 from exact2048.rules.limits import TILES, Size, board_size
+from exact2048.show import Block, Shown, Tiles
 from exact2048.text import quoted
 
 Cell = tuple[int, int]
@@ -86,7 +86,7 @@ def lines(size: Size, direction: Direction) -> tuple[tuple[Cell, ...], ...]:
 
 
 @dataclass(frozen=True, slots=True, init=False, repr=False)
-class Board(Displayed):
+class Board(Shown):
     """Tile values by row, top first; 0 is an empty cell.
 
     >>> board = Board.parse("2,0/4,4")
@@ -152,6 +152,9 @@ class Board(Displayed):
     @property
     def exponents(self) -> tuple[tuple[int, ...], ...]:
         return tuple(tuple(tile.bit_length() - 1 if tile else 0 for tile in row) for row in self.rows)
+
+    def blocks(self) -> list[Block]:
+        return [Tiles(self.rows)]
 
     def grid(self) -> str:
         """The board as aligned lines of text, with a dot for an empty cell."""

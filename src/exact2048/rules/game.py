@@ -4,12 +4,12 @@ import copy
 from collections.abc import Callable
 from typing import NamedTuple, Self
 
-from exact2048.display import Displayed
 from exact2048.errors import InputError
 from exact2048.rules.board import Board, Direction, Slide
 from exact2048.rules.limits import MAX_INDEX, Size, board_size, whole_number
 from exact2048.rules.seeds import chosen_seed, spawn_draws
 from exact2048.rules.spawn import OPENING_TILES, Spawn, choose_spawn
+from exact2048.show import Block, Shown, Tiles
 
 WINNING_TILE = 2048
 
@@ -43,7 +43,7 @@ class Turn(NamedTuple):
         return self.moved
 
 
-class Game(Displayed):
+class Game(Shown):
     """One game under the original's rule.
 
     Spawns come from `seed` and `index` (without a seed, from a fresh one kept in `game.seed`), or from `random`,
@@ -171,6 +171,9 @@ class Game(Displayed):
         twin = object.__new__(type(self))
         vars(twin).update(vars(self), _past=copy.copy(self._past), _drawn=copy.copy(self._drawn))
         return twin
+
+    def blocks(self) -> list[Block]:
+        return [Tiles(self.board.rows, f"Score {self.score:,}, move {self.moves:,}")]
 
     def __repr__(self) -> str:
         return f"<Game {self.board} score={self.score} moves={self.moves} seed={self.seed}>"

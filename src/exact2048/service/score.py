@@ -27,7 +27,7 @@ class ScoreAnswer:
     @property
     def derivation(self) -> Derivation | None:
         """None for a claim without tiles."""
-        return Derivation(self.claim) if self.claim.tiles else None
+        return self.claim.derivation
 
     @property
     def caveats(self) -> list[str]:

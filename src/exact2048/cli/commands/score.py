@@ -8,7 +8,7 @@ import typer
 
 from exact2048.cli import verdicts
 from exact2048.cli.options import Json, Overwrite, Plot, check_plot
-from exact2048.cli.output import paragraph, say, say_json, table
+from exact2048.cli.output import save, say, say_json, show
 from exact2048.cli.verdicts import Alpha, Exponents, Strict, TileSetSize
 from exact2048.errors import InputError
 
@@ -35,7 +35,7 @@ def score(
     moves: Annotated[str | None, typer.Option(metavar="N", help="A claimed count of moves, to check too.")] = None,
     size: TileSetSize = None,
     exponents: Exponents = False,
-    explain: Annotated[bool, typer.Option("--explain", help="Work out the score step by step.")] = False,
+    explain: Annotated[bool, typer.Option("--full", "--explain", help="Work out the score step by step.")] = False,
     alpha: Alpha = 0.001,
     strict: Strict = False,
     plot: Plot = None,
@@ -66,14 +66,13 @@ def score(
     else:
         answer = judge_typed(words, points, top_tile=top_tile, moves=moves, size=size, exponents=exponents, alpha=alpha)
     check_plot(plot, overwrite)
-    if plot:
-        from exact2048.reports.luck import plot_luck
-
-        plot_luck(answer.claim, plot, overwrite=overwrite)
+    save(answer.claim, plot=plot, overwrite=overwrite)
     if json:
         say_json(answer.as_json(explain=explain))
     else:
-        _show(answer, explain)
+        if answer.picture:
+            say("\n".join(answer.picture.lines()) + "\n")
+        show(answer.claim, full=explain)
     raise typer.Exit(answer.exit_status(strict=strict))
 
 
@@ -112,34 +111,6 @@ def _judge_picture(
         data = Source.of_path(Path(name)).data()
     with verdicts.showing_unreadable_pictures(json):
         return judge_picture(data, name, score=typed or points, moves=moves, alpha=alpha)
-
-
-def _show(answer: "ScoreAnswer", explain: bool) -> None:
-    if answer.picture:
-        say("\n".join(answer.picture.lines()) + "\n")
-    verdicts.show_claim(answer.claim.subject, answer.claim, with_tiles=not answer.picture)
-    if explain:
-        _show_derivation(answer)
-    for caveat in answer.caveats:
-        say()
-        paragraph(caveat)
-
-
-def _show_derivation(answer: "ScoreAnswer") -> None:
-    say("\nStep by step\n", bold=True)
-    if not answer.derivation:
-        paragraph("The sum needs every tile. Give the board, or a list of its tiles, before the score.", "  ")
-        return
-    terms = answer.claim.terms
-    rows = [
-        [f"{part.tile}" + (f" x {part.number}" if part.number > 1 else ""), *(f"{value:,}" for value in part[2:])]
-        for part in answer.derivation.parts()
-    ]
-    sums = ["Sum", "", f"T = {terms.total:,}", f"W = {terms.mass:,}", f"{terms.score(0):,}"]
-    table([["Tile", "log2", "Adds to T", "Adds to W", "Points if built from 2s"], *rows, sums], "<>>>>")
-    say()
-    for number, step in enumerate(answer.derivation.steps(), 1):
-        paragraph(step, f"  {number}. ")
 
 
 def register(app: typer.Typer) -> None:

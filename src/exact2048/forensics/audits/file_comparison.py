@@ -15,10 +15,12 @@ from exact2048.forensics.audits.results import Audit
 from exact2048.forensics.scores.comparison import Comparison, GapPoint, Side
 from exact2048.forensics.verdict import DEFAULT_ALPHA, check_alpha
 from exact2048.records import Document, Record, Table
-from exact2048.records.playback import Bytes, Integers, Playback, board_of, play_with_frames, terms_of
+from exact2048.records.playback import Bytes, Integers, Playback, board_of, frames, play_with_frames, terms_of
 from exact2048.records.refusals import within
 from exact2048.rules.identity import FOUR_COST
 from exact2048.thinning import chart_rows
+
+__all__ = ["compare_documents", "compare_files", "frames"]
 
 
 class _Game(NamedTuple):

@@ -56,7 +56,7 @@ def identity_fault(terms: Terms, score: int) -> str | None:
     if implied < 0:
         return f"The score is too high: these tiles give {terms.score(0):,} even if no 4 ever spawned."
     if implied.denominator != 1:
-        return f"{NOT_A_MULTIPLE} This one would need {float(implied):,} spawned 4s."
+        return f"This score would need {float(implied):,} spawned 4s, which is not a whole number. {NOT_A_MULTIPLE}"
     return None
 
 

@@ -1,14 +1,33 @@
-"""The score identity worked out for one board, step by step."""
+"""The score identity worked out for one board: as a short sum, and step by step."""
 
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from exact2048.forensics.scores.judgement import Judgement
 from exact2048.rules.identity import FOUR_COST, Terms
 from exact2048.rules.spawn import OPENING_TILES
+from exact2048.show import Block, Points, Table
+from exact2048.show.numbers import whole
 from exact2048.text import counted
+
+
+def score_sum(
+    terms: Terms, fours: int | None, score: int | None, *, start_score: int = 0, custom_start: bool = False
+) -> Table:
+    """Score = T - W - 4b, line by line. Without `fours` it stops at the score that no 4s would give."""
+    less = ", less the start's" if custom_start else ""
+    rows = [["Start", whole(start_score), "the score at the start"]] if start_score else []
+    rows += [
+        ["+ T" if rows else "T", whole(terms.total), f"the sum of tile × log₂(tile){less}"],
+        ["- W", whole(terms.mass), f"the sum of the tiles{less}"],
+    ]
+    if fours is None or score is None:
+        rows.append(["=", whole(start_score + terms.score(0)), "the score if no 4 spawned"])
+    else:
+        rows.append([f"- {FOUR_COST}b", whole(FOUR_COST * fours), f"b = {counted(fours, 'spawned 4')}"])
+        rows.append(["= Score", whole(score), ""])
+    return Table([], rows, "<>", total=True)
 
 
 class TilePart(NamedTuple):
@@ -25,23 +44,29 @@ class TilePart(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Derivation:
-    """For a claim with tiles and no custom start.
+    """For tiles that were played from the usual start. `fours` and `moves` are None where no count fits the score.
 
-    >>> from exact2048.forensics import judge_claim
-    >>> print(Derivation(judge_claim("8 4 2", 16)).steps()[-1])
+    >>> print(Derivation((8, 4, 2), 16, fours=1, moves=4).steps()[-1])
     So 1 + 5 = 6 tiles spawned. The first 2 open the game and each move brings one more, so it took 4 moves.
     """
 
-    claim: Judgement
+    tiles: tuple[int, ...]
+    score: int | None
+    fours: int | None
+    moves: int | None
+
+    @property
+    def terms(self) -> Terms:
+        return Terms.of(self.tiles)
 
     @property
     def twos(self) -> int | None:
         """How many 2s spawned."""
-        return None if self.claim.fours is None else self.claim.terms.mass // 2 - 2 * self.claim.fours
+        return None if self.fours is None else self.terms.mass // 2 - 2 * self.fours
 
     def parts(self) -> list[TilePart]:
         found = []
-        for tile, number in Counter(self.claim.tiles).items():
+        for tile, number in Counter(self.tiles).items():
             terms = Terms.of([tile] * number)
             found.append(TilePart(tile, number, tile.bit_length() - 1, *terms, terms.score(fours=0)))
         return found
@@ -50,20 +75,28 @@ class Derivation:
         """Sentences, which stop where the score is missing or does not fit."""
         return list(self._steps())
 
+    def blocks(self) -> Iterator[Block]:
+        yield Points(self.steps(), numbered=True)
+        rows = [
+            [f"{part.tile} × {part.number}" if part.number > 1 else str(part.tile), *map(whole, part[2:])]
+            for part in self.parts()
+        ]
+        sums = ["Sum", "", *map(whole, (*self.terms, self.terms.score(fours=0)))]
+        yield Table(["Tile", "log₂", "Adds to T", "Adds to W", "T - W"], [*rows, sums], "<>>>>", total=True)
+
     def as_json(self) -> dict[str, Any]:
-        claim = self.claim
         return {
             "parts": [part._asdict() for part in self.parts()],
-            **claim.terms._asdict(),
-            "score_without_fours": claim.terms.score(fours=0),
-            "fours": claim.fours,
+            **self.terms._asdict(),
+            "score_without_fours": self.terms.score(fours=0),
+            "fours": self.fours,
             "twos": self.twos,
-            "moves": claim.moves,
+            "moves": self.moves,
             "steps": self.steps(),
         }
 
     def _steps(self) -> Iterator[str]:
-        terms, score, fours, twos = self.claim.terms, self.claim.score, self.claim.fours, self.twos
+        terms, score, fours, twos = self.terms, self.score, self.fours, self.twos
         most = terms.score(fours=0)
         yield (
             f"T = {terms.total:,} is the sum of each tile times its log2, which is 1 for a 2, 2 for a 4, 3 for an 8, "
@@ -81,8 +114,9 @@ class Derivation:
             return
         short = f"{cost} The score is {most:,} - {score:,} = {most - score:,} less"
         if fours is None or twos is None:
-            needed = f"{float(terms.fours(score)):,}".removesuffix(".0")
-            yield f"{short}, which would take {needed} spawned 4s. No game with these tiles has that many."
+            needed = terms.fours(score)
+            why = "No game with these tiles has that many" if needed == int(needed) else "That is not a whole number"
+            yield f"{short}, which would take {f'{float(needed):,}'.removesuffix('.0')} spawned 4s. {why}."
             return
         yield f"{short}, so the number of 4s spawned is b = {most - score:,} / {FOUR_COST} = {fours:,}."
         yield (
@@ -91,5 +125,5 @@ class Derivation:
         )
         yield (
             f"So {fours:,} + {twos:,} = {fours + twos:,} tiles spawned. The first {OPENING_TILES} open the game and "
-            f"each move brings one more, so it took {counted(self.claim.moves or 0, 'move')}."
+            f"each move brings one more, so it took {counted(self.moves or 0, 'move')}."
         )

@@ -1,16 +1,32 @@
 """The verdict on a claim: a score that comes without its moves."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
-from exact2048.display import Plotted
 from exact2048.forensics.scores import conditions
+from exact2048.forensics.scores.derivation import Derivation, score_sum
 from exact2048.forensics.scores.jams import Jams
-from exact2048.forensics.scores.luck import USUAL_SHARE, luck_at
-from exact2048.forensics.verdict import Untested, Verdict, labelled
+from exact2048.forensics.scores.luck import USUAL_SHARE, luck_at, luck_chart
+from exact2048.forensics.verdict import Untested, Verdict, badge, labelled
 from exact2048.rules import Board
 from exact2048.rules.identity import Terms
 from exact2048.rules.limits import Size
+from exact2048.show import (
+    Axis,
+    Block,
+    Caveat,
+    Chart,
+    Columns,
+    Figures,
+    Heading,
+    Points,
+    Section,
+    Series,
+    Shown,
+    Tiles,
+)
+from exact2048.show.numbers import known
 
 CLAIM_CAVEAT = (
     "A board and a score that pass are not proved reachable, and cannot show undo, a program or the best of many "
@@ -23,7 +39,7 @@ BARE_SCORE_CAVEAT = (
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Judgement(Plotted):
+class Judgement(Shown):
     """The verdict on a score and whatever was shown with it. What the claim cannot tell is None."""
 
     verdict: Verdict
@@ -79,6 +95,46 @@ class Judgement(Plotted):
         if low >= high or not self._tiles_occur():
             return ""
         return f"With these tiles, the middle {USUAL_SHARE:.0%} of fair games score from {low:,} to {high:,}."
+
+    @property
+    def derivation(self) -> Derivation | None:
+        """None without tiles, and from a custom start."""
+        return Derivation(self.tiles, self.score, self.fours, self.moves) if self.tiles and not self.start else None
+
+    def blocks(self) -> Iterator[Block]:
+        yield Heading(self.subject, badge(self.verdict, self.untested))
+        yield Points(self.reasons)
+        yield from self.evidence()
+        if self.caveat:
+            yield Caveat(self.caveat)
+
+    def evidence(self) -> Iterator[Block]:
+        """What stands between the reasons and the caveat: the tiles, the sum, and the score among fair games."""
+        if self.tiles:
+            # A count of moves would suggest that some game leads here.
+            moves = None if self.verdict is Verdict.IMPOSSIBLE else self.moves
+            counts = Figures({"Spawned 4s": known(self.fours), "Moves": known(moves), "Jams": known(self.jams or None)})
+            total = score_sum(self.terms, self.fours, self.score, custom_start=bool(self.start))
+            yield Columns([self.shown_tiles(), Section("", [total, counts])])
+        if chart := self.chart({} if self.score is None else {"This score": self.score}):
+            yield chart
+        if self.derivation:
+            yield Section("The sum, step by step", list(self.derivation.blocks()), folded=True)
+
+    def shown_tiles(self) -> Tiles:
+        return Tiles(self.board.rows) if self.board else Tiles.listed(self.tiles, self.size[1])
+
+    def chart(self, scores: dict[str, int], title: str = "Scores of fair games with these tiles") -> Chart | None:
+        """Where some scores, each by its name, stand among those that fit."""
+        if points := self.distribution():
+            chart = luck_chart(title, "Score: fewer 4s to the right", points, scores, self.usual_scores)
+            return replace(chart, summary=self.usual)
+        if self.tiles or not self.score_range:
+            return None
+        low, high = self.score_range
+        marks = [Series("upright", [[score]], f"{name}: {score:,}", "accent") for name, score in scores.items()]
+        fitting = Series("span", [[low], [high]], f"{low:,} to {high:,}")
+        return Chart("The scores that could fit", Axis("Score"), None, [fitting, *marks], small=True)
 
     def distribution(self) -> list[tuple[int, float]]:
         """(score, probability) points of fair games with these tiles, for a chart. `terms.fours` gives the 4s."""

@@ -10,8 +10,9 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from exact2048.rules.identity import expected_fours
+from exact2048.rules.identity import FOUR_COST, expected_fours
 from exact2048.rules.spawn import FOUR_CHANCE
+from exact2048.show import Axis, Chart, Series
 from exact2048.thinning import CHART_POINTS
 
 Floats = NDArray[np.float64]
@@ -20,6 +21,9 @@ USUAL_SHARE = 0.95
 _REACH = 38
 """In standard deviations. What lies farther out is too small for a float."""
 _BINS_PER_DEVIATION = 1000
+_MOST_BARS = 60
+_FARTHEST = 3
+"""In widths of the curve. A mark farther out would squeeze the curve flat, so it stands at the end of the scale."""
 
 
 class Luck:
@@ -116,6 +120,28 @@ def fours_band(spawns: int) -> tuple[float, float, float]:
     mean = spawns * FOUR_CHANCE
     reach = NormalDist().inv_cdf((1 + USUAL_SHARE) / 2) * math.sqrt(mean * (1 - FOUR_CHANCE))
     return round(mean, 2), round(max(0, mean - reach), 2), round(mean + reach, 2)
+
+
+def luck_chart(
+    title: str, axis: str, points: list[tuple[int, float]], marks: dict[str, int], usual: tuple[int, int] | None = None
+) -> Chart:
+    """The (score, probability) points of fair games, with the `usual` ones shaded and one or two named marks."""
+    series = [Series("bars" if len(points) <= _MOST_BARS else "area", points)]
+    if usual:
+        low, high = usual
+        name = f"The middle {USUAL_SHARE:.0%}: {low:,} to {high:,}"
+        if len(points) <= _MOST_BARS:
+            series.insert(0, Series("span", [[low - FOUR_COST / 2], [high + FOUR_COST / 2]], name))
+        else:
+            series.insert(0, Series("band", [(at, 0, share) for at, share in points if low <= at <= high], name))
+    first, last = points[0][0], points[-1][0]
+    width = last - first + FOUR_COST
+    for order, (name, score) in enumerate(marks.items()):
+        is_near = first - _FARTHEST * width <= score <= last + _FARTHEST * width
+        at = score if is_near else first - width / 4 if score < first else last + width / 4
+        where = "" if is_near else f", far {'below' if score < first else 'above'} this scale"
+        series.append(Series("upright", [[at]], f"{name}: {score:,}{where}", "second" if order else "accent"))
+    return Chart(title, Axis(axis), None, series)
 
 
 def _around(mean: float, deviation: float) -> NDArray[np.int64]:

@@ -11,6 +11,16 @@ export function shape(tag, attributes = {}, ...children) {
   return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
+/** The nodes of a result, from the tree that Python lays out: [tag, attributes, ...children], and strings as text. */
+export function draw(tree, make = element) {
+  if (!Array.isArray(tree)) return tree;
+  const [tag, { style, ...attributes }, ...children] = tree;
+  if (tag === "svg") make = shape;
+  const node = make(tag, attributes, children.map((child) => draw(child, make)));
+  if (style) node.style.cssText = style; // the page's policy forbids it as an attribute
+  return node;
+}
+
 function fill(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);

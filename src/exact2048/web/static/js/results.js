@@ -13,7 +13,7 @@ export async function present(target, build) {
   if (latest.get(target) !== build) return;
   target.ariaBusy = false;
   replace(target, content);
-  const summary = target.querySelector(".problem, .sentences");
+  const summary = target.querySelector(".problem, .answer, .sentences");
   if (summary && target.checkVisibility()) announce(summary.innerText);
 }
 

@@ -82,7 +82,7 @@ def read_claim(
             yield Guess.unless(question, claim._replace(score=int(small[1])))
         if claim.size_assumed and not claim.tiles and (points or 0) > _NEAR_THE_CAP:
             cause = "no size was given, and a board larger than 4x4 could give it"
-            question = InputError("", cause, "Give the board's size, as in --size 4x4")
+            question = InputError("score", cause, "Give the board's size, as in --size 4x4")
             yield Guess.unless(question, claim._replace(size=(MAX_SIDE, MAX_SIDE)))
 
     claim = completed(tiles.content)

@@ -26,6 +26,8 @@ class Checkpoint(NamedTuple):
     undos: int
     """How many undos had been recorded."""
     board: Board
+    jump: str = ""
+    """Where a log's board follows by no move, the sentence that says so. The move before is then only a stand-in."""
 
 
 @dataclass(frozen=True, slots=True)

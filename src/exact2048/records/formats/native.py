@@ -71,7 +71,7 @@ def encode(record: Record) -> Encoded:
         "spawn_tiles": [4 if four else 2 for four in record.fours],
         "times": None if record.times is None else list(map(_known, record.times)),
         "undos": [{"after": undo.after, "steps": undo.steps, "time": _known(undo.time)} for undo in record.undos],
-        "checkpoints": [{**point._asdict(), "board": str(point.board)} for point in record.checkpoints],
+        "checkpoints": [{"after": at, "undos": n, "board": str(board)} for at, n, board, _ in record.checkpoints],
     }
     lines = [
         f'  "{key}": {json.dumps(value, separators=(",", ":"))}'
@@ -215,7 +215,7 @@ def _undo(value: Any) -> Undo:
 
 def _point(value: Any) -> tuple[int, int, str]:
     """A checkpoint whose board waits for the size, which may come later in the file."""
-    after, undos, board = _entry(value, Checkpoint._fields, "checkpoints")
+    after, undos, board = _entry(value, Checkpoint._fields[:3], "checkpoints")
     return number(after, "checkpoints"), number(undos, "checkpoints"), typed(board, str, "checkpoints")
 
 

@@ -66,11 +66,13 @@ def segment_fault(record: Record, tree: Timeline, segment: Segment) -> Violation
     """The first spawn that is not the seed's, or stated board that is not the replay's."""
     unseeded = next(_unseeded_moves(record, tree, segment), None)
     trusted = segment.last if unseeded is None else unseeded
-    for after, undos, stated in record.checkpoints:
+    for after, undos, stated, jump in record.checkpoints:
         if segment.first <= after <= trusted and undos <= len(tree.landings):
             state = tree.landings[undos - 1] if undos and record.undos[undos - 1].after == after else after
             if (replayed := board_of(segment.boards[state - segment.first], record.size)) != stated:
                 move = int(tree.depths[state])
+                if jump:
+                    return Violation(move, int(tree.parents[state - 1]), jump, stated=stated)
                 reason = f"After move {move:,} the file shows {stated}, but its moves give {replayed}."
                 return Violation(move, state, reason, stated=stated)
     return None if unseeded is None else _move_fault(record, tree, segment, unseeded)

@@ -15,7 +15,7 @@ from pathlib import Path
 from timing import all_rates, checkout, machine, one_core, ratio, second_process, serve_parent
 
 from exact2048 import simulate
-from exact2048.kernels.vector.build import instruction_set
+from exact2048.kernels.vector.machine import instruction_set
 
 NARROWER = {"AVX2": {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": ""}, "SSE2": {"NUMBA_CPU_NAME": "generic"}}
 RUNNABLE = {"AVX-512": ["AVX2", "SSE2"], "AVX2": ["SSE2"]}

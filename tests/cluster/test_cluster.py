@@ -46,6 +46,12 @@ def test_a_simulation_is_byte_for_byte_that_of_one_process(cli, local, tmp_path)
     assert json.loads(shared.stdout) | {"seconds": 0} == json.loads(alone.stdout) | {"seconds": 0}
 
 
+def test_a_clients_own_executor_is_sized_by_its_workers(local, monkeypatch):
+    monkeypatch.setattr(parallel, "usable_cores", lambda: 77)
+    with Client(local, set_as_default=False) as client:
+        assert parallel.workers_of(client.get_executor(pure=False)) == 2
+
+
 def test_an_audit_is_that_of_one_process_without_a_shared_disk(cli, local, data, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)  # the workers stay behind, so these paths mean nothing to them
     simulate(30, 2, records="games", out="games.csv")
@@ -151,7 +157,7 @@ def test_without_dask_the_extra_is_named(cli, monkeypatch):
     assert "'.[cluster]'" in cli("simulate", "--scheduler", "unused").stderr
 
 
-def test_chunks_in_flight_are_bounded():
+def test_chunks_in_flight_are_bounded_and_follow_the_number_of_workers():
     class Counting(Executor):
         _max_workers, submitted = 3, 0
 
@@ -164,4 +170,6 @@ def test_chunks_in_flight_are_bounded():
     executor = Counting()
     for taken, result in enumerate(parallel.ordered_map(str, range(100), executor)):
         assert result == str(taken)
-        assert executor.submitted - taken <= 8
+        if taken == 20:
+            executor._max_workers = 10
+        assert executor.submitted == min(100, taken + (8 if taken <= 20 else 22))

@@ -5,7 +5,7 @@ import sys
 import numpy as np
 
 from exact2048 import Batch, Board, Direction, Game, afterstates, simulate
-from exact2048.kernels.vector import build
+from exact2048.kernels.vector import build, machine
 from exact2048.kernels.vector.one_hot import one_hot
 from exact2048.rules import policies
 
@@ -90,4 +90,4 @@ if __name__ == "__main__":
     check_one_hot((2, 3), 12)
     check_steps((2, 3))
     check_steps((2, 3), from_positions=True)
-    print(build.instruction_set(), build.lane_count())
+    print(machine.instruction_set(), build.lane_count())

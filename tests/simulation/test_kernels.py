@@ -5,10 +5,12 @@ import sys
 from itertools import product
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from exact2048 import Game, simulate
-from exact2048.kernels.vector.build import instruction_set, lane_count
+from exact2048.kernels.vector.machine import instruction_set, lane_count
+from exact2048.kernels.vector.one_hot import one_hot
 from exact2048.rules import policies
 from tests.simulation import oracle
 
@@ -77,3 +79,32 @@ def test_every_size_equals_the_rules(size):
     oracle.check_steps(size)
     oracle.check_steps(size, from_positions=True)
     oracle.check_afterstates(size)
+
+
+def run_python(code, **environment):
+    return subprocess.run([sys.executable, "-c", code], env=os.environ | environment, capture_output=True, text=True)
+
+
+def test_a_simple_simulation_loads_no_numba_and_mends_its_damaged_machine_code(tmp_path):
+    code = "import sys, exact2048; print(exact2048.simulate(5, 1, size=2).scores.tolist(), 'numba' in sys.modules)"
+    expected = f"{[policies.play(Game(2, 1, index), 'random').score for index in range(5)]} False\n"
+    assert run_python(code, NUMBA_CACHE_DIR=str(tmp_path)).stdout == expected
+    (kept,) = tmp_path.glob("*/*")
+    whole = kept.read_bytes()
+    kept.write_bytes(whole[:500] + bytes([whole[500] ^ 1]) + whole[501:])
+    assert run_python(code, NUMBA_CACHE_DIR=str(tmp_path)).stdout == expected
+    assert kept.read_bytes() == whole
+    assert run_python(code, NUMBA_CACHE_DIR=str(kept / "no folder")).stdout == expected
+
+
+def test_with_numba_switched_off_work_that_needs_it_says_so():
+    done = run_python("import exact2048.compiled", NUMBA_DISABLE_JIT="1")
+    assert "InputError: NUMBA_DISABLE_JIT: it is set" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("boards", "error"), [(np.zeros((2, 2, 2), np.int64), TypeError), (np.zeros((4, 2, 2), np.uint8)[::2], ValueError)]
+)
+def test_a_kernel_refuses_an_array_that_it_would_misread(boards, error):
+    with pytest.raises(error):
+        one_hot(boards, 6)

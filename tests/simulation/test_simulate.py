@@ -13,6 +13,7 @@ from exact2048 import Board, Game, InputError, records, simulate
 from exact2048.rules import policies
 from exact2048.simulation import Summary
 from exact2048.simulation.games import Games
+from exact2048.simulation.summary import student_margin
 from exact2048.simulation.table import format_rows, parse_rows
 from tests.simulation.oracle import row_of, rows_of
 
@@ -54,6 +55,11 @@ def test_the_summary_is_that_of_the_games():
         assert (top.reached, *top.reached_interval) == pytest.approx(
             (test.statistic, *test.proportion_ci(method="wilson"))
         )
+
+
+def test_students_margin_is_that_of_scipy():
+    for freedom in (*range(1, 60), 99, 1000, 9999, 10**6, 2**32 - 1):
+        assert student_margin(freedom) == pytest.approx(stats.t.ppf(0.975, freedom), rel=1e-10)
 
 
 def huge_games():

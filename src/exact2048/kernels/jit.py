@@ -1,7 +1,6 @@
-"""How kernels are compiled, cached and announced."""
+"""How Numba's kernels are compiled, cached and announced."""
 
 import inspect
-import logging
 import pickle
 import zlib
 from collections.abc import Callable
@@ -13,11 +12,14 @@ import numba
 from numba.core import event, serialize
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
 
+from exact2048.errors import InputError
+from exact2048.kernels import announce_compiling, log
 from exact2048.kernels.cache import folder_for
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_log = logging.getLogger("exact2048")
+if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+    raise InputError("NUMBA_DISABLE_JIT", "it is set, but this work needs compiled code", "Unset it, or set it to 0")
 
 
 def helper(function: Function) -> Function:
@@ -37,7 +39,7 @@ def kernel(signature: Any = None, **options: Any) -> Callable[[Function], Functi
         try:
             compiled._cache = _Cache(function)
         except RuntimeError:
-            _log.debug("No folder can hold compiled code, so %s is compiled on every run.", function.__name__)
+            log.debug("No folder can hold compiled code, so %s is compiled on every run.", function.__name__)
         finally:
             numba.config.CACHE_DIR = usual
         if signature is not None:
@@ -75,18 +77,15 @@ class _Cache(FunctionCache):  # type: ignore[misc]
         try:
             super().save_overload(signature, compiled)
         except Exception as error:
-            _log.debug("Compiled code could not be kept in %s: %s", self.cache_path, error)
+            log.debug("Compiled code could not be kept in %s: %s", self.cache_path, error)
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]
-    """Says once why there is a wait. Numba sends this event only when its cache has no answer."""
-
-    said = False
+    """Numba sends this event only when its cache has no answer."""
 
     def on_start(self, started: Any) -> None:
-        if not self.said and started.data["dispatcher"].py_func.__module__.startswith(__package__):
-            self.said = True
-            _log.info("Compiling code for this computer. The result is kept, so this wait happens only once.")
+        if started.data["dispatcher"].py_func.__module__.startswith(__package__):
+            announce_compiling()
 
     def on_end(self, ended: Any) -> None:
         pass

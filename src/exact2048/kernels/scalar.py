@@ -3,20 +3,16 @@
 A board is a flat uint8 array of exponents, row by row. Directions are numbered as in `Direction`.
 """
 
-import math
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from exact2048.kernels import FOUR_FROM
 from exact2048.kernels.jit import helper
 from exact2048.rules.seeds import KEY_PARITY, ROTATIONS, ROUNDS, WORD
-from exact2048.rules.spawn import TWO_BELOW
 
 Cells = NDArray[np.uint8]
-
-FOUR_FROM = math.ceil(TWO_BELOW * WORD)
-"""The least value word that gives a 4."""
 
 BLOCKED = -1
 _LOW = WORD - 1

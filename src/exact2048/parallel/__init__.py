@@ -19,6 +19,8 @@ def usable_cores() -> int:
 
 def workers_of(executor: Executor | None) -> int:
     """How many chunks run at once. An executor that does not say is taken to have one worker for each core."""
+    if client := getattr(executor, "_client", None):  # Dask's, whose workers come and go
+        return max(1, sum(client.nthreads().values()))
     return 1 if executor is None else getattr(executor, "_max_workers", usable_cores())
 
 
@@ -33,12 +35,14 @@ def ordered_map(
     if executor is None:
         yield from map(work, chunks)
         return
-    most = in_flight or 2 * workers_of(executor) + 2
+    most = 0
     pending: deque[Future[Result]] = deque()
     try:
         for chunk in chunks:
             pending.append(executor.submit(_on_this_version, __version__, work, chunk))
-            if len(pending) >= most:
+            if len(pending) >= most:  # asking a cluster for its size takes a round trip
+                most = in_flight or 2 * workers_of(executor) + 2
+            while len(pending) >= most:
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()

@@ -41,12 +41,10 @@ def connect(address: str, timeout: float = CONNECT_SECONDS) -> Iterator[Executor
         client = Client(address, timeout=timeout, set_as_default=False)
     with client:
         _check_software(client, place, timeout)
-        executor = client.get_executor(pure=False)
-        executor._max_workers = sum(client.nthreads().values())  # as the standard pools have it, for `ordered_map`
         all_gone = threading.Event()
         try:
             with _watching_workers(client, all_gone):
-                yield executor
+                yield client.get_executor(pure=False)
         except KilledWorker:
             cause = "one chunk of the work ended several workers in turn"
             raise InputError(place, cause, "Look in the workers' logs; they may be short of memory") from None

@@ -18,8 +18,7 @@ CONFIDENCE = 0.95
 PERCENTILES = (1, 5, 25, 50, 75, 95, 99)
 
 _SIGNIFICANT_BITS = 16
-_QUANTILE = (1 + CONFIDENCE) / 2
-NORMAL_MARGIN = NormalDist().inv_cdf(_QUANTILE)
+NORMAL_MARGIN = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 """The half-width of an interval, in standard errors."""
 
 
@@ -152,12 +151,29 @@ def sums_of(values: NDArray[np.int64]) -> tuple[int, int]:
 
 def mean_interval(count: int, total: int, squares: int) -> tuple[float, float] | None:
     """Student's interval for the mean of values with these sums."""
-    from scipy.special import stdtrit
-
     if (deviation := _deviation(count, total, squares)) is None:
         return None
-    margin = float(stdtrit(count - 1, _QUANTILE)) * deviation / math.sqrt(count)
+    margin = student_margin(count - 1) * deviation / math.sqrt(count)
     return total / count - margin, total / count + margin
+
+
+def student_margin(freedom: int) -> float:
+    """As NORMAL_MARGIN, for Student's distribution with so many degrees of freedom.
+
+    With t = sqrt(freedom) * tan(angle), the angle has a density in proportion to cos(angle) ** (freedom - 1).
+    """
+    nodes, weights = np.polynomial.legendre.leggauss(40)
+
+    def density(angle: Any) -> Any:
+        return np.exp((freedom - 1) / 2 * np.log1p(-(np.sin(angle) ** 2)))
+
+    def area_up_to(angle: float) -> float:
+        return float(weights @ density((nodes + 1) / 2 * angle)) / 2 * angle
+
+    wanted, angle = CONFIDENCE * area_up_to(min(math.pi / 2, 10 / math.sqrt(freedom))), 0.0  # nothing lies beyond
+    for _ in range(12):  # Newton's method, which needs about seven steps
+        angle += (wanted - area_up_to(angle)) / density(angle)
+    return math.sqrt(freedom) * math.tan(angle)
 
 
 def _deviation(count: int, total: int, squares: int) -> float | None:

@@ -12,7 +12,6 @@ from numpy.typing import NDArray
 
 from exact2048.errors import InputError
 from exact2048.files import atomic_write
-from exact2048.kernels.single import retrace
 from exact2048.records import Record, reading
 from exact2048.records.playback import Segment, Timeline, play_back
 from exact2048.rules import Game
@@ -93,6 +92,8 @@ def steps_writer(path: Path | None, size: Size, overwrite: bool) -> Iterator[Cal
 
 def played_steps(chunk: Chunk, directions: Directions) -> Iterator[Steps]:
     """The rows of a chunk's games, in blocks."""
+    from exact2048.kernels.single import retrace  # this loads Numba, which other simulations do without
+
     size, key, ends = chunk.job.size, divmod(chunk.job.seed, WORD)[::-1], np.cumsum(directions.lengths)
     board, starts = np.zeros(size, np.uint8), np.zeros((chunk.count, *size), np.uint8)
     starts[:] = 0 if chunk.starts is None else chunk.starts

@@ -189,7 +189,7 @@ def _show_difference(run: "Simulation", difference: "Difference") -> None:
 
 def _show_speed(run: "Simulation", names_vectors: bool) -> None:
     """On standard error, so that standard output is the same on every machine."""
-    from exact2048.kernels.vector.build import instruction_set
+    from exact2048.kernels.vector.machine import instruction_set
     from exact2048.rules.policies import POLICIES
 
     code = (

@@ -26,7 +26,7 @@ def slide_every_way(boards: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArr
 
 @cache
 def _kernel(size: Size) -> Callable[..., int]:
-    return build(_slide_all, "int64, uint8[:, :, ::1], uint8[:, :, :, ::1], int64[:, ::1], boolean[:, ::1]", size)
+    return build(_slide_all, "int64, uint8[:, :, ::1], uint8[:, :, :, ::1], int64[:, ::1], bool[:, ::1]", size)
 
 
 def _slide_all(

@@ -1,43 +1,28 @@
 """From a function that writes vector code to a kernel that Python can call."""
 
+import ctypes
+import re
 import threading
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 import numpy as np
-from numba import types
-from numba.core.registry import cpu_target
-from numba.extending import intrinsic
+from llvmlite import ir
 from numpy.typing import DTypeLike, NDArray
 
-from exact2048.kernels.jit import kernel
-from exact2048.kernels.vector.lanes import Code, Memory, Value
+from exact2048.kernels.vector.lanes import Code, Memory, Value, declared
+from exact2048.kernels.vector.machine import address_of, lane_count
 
 MAX_LANES = 64
 CACHE_LINE = 64
 
 Writer = Callable[..., Value | None]
-_recipes: dict[str, tuple[Writer, tuple[Any, ...]]] = {}
-_built: dict[str, Callable[..., int]] = {}
+
+_WORD = ir.IntType(64)
+_C_CONTIGUOUS = 0x38
+_BUFFER_WORDS, _DATA, _ITEM_SIZE = 10, 0, 3  # Python's Py_buffer
 _lock = threading.Lock()
-
-
-@cache
-def instruction_set() -> str:
-    """The widest vector instructions that Numba will use here. NUMBA_CPU_NAME and NUMBA_CPU_FEATURES change it."""
-    triple, name, features = cpu_target.target_context.codegen().magic_tuple()
-    if "+avx512bw" in features:
-        return "AVX-512"
-    # With no list of features, LLVM goes by the CPU's name.
-    if "+avx2" in features or (not features and name in ("haswell", "broadwell", "skylake", "x86-64-v3")):
-        return "AVX2"
-    return "SSE2" if triple.startswith("x86_64") else "128-bit"
-
-
-def lane_count() -> int:
-    """Games in a vector: one register of bytes. The results never depend on it."""
-    return {"AVX-512": 64, "AVX2": 32}.get(instruction_set(), 16)
 
 
 def padded(count: int) -> int:
@@ -60,41 +45,62 @@ def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     return raw[skip : skip + length].view(dtype).reshape(shape)
 
 
+@cache
 def build(writer: Writer, signature: str, *settings: Any) -> Callable[..., int]:
-    """Compile `writer(code, *settings, *arguments)`, or load it from the cache.
+    """Compile `writer(code, *settings, *arguments)`, or load it from the cache. It runs without the GIL.
 
-    `signature` lists the kernel's arguments in Numba's notation. Arrays reach the writer as flat `Memory`.
+    `signature` lists the kernel's arguments: a number as "int64", and an array as "uint8[:, :]". An array must lie in
+    one piece, row by row, and reaches the writer as flat `Memory`.
     """
-    name = "_".join([writer.__name__.strip("_"), *_words(settings), str(lane_count())])
+    words = ["x".join(map(str, item)) if isinstance(item, tuple) else str(item) for item in settings]
+    name = "_".join([writer.__module__.rpartition(".")[2], writer.__name__.strip("_"), *words, str(lane_count())])
     with _lock:
-        if name not in _built:
-            _recipes[name] = writer, settings
-
-            def run(*arguments: Any) -> int:
-                return _write(name, arguments)  # type: ignore[no-any-return]
-
-            run.__qualname__ = name  # a cache file of its own, so that processes compiling others cannot clash
-            _built[name] = kernel(f"int64(Tuple(({signature},)))", _nrt=False)(run)
-        return _built[name]
+        address = address_of(name, lambda: text_of(name, writer, signature, settings))
+    function = ctypes.PYFUNCTYPE(ctypes.c_int64, ctypes.py_object)(address)
+    return lambda *arguments: function(arguments)
 
 
-def _words(settings: tuple[Any, ...]) -> list[str]:
-    return ["x".join(map(str, item)) if isinstance(item, tuple) else str(item) for item in settings]
+def text_of(name: str, writer: Writer, signature: str, settings: tuple[Any, ...]) -> str:
+    """A function of one tuple, which it takes apart itself: ctypes would spend a microsecond on each array."""
+    function = ir.Function(ir.Module(), ir.FunctionType(_WORD, [_WORD]), name)
+    code = Code(ir.IRBuilder(function.append_basic_block()), lane_count())
+    given, arguments = Value(code.builder, function.args[0]), []
+    for place, (kind, is_array) in enumerate(re.findall(r"(\w+)(\[.*?\])?", signature)):
+        item = _call(code, "PyTuple_GetItem", given, code.number(place))
+        _return_if(code, item == 0)
+        arguments.append(_array(code, item, np.dtype(kind).itemsize) if is_array else _number(code, item))
+    thread = _call(code, "PyEval_SaveThread")
+    result = writer(code, *settings, *arguments)
+    _call(code, "PyEval_RestoreThread", thread)
+    code.builder.ret((code.number(0) if result is None else result.to(64)).ir)
+    return str(function.module)
 
 
-@intrinsic(prefer_literal=True)  # type: ignore[untyped-decorator]
-def _write(typing_context: Any, name: Any, arguments: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        def wrap(position: int, kind: Any) -> Memory | Value:
-            value = builder.extract_value(values[1], position)
-            if isinstance(kind, types.Array):
-                bits = getattr(kind.dtype, "bitwidth", 8)
-                return Memory(builder, context.make_array(kind)(context, builder, value).data, bits)
-            return Value(builder, value)
+def _number(code: Code, item: Value) -> Value:
+    number = _call(code, "PyLong_AsUnsignedLongLongMask", item)
+    _return_if(code, _call(code, "PyErr_Occurred") != 0)
+    return number
 
-        writer, settings = _recipes[name.literal_value]
-        code = Code(builder, lane_count())
-        result = writer(code, *settings, *(wrap(position, kind) for position, kind in enumerate(arguments)))
-        return (code.number(0) if result is None else result.to(64)).ir
 
-    return types.int64(name, arguments), generate
+def _array(code: Code, item: Value, item_size: int) -> Memory:
+    """The tuple keeps the array alive, so its buffer can be released at once."""
+    view = code.scratch(64, _BUFFER_WORDS)
+    _return_if(code, _call(code, "PyObject_GetBuffer", item, view.address, code.number(_C_CONTIGUOUS)).to(32) != 0)
+    data, fits = view[_DATA], view[_ITEM_SIZE] == item_size
+    _call(code, "PyBuffer_Release", view.address)
+    with code.when(~fits):
+        _call(code, "PyErr_BadArgument")
+        code.builder.ret(_WORD(0))
+    return Memory(code.builder, code.builder.inttoptr(data.ir, _WORD.as_pointer()), 8 * item_size)
+
+
+def _call(code: Code, name: str, *arguments: Value) -> Value:
+    """One of `machine.PYTHON_API`. On a 64-bit system, their arguments and results each travel in one word."""
+    values = [argument.ir for argument in arguments]
+    return Value(code.builder, code.builder.call(declared(code.builder, name, _WORD, values), values))
+
+
+def _return_if(code: Code, failed: Value) -> None:
+    """Python has set an exception, which ctypes raises."""
+    with code.when(failed):
+        code.builder.ret(_WORD(0))

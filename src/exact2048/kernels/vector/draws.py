@@ -7,7 +7,7 @@ like cards. `_every_fourth` makes up for that, either on the words before or on 
 
 from typing import Any, NamedTuple, Self
 
-from exact2048.kernels.scalar import FOUR_FROM
+from exact2048.kernels import FOUR_FROM
 from exact2048.kernels.vector.lanes import Code, Value
 from exact2048.rules.seeds import threefry
 

@@ -7,7 +7,6 @@ from functools import cache, reduce
 from typing import Any, Union
 
 from llvmlite import ir
-from numba.core import cgutils
 
 Operand = Union["Value", int]
 _INDEX = ir.IntType(64)
@@ -21,6 +20,18 @@ def _type(bits: int, lanes: int | None) -> Any:
 def _vector(bits: int, numbers: tuple[int, ...]) -> Any:
     """Constants are shared, because llvmlite makes and prints an object for each lane, which slows compiling."""
     return ir.Constant(_type(bits, len(numbers)), list(numbers))
+
+
+def declared(builder: Any, name: str, result: Any, arguments: Sequence[Any]) -> Any:
+    """A function from outside that takes such arguments."""
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    return builder.module.globals.get(name) or ir.Function(builder.module, kind, name)
+
+
+def _on_stack(builder: Any, kind: Any) -> Any:
+    """Reserved in the first block, so that a loop does not reserve it again."""
+    with builder.goto_entry_block():
+        return builder.alloca(kind)
 
 
 def _arithmetic(name: str) -> Callable[["Value", Operand], "Value"]:
@@ -114,8 +125,8 @@ class Value:
         """One of LLVM's integer intrinsics, such as "umax"."""
         arguments = [self.ir, *(self.like(other).ir for other in others)]
         shape = f"v{self.lanes}" if self.lanes else ""
-        kind = ir.FunctionType(_type(self.bits, self.lanes if lanes == -1 else lanes), [a.type for a in arguments])
-        function = cgutils.get_or_insert_function(self.builder.module, kind, f"llvm.{intrinsic}.{shape}i{self.bits}")
+        result = _type(self.bits, self.lanes if lanes == -1 else lanes)
+        function = declared(self.builder, f"llvm.{intrinsic}.{shape}i{self.bits}", result, arguments)
         return Value(self.builder, self.builder.call(function, arguments))
 
 
@@ -191,7 +202,7 @@ class Variable:
 
     def __init__(self, first: Value) -> None:
         self._builder = first.builder
-        self._slot = cgutils.alloca_once(first.builder, first.ir.type)
+        self._slot = _on_stack(first.builder, first.ir.type)
         self.value = first
 
     @property
@@ -238,7 +249,7 @@ class Code:
         return slot.load(0, value.lanes)
 
     def scratch(self, bits: int, count: int) -> Memory:
-        slot = cgutils.alloca_once(self.builder, ir.ArrayType(ir.IntType(bits), count))
+        slot = _on_stack(self.builder, ir.ArrayType(ir.IntType(bits), count))
         slot.align = 64
         return Memory(self.builder, slot, bits)
 

@@ -21,7 +21,7 @@ NO_TARGET = 127
 """An exponent that no tile reaches."""
 
 _DIRECTION_TYPE = np.dtype(np.int64)
-_STATE = "int64, uint8[:, :, ::1], uint32[:, ::1], int64[::1], boolean[:, ::1]"
+_STATE = "int64, uint8[:, :, ::1], uint32[:, ::1], int64[::1], bool[:, ::1]"
 
 
 class Stepped(NamedTuple):
@@ -114,7 +114,7 @@ class Stepper:
 
 @cache
 def _step_kernel(size: Size, gain_type: str) -> Callable[..., int]:
-    return build(_step, f"{_STATE}, int64, int64[::1], {gain_type}[::1], boolean[::1], boolean[::1]", size, gain_type)
+    return build(_step, f"{_STATE}, int64, int64[::1], {gain_type}[::1], bool[::1], bool[::1]", size, gain_type)
 
 
 @cache
@@ -125,7 +125,7 @@ def _open_kernel(size: Size) -> Callable[..., int]:
 @cache
 def _finish_kernel(size: Size) -> Callable[..., int]:
     finals = "int64[::1], uint8[:, :, ::1], int8[:, ::1], int64[::1]"
-    return build(_finish, f"{_STATE}, boolean[::1], int64, {finals}", size)
+    return build(_finish, f"{_STATE}, bool[::1], int64, {finals}", size)
 
 
 def _step(

@@ -9,8 +9,8 @@ from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
-from fastapi.testclient import TestClient
 from playwright.sync_api import expect, sync_playwright
+from starlette.testclient import TestClient
 
 from exact2048.api.routes.backup import backup
 from exact2048.library import Library

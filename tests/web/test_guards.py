@@ -1,7 +1,7 @@
 """The app is called in this process, so the names and addresses here are only text in a header."""
 
 import pytest
-from fastapi.testclient import TestClient
+from starlette.testclient import TestClient
 
 from exact2048.api import limits
 from exact2048.web.app import create_app
@@ -59,7 +59,7 @@ def test_every_response_forbids_foreign_and_inline_content(client, path):
     assert headers["X-Content-Type-Options"] == "nosniff"
 
 
-@pytest.mark.parametrize("path", ["/docs", "/openapi.json", "/static/%2e%2e/app.py", "/static/..%2fapp.py"])
+@pytest.mark.parametrize("path", ["/app.py", "/static/%2e%2e/app.py", "/static/..%2fapp.py"])
 def test_nothing_but_the_static_folder_is_served(client, path):
     assert client.get(path).status_code == 404
 

@@ -34,19 +34,7 @@ with Library() as library:
         response = table.answer(route, request, library)
         print(json.dumps([route.method, route.path, response.status, response.body[:200].decode("latin-1")]))
 """
-ABSENT = [
-    "numba",
-    "llvmlite",
-    "scipy",
-    "PIL",
-    "matplotlib",
-    "pydantic",
-    "fastapi",
-    "starlette",
-    "anyio",
-    "typer",
-    "rich",
-]
+ABSENT = ["numba", "llvmlite", "scipy", "PIL", "matplotlib", "starlette", "anyio", "typer", "rich"]
 
 
 def answered_without(modules, requests):

@@ -85,5 +85,5 @@ def test_play_goes_on_during_an_analysis_loads_nothing_heavy_and_stops_cleanly(h
     lines = (home / "log").read_text().splitlines()
     assert [line for line in lines if not line.startswith("import time:")] == []
     imported = {line.rpartition("|")[2].strip() for line in lines}
-    assert "fastapi" in imported
+    assert "starlette" in imported
     assert not imported & {"numba", "scipy"}

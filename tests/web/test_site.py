@@ -125,4 +125,4 @@ def test_it_can_be_added_to_a_home_screen_and_refuses_past_its_limits(visit):
         limits.MAX_UPLOAD_BYTES + 1,
     )
     assert refusal[0] == 413
-    assert "limit of 64 MB" in refusal[1]
+    assert "limit of 128 MB" in refusal[1]

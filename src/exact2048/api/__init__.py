@@ -4,10 +4,8 @@ Each module of `routes` lists one topic's `ROUTES`. Those modules import NumPy, 
 their functions, so that a game can start before NumPy has loaded.
 """
 
-from exact2048.api.requests import File as File
-from exact2048.api.requests import Refusal as Refusal
-from exact2048.api.requests import Request as Request
-from exact2048.api.responses import Json as Json
-from exact2048.api.responses import Response as Response
-from exact2048.api.responses import download as download
-from exact2048.api.table import Route as Route
+from exact2048.api.requests import File, Refusal, Request
+from exact2048.api.responses import Json, Response, download
+from exact2048.api.table import Route
+
+__all__ = ["File", "Json", "Refusal", "Request", "Response", "Route", "download"]

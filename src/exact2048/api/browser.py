@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from exact2048.api import table
-from exact2048.api.requests import Refusal, throttled
+from exact2048.api.requests import Refusal, meter
 from exact2048.api.responses import Json, Response, refusal_of
 from exact2048.errors import InputError
 from exact2048.library import Library, LibraryError
@@ -48,7 +48,7 @@ class Worker:
     def __init__(self, path: str, progress: Callable[[int, int], None]) -> None:
         """`path` is the library's file in memory. JavaScript copies its changes to the browser's storage."""
         random.seed()  # Python may have started from a snapshot, which is the same every time
-        self._path, self._progress = Path(path), throttled(progress)
+        self._path, self._progress = Path(path), progress
         self._library: Library | None = None
 
     def step(self, call: Json, body: Uint8Array, found: Uint8Array | None) -> Json:
@@ -79,7 +79,7 @@ class Worker:
         request = route.read(call["path"], call["query"], call["type"], body)
         step = route.steps[call["step"]]
         if not step.uses_library:
-            return step.run(replace(request, progress=self._progress), None, found)
+            return step.run(replace(request, progress=meter(self._progress)), None, found)
         library = self._open_library()
         try:
             return step.run(request, library, found)

@@ -2,13 +2,13 @@
 
 import json
 import re
-import time
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from exact2048.api import limits
 from exact2048.errors import InputError
+from exact2048.progress import Meter
 
 SEE_ROUTES = "docs/server.md lists the routes and what they take"
 MANY_FILES = "application/x-exact2048-files"
@@ -31,21 +31,21 @@ class File(NamedTuple):
     """A label for messages. It is never opened."""
 
 
-def _ignore_progress(done: int, total: int) -> None:
+def _quiet(*_: int) -> None:
     pass
 
 
-def throttled(report: Callable[[int, int], None]) -> Callable[[int, int], None]:
-    """`report`, called at most five times a second."""
-    due = 0.0
+def meter(send: Callable[[int, int], None]) -> Any:
+    """A `progress` that calls `send(done, total)`."""
+    shown = Meter(lambda meter: send(meter.done, meter.total or meter.done))
 
-    def now_and_then(done: int, total: int) -> None:
-        nonlocal due
-        if time.monotonic() >= due:
-            due = time.monotonic() + 0.2
-            report(int(done), int(total))
+    class Both(Meter):  # until no route passes a total
+        def __call__(self, amount: int, total: int | None = None) -> None:
+            if total is not None:
+                self.done, self.total = 0, int(total)
+            super().__call__(amount)
 
-    return now_and_then
+    return Both(shown.show)
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,8 +57,7 @@ class Request:
 
     fields: Mapping[str, Any] = field(default_factory=dict)
     files: tuple[File, ...] = ()
-    progress: Callable[[int, int], None] = _ignore_progress
-    """Long analysis calls this with the work that is done and the work in all. It may be called often."""
+    progress: Any = _quiet
 
     @property
     def file(self) -> File:

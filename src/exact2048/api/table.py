@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from functools import cache
 from types import ModuleType
@@ -55,6 +55,8 @@ class Route:
     """`store(request, library, found)` saves what the analysis found. It does not run after a cancel."""
     long: bool = False
     """Whether the analysis can take long. Hints and scores never queue behind such work."""
+    examples: Sequence[Mapping[str, str]] = ()
+    """The fields of requests that a screen opens with. The static site holds their answers ready."""
 
     @property
     def pattern(self) -> str:

@@ -2,12 +2,14 @@
 
 from typing import Any
 
-from fastapi import FastAPI, Request, Response
-from fastapi.concurrency import run_in_threadpool
-from fastapi.responses import HTMLResponse, JSONResponse
-from fastapi.staticfiles import StaticFiles
+from starlette.applications import Starlette
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
-from starlette.requests import ClientDisconnect
+from starlette.middleware import Middleware
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
 
 from exact2048 import api
 from exact2048.api import table
@@ -18,24 +20,23 @@ from exact2048.web import page
 from exact2048.web.guards import Guards, Hosts, refuse, sendable
 from exact2048.web.workers import Job, Workers
 
+_REFUSALS: dict[Any, Any] = {
+    InputError: lambda _, error: refuse(error),
+    ClientDisconnect: lambda *_: refuse(api.Refusal(400, "request", "it was cut short", "Send it again")),
+    HTTPException: lambda _, error: refuse(api.Refusal(error.status_code, "request", error.detail.lower(), SEE_ROUTES)),
+}
 
-def create_app(library: Library, hosts: Hosts, quick: Workers, slow: Workers) -> FastAPI:
+
+def create_app(library: Library, hosts: Hosts, quick: Workers, slow: Workers) -> Starlette:
     """Hints, exports and scores have `quick` to themselves, so they never queue behind an audit or experiment."""
-    app = FastAPI(openapi_url=None)  # its documentation pages would load from a CDN
-    app.add_middleware(Guards, hosts=hosts)
     html = page.render()
 
-    @app.get("/")
-    async def index() -> HTMLResponse:
-        return HTMLResponse(html)
-
-    @app.get("/api/progress/{name}")
-    async def progress(name: str) -> JSONResponse:
+    async def progress(http: Request) -> Response:
+        name = http.path_params["name"]
         return JSONResponse(quick.progress(name) or slow.progress(name))
 
-    @app.api_route("/api/{path:path}", methods=["GET", "POST", "DELETE"])
-    async def dispatch(http: Request, path: str) -> Response:
-        path = path.removesuffix("/")
+    async def dispatch(http: Request) -> Response:
+        path = http.path_params["path"].removesuffix("/")
         route = table.find(http.method, path)
 
         async def answer(job: Job | None = None) -> api.Response:
@@ -53,18 +54,11 @@ def create_app(library: Library, hosts: Hosts, quick: Workers, slow: Workers) ->
         workers = slow if route.long else quick
         return sendable(await (workers.admit(http, answer) if route.analysis else answer()))
 
-    @app.exception_handler(InputError)
-    async def bad_input(_: Request, error: InputError) -> Response:
-        return refuse(error)
-
-    @app.exception_handler(ClientDisconnect)
-    async def cut_short(_: Request, __: ClientDisconnect) -> Response:
-        return refuse(api.Refusal(400, "request", "it was cut short", "Send it again"))
-
-    @app.exception_handler(HTTPException)
-    async def no_route(_: Request, error: HTTPException) -> Response:
-        return refuse(api.Refusal(error.status_code, "request", error.detail.lower(), SEE_ROUTES))
-
     page.correct_media_types()
-    app.mount("/static", StaticFiles(directory=page.STATIC))
-    return app
+    routes = [
+        Route("/", lambda _: HTMLResponse(html)),
+        Route("/api/progress/{name}", progress),
+        Route("/api/{path:path}", dispatch, methods=["GET", "POST", "DELETE"]),
+        Mount("/static", StaticFiles(directory=page.STATIC)),
+    ]
+    return Starlette(routes=routes, middleware=[Middleware(Guards, hosts=hosts)], exception_handlers=_REFUSALS)

@@ -18,6 +18,16 @@ CONTENT_POLICY = (
 
 _FIRST_SHEETS = ["base.css", "controls.css", "board.css", "play.css", "chart.css", "analysis.css"]
 
+SCREENS = {
+    "play": "play/view.js",
+    "score": "score.js",
+    "audit": "audit/view.js",
+    "review": "review/view.js",
+    "lab": "lab.js",
+}
+"""A screen has the address `#name` and the markup `templates/name.html`. Its script, under `static/js`, exports
+`enter(parameters)`, and perhaps `leave()`."""
+
 
 def render(static: str = "static", site: Json | None = None) -> str:
     """`static` is the address of the folder of scripts and styles. Only the static site has `site`: its settings."""
@@ -29,6 +39,7 @@ def render(static: str = "static", site: Json | None = None) -> str:
         limits=limits,
         policy=CONTENT_POLICY,
         routes=[_for_scripts(route) for route in table.all_routes()],
+        screens={name: script for name, script in SCREENS.items() if (STATIC / "js" / script).exists()},
         sheets=_stylesheets(),
         site=site,
         static=static,

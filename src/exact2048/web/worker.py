@@ -10,7 +10,7 @@ import threading
 from dataclasses import replace
 from typing import Any, BinaryIO
 
-from exact2048.api.requests import throttled
+from exact2048.api.requests import meter
 
 
 def main() -> None:
@@ -29,7 +29,7 @@ def main() -> None:
             os._exit(0)
 
     def run(step: Any, request: Any, found: Any) -> None:
-        send(True, step.run(replace(request, progress=throttled(lambda *work: send(False, work))), None, found))
+        send(True, step.run(replace(request, progress=meter(lambda *work: send(False, work))), None, found))
 
     while True:
         run(*tasks.get())

@@ -26,6 +26,8 @@ class Package(NamedTuple):
     module: str | None
     """It is installed when this is first imported; if None, at the start."""
     pins: tuple[Pin, ...] = ()
+    is_optional: bool = False
+    """If so, a first visit leaves it out, and it joins the copy for use offline once it has been used."""
 
 
 PACKAGES = {
@@ -38,6 +40,7 @@ PACKAGES = {
     ),
     "openpyxl": Package("the reader of workbooks", "openpyxl", (downloads.OPENPYXL, downloads.ET_XMLFILE)),
     "pictures": Package("the reader of pictures", "exact2048.pictures"),
+    "weights": Package("the player for hints, once only", "exact2048.players.weights", is_optional=True),
 }
 
 _RUNTIME = {

@@ -8,7 +8,9 @@ import base64
 import hashlib
 import json
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from bs4 import BeautifulSoup
 
@@ -65,24 +67,30 @@ def _site_files(cache: Path) -> Files:
             "pixels": limits.MAX_PIXEL_BYTES,
             "library": limits.MAX_STORED_BYTES,
         },
-        "example": _score_example(),
+        "examples": [_example(route, fields) for route in table.all_routes() for fields in _examples(route)],
     }
     version = fingerprint(files | {"index.html": page.render(static_folder, settings).encode()})
     files["index.html"] = page.render(static_folder, settings | {"version": version}).encode()
-    return files | {"sw.js": _service_worker(files, version)}
+    optional = [paths[name] for name, package in PACKAGES.items() if package.is_optional]
+    return files | {"sw.js": _service_worker(files, optional, version)}
 
 
-def _score_example() -> Json:
-    """The request that the Score view makes as it opens, and its answer."""
+def _examples(route: table.Route) -> Any:
+    if route.examples or route.path != "score":
+        return route.examples
     form = BeautifulSoup(page.render(), "html.parser").select("#score-form :is(input, textarea)[name]")
     typed = [field for field in form if field.get("type") not in ("checkbox", "radio") or field.has_attr("checked")]
-    fields = {str(field["name"]): field.get("value", field.text) for field in typed}
-    response = table.answer(table.find("POST", "score"), Request(fields))
+    return [{str(field["name"]): field.get("value", field.text) for field in typed}]
+
+
+def _example(route: table.Route, fields: Mapping[str, str]) -> Json:
+    response = table.answer(route, Request(fields))
     assert response.status == 200, response.body
-    return {"path": "score", "fields": fields, "answer": json.loads(response.body)}
+    return {"path": route.path, "fields": fields, "answer": json.loads(response.body)}
 
 
-def _service_worker(files: Files, version: str) -> bytes:
+def _service_worker(files: Files, optional: list[str], version: str) -> bytes:
     hashes = {name: f"sha256-{base64.b64encode(hashlib.sha256(files[name]).digest()).decode()}" for name in files}
-    constants = f'const VERSION = "{version}";\nconst FILES = {json.dumps(hashes, indent=2, sort_keys=True)};\n\n'
-    return constants.encode() + _SERVICE_WORKER.read_bytes()
+    constants = {"VERSION": version, "FILES": hashes, "OPTIONAL": optional}
+    lines = [f"const {name} = {json.dumps(value, indent=2, sort_keys=True)};\n" for name, value in constants.items()]
+    return "".join(lines).encode() + _SERVICE_WORKER.read_bytes()

@@ -1,15 +1,16 @@
 // The service worker: it keeps one whole version of the site, and answers from that.
 //
-// The build puts two constants above this: VERSION, and FILES, which gives each file's hash. A new version is
-// downloaded beside the old one, and is not used unless all of it arrives. It takes over when the user asks, or when
-// the last tab closes. The saved games are in IndexedDB, which nothing here touches.
+// The build puts three constants above this: VERSION; FILES, which gives each file's hash; and OPTIONAL, the files that
+// are kept only once they have been used. A new version is downloaded beside the old one, and is not used unless all of
+// it arrives. It takes over when the user asks, or when the last tab closes. The saved games are in IndexedDB, which
+// nothing here touches.
 
 const PREFIX = `exact2048 ${registration.scope} `; // other sites can share this host
 const CACHE = PREFIX + VERSION;
 
 addEventListener("install", (event) => event.waitUntil(download()));
 addEventListener("activate", (event) => event.waitUntil(takeOver()));
-addEventListener("message", () => skipWaiting());
+addEventListener("message", (event) => event.waitUntil(event.data.keep ? stored(event.data.keep) : skipWaiting()));
 addEventListener("fetch", (event) => {
   const path = event.request.url.split(/[?#]/)[0].replace(registration.scope, "") || "index.html";
   if (Object.hasOwn(FILES, path)) event.respondWith(stored(path));
@@ -17,7 +18,18 @@ addEventListener("fetch", (event) => {
 
 async function download() {
   const cache = await caches.open(CACHE);
-  await Promise.all(Object.keys(FILES).map(async (path) => cache.put(path, await fetchChecked(path))));
+  const paths = [];
+  for (const path of Object.keys(FILES)) if (!OPTIONAL.includes(path) || (await wasUsed(path))) paths.push(path);
+  await Promise.all(paths.map(async (path) => cache.put(path, await fetchChecked(path))));
+}
+
+/** Whether an earlier version kept this package, with any fingerprint. What worked offline must go on doing so. */
+async function wasUsed(path) {
+  const start = registration.scope + path.slice(0, path.lastIndexOf("-"));
+  for (const name of await caches.keys()) {
+    if ((await (await caches.open(name)).keys()).some(({ url }) => url.startsWith(start))) return true;
+  }
+  return false;
 }
 
 /** A file in a folder has a fingerprint in its path, so any copy with that path will do. The others must be fresh. */

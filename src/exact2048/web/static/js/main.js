@@ -1,36 +1,41 @@
-// Shows the view that the address names: #play, #lab, #score or #audit, with any parameters after a question mark.
+// Shows the screen that the address names, as in #score, with any parameters after a question mark. page.py lists them.
 
-import * as audit from "./audit/view.js";
 import { byId } from "./dom.js";
 import { startFooter } from "./footer.js";
-import { capital } from "./format.js";
-import * as lab from "./lab.js";
-import * as play from "./play/view.js";
-import * as score from "./score.js";
+import { remembered, remember } from "./preferences.js";
+import { site } from "./settings.js";
+import { warmUp } from "./site/transport.js";
 import { startTheme } from "./theme.js";
 
-const views = { play, lab, score, audit };
+const screens = new Map([["start", {}]]);
 let current = null;
 
+/** An address that names no screen opens the start page on a first visit, and afterwards the screen that was used last. */
 function route() {
   const [wanted, query] = location.hash.slice(1).split("?");
-  const name = Object.hasOwn(views, wanted) ? wanted : "play";
-  if (query) history.replaceState(null, "", `#${name}`); // parameters act once, not at every reload
-  if (name !== current) {
-    views[current]?.leave?.();
-    for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
-    for (const other of Object.keys(views)) byId(`view-${other}`).hidden = other !== name;
-    for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
-    document.title = `${capital(name)} · exact2048`;
-    byId(`view-${name}`).querySelector("[data-first-focus]").focus({ preventScroll: true });
-    scrollTo(0, 0);
-    current = name;
-  }
-  views[name].enter(new URLSearchParams(query));
+  const name = [wanted || remembered("screen"), "start"].find((choice) => screens.has(choice));
+  history.replaceState(null, "", `#${name}`); // parameters act once, not at every reload
+  if (name !== current) show(name);
+  screens.get(name).enter?.(new URLSearchParams(query));
 }
 
-document.addEventListener("click", (event) => event.target.closest("[data-closes]")?.closest("dialog").close());
-addEventListener("hashchange", route);
+function show(name) {
+  screens.get(current)?.leave?.();
+  for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
+  for (const other of screens.keys()) byId(`view-${other}`).hidden = other !== name;
+  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
+  const tab = document.querySelector("nav [aria-current]");
+  document.title = tab ? `${tab.text} · exact2048` : "exact2048";
+  byId(`view-${name}`).querySelector("[data-first-focus]").focus({ preventScroll: true });
+  scrollTo(0, 0);
+  if (site && name !== "play") warmUp(); // Play starts a Python of its own, which must not wait for this one
+  remember("screen", name);
+  current = name;
+}
+
 startTheme();
 startFooter();
+for (const script of document.querySelectorAll("script[data-screen]")) screens.set(script.dataset.screen, await import(script.src));
+document.addEventListener("click", (event) => event.target.closest("[data-closes]")?.closest("dialog").close());
+addEventListener("hashchange", route);
 route();

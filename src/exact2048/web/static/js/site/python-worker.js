@@ -5,7 +5,7 @@ import { Refusal } from "../refusal.js";
 import { site } from "../settings.js";
 import { trusted } from "./scripts.js";
 
-const NOT_LOADED = "Python could not be loaded. Check the connection, and reload the page. It needs a browser from mid-2024 or later.";
+const NOT_LOADED = "Python could not be loaded. Check the connection, and reload the page.";
 
 /** Tells when the first worker is ready, or has failed. */
 export const firstStart = Promise.withResolvers();
@@ -48,6 +48,8 @@ export class PythonWorker {
   #receive({ kind, value }) {
     if (kind === "loading") showLoading(this, value);
     if (kind === "ready") this.#start.resolve();
+    // On a first visit the service worker may not have been there to see the download.
+    if (kind === "installed") navigator.serviceWorker?.ready.then(({ active }) => active.postMessage({ keep: value }));
     if (kind === "progress") this.#pending[0]?.progress?.(...value);
     if (kind === "answer") this.#pending.shift()?.resolve(value);
     if (kind === "failed") this.end(value ?? NOT_LOADED);

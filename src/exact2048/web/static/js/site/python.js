@@ -9,7 +9,7 @@ export class Python {
   #pyodide;
   #worker;
 
-  /** `tell(kind, value)` hears of "loading" and of "progress". */
+  /** `tell(kind, value)` hears of "loading", of "progress", and of each package that is "installed". */
   static async start(site, base, tell) {
     const snapshot = new Snapshot(base, site.version);
     const failure = countDownloads(site.startBytes, tell);
@@ -41,6 +41,7 @@ export class Python {
         tell("loading", null);
       }
       unpack(pyodide, request.response);
+      tell("installed", path);
     }
 
     const browser = pyodide.pyimport("exact2048.api.browser");

@@ -34,20 +34,14 @@ function libraryWorker() {
   return library;
 }
 
-/** The example that the Score view opens on was worked out when the site was built, so it shows before Python loads. */
+/** The examples that screens open on were worked out when the site was built, so they show before Python loads. */
 async function preparedAnswer(path, body) {
-  const { example } = site;
-  if (path !== example.path) return null;
+  const examples = site.examples.filter((example) => example.path === path);
+  if (!examples.length) return null;
   const filled = (fields) => JSON.stringify(Object.entries(fields).filter(([, value]) => value).sort());
-  return filled(JSON.parse(await body.text())) === filled(example.fields) ? example.answer : null;
+  const asked = filled(JSON.parse(await body.text()));
+  return examples.find(({ fields }) => filled(fields) === asked)?.answer;
 }
 
-/** Every view but Play is there to ask for analysis, so Python starts while the user is still reading or typing. */
-function warmUp() {
-  if (/^#(?!play)./.test(location.hash)) analysts.warmUp();
-}
-
-if (site) {
-  addEventListener("hashchange", warmUp);
-  warmUp();
-}
+/** Start Python for analysis while the user is still reading or typing. */
+export const warmUp = () => analysts.warmUp();

@@ -54,7 +54,8 @@ export class Analysts {
     });
     try {
       const answer = await worker.run(job.task, job.progress);
-      if (answer.memory > KEPT_BYTES) worker.end();
+      // Status 503 is a failed download, which leaves modules half imported, or a lack of memory.
+      if (answer.memory > KEPT_BYTES || answer.status === 503) worker.end();
       job.resolve(answer);
     } catch (error) {
       job.reject(error);

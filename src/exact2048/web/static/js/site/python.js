@@ -60,7 +60,7 @@ export class Python {
   /** Nearly all analysis needs this. If it cannot be loaded now, the first step that needs it says so. */
   warmUp() {
     try {
-      this.#pyodide.pyimport("exact2048.forensics").destroy();
+      this.#pyodide.runPython("import numpy, exact2048.forensics");
     } catch (error) {
       console.warn(error);
     }

@@ -129,7 +129,7 @@ def unpack(body: bytes) -> tuple[dict[str, Any], tuple[File, ...]]:
         raise InputError("files", "it must list each file's name and size", SEE_ROUTES)
     if len(listed) > limits.MAX_FILES:
         cause = f"there are more than the page's limit of {limits.MAX_FILES:,}"
-        raise Refusal(413, "files", cause, "Use `exact2048 audit`, which takes any number")
+        raise Refusal(413, "files", cause, "Give fewer at a time, or use the installed program")
     sizes = [Request(entry).integer("size") for entry in listed]
     if min(sizes, default=0) < 0 or start + sum(sizes) != len(body):
         raise InputError("files", "their sizes do not add up to the body's", SEE_ROUTES)

@@ -9,6 +9,7 @@ from urllib.parse import quote
 from exact2048.api.requests import Refusal
 from exact2048.errors import InputError
 from exact2048.library import LibraryError, NoSuchGame, StaleGame
+from exact2048.show import html
 
 Json = dict[str, Any]
 
@@ -41,9 +42,10 @@ def response_of(answer: object, status: int = 200) -> Response:
 
 
 def refusal_of(error: InputError) -> Response:
-    """Every refusal is the same JSON: a place, a cause and a remedy."""
+    """Every refusal is the same JSON: a place, a cause and a remedy. They name the page's fields, not flags."""
     status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422)
-    body: Json = {"message": str(error), "place": error.place, "cause": error.cause, "remedy": error.remedy}
+    words = {"message": str(error), "place": error.place, "cause": error.cause, "remedy": error.remedy}
+    body: Json = {key: html.with_fields(text) for key, text in words.items()}
     if isinstance(error, StaleGame):
         body["game"] = error.view.as_json()
     return response_of(body, error.status if isinstance(error, Refusal) else status)

@@ -111,7 +111,7 @@ def check_length(path: str, length: int) -> None:
     if path.startswith(UPLOADS):
         if length > limits.MAX_UPLOAD_BYTES:
             cause = f"it is larger than the browser's limit of {limits.MAX_UPLOAD_BYTES // 2**20} MB"
-            raise Refusal(413, "file", cause, "Use `exact2048 audit`, which takes larger files")
+            raise Refusal(413, "file", cause, "The installed program takes larger files")
     elif length > limits.MAX_JSON_BYTES:
         raise Refusal(413, "request", f"it is larger than {limits.MAX_JSON_BYTES // 2**10} KB", "Send less text")
 

@@ -16,6 +16,7 @@ from exact2048.api import table
 from exact2048.api.requests import SEE_ROUTES
 from exact2048.errors import InputError
 from exact2048.library import Library
+from exact2048.show.html import stylesheet
 from exact2048.web import page
 from exact2048.web.guards import Guards, Hosts, refuse, sendable
 from exact2048.web.workers import Job, Workers
@@ -59,6 +60,7 @@ def create_app(library: Library, hosts: Hosts, quick: Workers, slow: Workers) ->
         Route("/", lambda _: HTMLResponse(html)),
         Route("/api/progress/{name}", progress),
         Route("/api/{path:path}", dispatch, methods=["GET", "POST", "DELETE"]),
+        Route("/static/result.css", lambda _: Response(stylesheet(), media_type="text/css")),
         Mount("/static", StaticFiles(directory=page.STATIC)),
     ]
     return Starlette(routes=routes, middleware=[Middleware(Guards, hosts=hosts)], exception_handlers=_REFUSALS)

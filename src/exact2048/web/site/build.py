@@ -16,6 +16,7 @@ from bs4 import BeautifulSoup
 
 from exact2048.api import Json, Request, limits, table
 from exact2048.errors import InputError
+from exact2048.show.html import stylesheet
 from exact2048.web import page
 from exact2048.web.site.archives import PACKAGES, Files, files_under, fingerprint, python_files
 from exact2048.web.site.home_screen import home_screen_files
@@ -44,7 +45,7 @@ def _refuse_other_contents(folder: Path) -> None:
 
 def _site_files(cache: Path) -> Files:
     runtime, archives = python_files(cache)
-    static = files_under(page.STATIC)
+    static = files_under(page.STATIC) | {"result.css": stylesheet().encode()}
     runtime_folder, static_folder = f"python-{fingerprint(runtime)}", f"app-{fingerprint(static)}"
     paths = {name: f"packages/{name}-{fingerprint({name: data})}.zip" for name, data in archives.items()}
     files = {

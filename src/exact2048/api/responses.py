@@ -42,10 +42,12 @@ def response_of(answer: object, status: int = 200) -> Response:
 
 
 def refusal_of(error: InputError) -> Response:
-    """Every refusal is the same JSON: a place, a cause and a remedy. They name the page's fields, not flags."""
+    """Every refusal is the same JSON: a place, a cause and a remedy."""
     status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 422)
     words = {"message": str(error), "place": error.place, "cause": error.cause, "remedy": error.remedy}
-    body: Json = {key: html.with_fields(text) for key, text in words.items()}
+    if isinstance(error, Refusal):
+        return response_of(words, error.status)
+    body: Json = {key: html.with_fields(text) for key, text in words.items()}  # the page has fields, and no flags
     if isinstance(error, StaleGame):
         body["game"] = error.view.as_json()
-    return response_of(body, error.status if isinstance(error, Refusal) else status)
+    return response_of(body, status)

@@ -14,4 +14,5 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         stop = "" if self.remedy.endswith(".") else "."
-        return f"{self.place}: {self.cause}. {self.remedy}{stop}"
+        start = f"{self.place}: {self.cause}" if self.place else self.cause[:1].upper() + self.cause[1:]
+        return f"{start}. {self.remedy}{stop}"

@@ -103,10 +103,12 @@ def test_the_sentence_on_luck_states_the_tail_that_it_describes(mass):
     weights = [math.comb(half - b, b) * 0.1**b * 0.9 ** (half - 2 * b) for b in range(half // 2 + 1)]
     for b in range(min(len(weights), 22)):
         found = judge_claim(tiles, most - 4 * b)
-        said = re.search(r"(?:([\d.]+)%|1 in ([\d,]+)) (?:of )?fair games spawn this many or (\w+)", found.reasons[0])
+        pattern = r"(?:([\d.]+)%|(?<!under )1 in ([\d,.]+)( .illion)?) (?:of )?fair games spawn this many or (\w+)"
+        said = re.search(pattern, found.reasons[0])
         if said:
-            tail = sum(weights[: b + 1] if said[3] == "fewer" else weights[b:]) / sum(weights)
-            share = float(said[1]) / 100 if said[1] else 1 / int(said[2].replace(",", ""))
+            tail = sum(weights[: b + 1] if said[4] == "fewer" else weights[b:]) / sum(weights)
+            share = float(said[1]) / 100 if said[1] else 1 / float(said[2].replace(",", ""))
+            share /= {None: 1, " million": 1e6, " billion": 1e9}[said[3]]
             assert share == pytest.approx(tail, rel=0.05)
         else:
             assert found.verdict == "impossible" or re.search("ordinary luck|trillion", found.reasons[0])

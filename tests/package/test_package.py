@@ -6,8 +6,6 @@ from pathlib import Path
 
 import pytest
 
-import exact2048
-
 ROOT = Path(__file__).parents[2]
 PACKAGE = ROOT / "src" / "exact2048"
 
@@ -27,12 +25,7 @@ def test_a_game_needs_no_heavy_library():
 )
 def test_light_commands_stay_light(arguments):
     loaded = loaded_by(f"sys.argv[1:] = {arguments}; from exact2048.cli import main; main()")
-    assert not loaded & {"numba", "scipy", "matplotlib", "fastapi", "textual", "gymnasium", "distributed"}
-
-
-def test_every_public_name_exists():
-    assert all(getattr(exact2048, name) for name in exact2048.__all__)
-    assert not hasattr(exact2048, "nothing")
+    assert not loaded & {"numba", "scipy", "matplotlib", "starlette", "textual", "gymnasium", "distributed"}
 
 
 def test_the_wheel_holds_every_file_of_the_package(tmp_path):

@@ -20,7 +20,10 @@ _CELL_VALUES = TILES | {0}
 
 
 class Direction(IntEnum):
-    """The original's numbering. `Direction("left")` and `Direction("L")` work too."""
+    """The original's numbering. `Direction("left")` and `Direction("L")` work too.
+
+    A letter is the word's first, so "D" is down, and not right as in WASD.
+    """
 
     UP = 0
     RIGHT = 1
@@ -38,9 +41,12 @@ class Direction(IntEnum):
     @classmethod
     def _missing_(cls, value: object) -> "Direction":
         for direction in cls:
-            if isinstance(value, str) and value.upper() in (direction.name, direction.letter):
+            if isinstance(value, str) and value.strip().upper() in (direction.name, direction.letter):
                 return direction
         raise InputError("direction", f"{quoted(str(value))} is not one", "Use 0 up, 1 right, 2 down or 3 left")
+
+
+_UPRIGHT, _BACKWARDS = (Direction.UP, Direction.DOWN), (Direction.RIGHT, Direction.DOWN)
 
 
 class LineSlide(NamedTuple):
@@ -85,6 +91,16 @@ def lines(size: Size, direction: Direction) -> tuple[tuple[Cell, ...], ...]:
     return tuple(line[::step] for line in found)
 
 
+def read_lines(rows: Iterable[tuple[int, ...]], direction: Direction) -> list[tuple[int, ...]]:
+    """What the cells of `lines` hold.
+
+    >>> read_lines([(2, 4), (8, 0)], Direction.DOWN)
+    [(8, 2), (0, 4)]
+    """
+    found = zip(*rows, strict=True) if direction in _UPRIGHT else rows
+    return [line[::-1] for line in found] if direction in _BACKWARDS else list(found)
+
+
 @dataclass(frozen=True, slots=True, init=False, repr=False)
 class Board(Shown):
     """Tile values by row, top first; 0 is an empty cell.
@@ -100,11 +116,10 @@ class Board(Shown):
 
     def __init__(self, rows: Iterable[Iterable[int]]) -> None:
         try:
-            grid = tuple(tuple(map(operator.index, row)) for row in rows)
+            grid = tuple([tuple(map(operator.index, row)) for row in rows])
         except TypeError:
             raise InputError("board", "it is not rows of integers", "For text, use Board.parse") from None
-        notation.check_rectangle([len(row) for row in grid])
-        board_size((len(grid), len(grid[0]) if grid else 0))
+        _check_shape(*map(len, grid))
         if not all(map(_CELL_VALUES.issuperset, grid)):
             _refuse_tile(grid)
         object.__setattr__(self, "rows", grid)
@@ -175,17 +190,13 @@ class Board(Shown):
     def slide(self, direction: Direction | int | str) -> "Slide":
         """Swipe, without the spawn that follows in a game."""
         direction = Direction(direction)  # type: ignore[arg-type]
-        grid = [list(row) for row in self.rows]
-        gain = 0
-        for cells in lines(self.size, direction):
-            slid = slide_line(self._read(cells))
-            gain += slid.gain
-            for (row, column), tile in zip(cells, slid.tiles, strict=True):
-                grid[row][column] = tile
-        return Slide(self, direction, self._with(grid), gain)
+        slid, gains, _ = zip(*map(slide_line, read_lines(self.rows, direction)), strict=True)
+        forwards = [line[::-1] for line in slid] if direction in _BACKWARDS else slid
+        rows = zip(*forwards, strict=True) if direction in _UPRIGHT else forwards
+        return Slide(self, direction, self._with(rows), sum(gains))
 
     def can_slide(self, direction: Direction) -> bool:
-        return any(slide_line(line).tiles != line for line in map(self._read, lines(self.size, direction)))
+        return any(slide_line(line).tiles != line for line in read_lines(self.rows, direction))
 
     def legal_moves(self) -> list[Direction]:
         """The directions that change the board, in order."""
@@ -199,7 +210,7 @@ class Board(Shown):
     def _read(self, cells: tuple[Cell, ...]) -> tuple[int, ...]:
         return tuple([self.rows[row][column] for row, column in cells])
 
-    def _with(self, grid: list[list[int]]) -> "Board":
+    def _with(self, grid: Iterable[Iterable[int]]) -> "Board":
         """A board of this one's shape, so that only its tiles need checking."""
         rows = tuple(map(tuple, grid))
         if not all(map(_CELL_VALUES.issuperset, rows)):
@@ -207,6 +218,12 @@ class Board(Shown):
         board = object.__new__(Board)
         object.__setattr__(board, "rows", rows)
         return board
+
+
+@lru_cache
+def _check_shape(*widths: int) -> None:
+    notation.check_rectangle(list(widths))
+    board_size((len(widths), widths[0] if widths else 0))
 
 
 def _refuse_tile(rows: tuple[tuple[int, ...], ...]) -> NoReturn:
@@ -235,7 +252,7 @@ class Slide:
 
     @property
     def moved(self) -> bool:
-        return self.board != self.before
+        return self.board.rows != self.before.rows
 
     @property
     def travels(self) -> list[Travel]:

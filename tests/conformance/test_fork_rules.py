@@ -11,8 +11,8 @@ import pytest
 
 from exact2048.conformance.fork.checkout import Checkout, read_checkout
 from exact2048.reports.pages.fork import fork_page
-from exact2048.rules.behaviours import BEHAVIOURS, COMMIT
-from exact2048.service.rules import fork_rules, original_rules
+from exact2048.rules.behaviours import BEHAVIOURS, COMMIT, OriginalRules
+from exact2048.service.rules import fork_rules
 from tests.conformance.helpers import EXAMPLE_FORK, SMALL_FORK, edited, needs_node
 
 needs_git = pytest.mark.skipif(not (shutil.which("git") or os.environ.get("CI")), reason="needs Git")
@@ -46,7 +46,7 @@ def found(tmp_path_factory):
 @needs_git
 class TestTheFindings:
     def test_they_have_the_keys_and_the_names_of_the_originals(self, found):
-        ours, theirs = json.loads(json.dumps(found.as_json())), original_rules().as_json()
+        ours, theirs = json.loads(json.dumps(found.as_json())), OriginalRules().as_json()
         assert ours.keys() >= theirs.keys()
         assert list(ours)[-1] == "undetermined"
         for mine, original in zip(ours["behaviours"], theirs["behaviours"], strict=True):
@@ -162,7 +162,7 @@ class TestTheCheckout:
 
 def test_importing_the_services_loads_nothing_heavy_and_starts_no_thread():
     code = (
-        "import sys, threading, exact2048.service.check, exact2048.service.rules as rules; rules.original_rules();"
+        "import sys, threading, exact2048.service.check, exact2048.service.rules;"
         "print(threading.active_count(), {'numpy', 'jinja2', 'exact2048.conformance'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "1 set()"

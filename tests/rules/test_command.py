@@ -10,7 +10,7 @@ def test_the_page_is_what_the_command_prints(cli):
 
 
 def test_each_behaviour_comes_with_its_source_its_check_and_its_limit(cli):
-    words = " ".join(cli("rules").stdout.split())
+    words = " ".join(cli("rules", "--full").stdout.split())
     for behaviour in BEHAVIOURS:
         assert all(str(part) in words for part in (*behaviour.sources, behaviour.check, behaviour.does_not_prove))
     assert all(myth.truth in words for myth in MYTHS)

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from exact2048.cli.options import Json, Overwrite, check_outputs
-from exact2048.cli.output import paragraph, progress, say, say_json, warn
+from exact2048.cli.options import Full, Json, Overwrite, check_outputs
+from exact2048.cli.output import paragraph, progress, say, say_json, show, warn
 from exact2048.errors import InputError
 from exact2048.files import atomic_write
-from exact2048.rules.behaviours import Source
-from exact2048.service.rules import OriginalRules, fork_rules, original_rules
+from exact2048.rules.behaviours import OriginalRules
+from exact2048.service.rules import fork_rules
 from exact2048.text import printable
 
 if TYPE_CHECKING:
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from exact2048.conformance.fork.findings import ForkRules
     from exact2048.conformance.fork.runner import CodeLine
 
-_MYTHS = "Claims that this commit contradicts"
 _COLOURS = {True: "green", False: "red", None: "yellow"}
 
 
@@ -42,6 +41,7 @@ def rules(
     timeout: Annotated[float, _for_fork("SECONDS", "How long one move may take.")] = 10,
     overwrite: Overwrite = False,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print the page docs/rules.md.")] = False,
+    full: Full = False,
     json: Json = False,
 ) -> None:
     """Show each rule of the original, and the lines that decide it there or in a fork.
@@ -51,13 +51,13 @@ def rules(
     if fork is None:
         if report:
             raise InputError("--report", "it is a page about a fork", "Add --fork and the fork's folder")
-        found = original_rules()
+        found = OriginalRules()
         if json:
             say_json(found.as_json())
         elif markdown:
-            say(_as_markdown(found))
+            typer.echo(found.as_markdown())
         else:
-            _show_original(found)
+            show(found, full=full)
         return
     if markdown:
         raise InputError("--markdown", "it describes only the original", "For a fork, use --report OUT.html")
@@ -75,22 +75,6 @@ def rules(
         _show_fork(findings)
     if findings.crash:
         raise findings.crash
-
-
-def _show_original(found: OriginalRules) -> None:
-    paragraph(found.introduction)
-    for behaviour in found.behaviours:
-        say(f"\n{behaviour.name}", bold=True)
-        paragraph(behaviour.rule, "  ")
-        _labelled("Source", ", ".join(map(str, behaviour.sources)))
-        _labelled("Checked by", behaviour.check)
-        _labelled("Does not prove", behaviour.does_not_prove)
-    say(f"\n{_MYTHS}", bold=True)
-    for myth in found.myths:
-        _labelled("Claim", myth.claim)
-        _labelled("In fact", f"{myth.truth} ({', '.join(map(str, myth.sources))})")
-        say()
-    paragraph(found.caveat)
 
 
 def _show_fork(found: "ForkRules") -> None:
@@ -144,21 +128,3 @@ def _show_example(example: "Example | None") -> None:
 def _labelled(label: str, text: str) -> None:
     start = f"  {label + ':':<16}"
     paragraph(text, start, " " * len(start))
-
-
-def _as_markdown(found: OriginalRules) -> str:
-    blocks = [
-        "# The rule",
-        "<!-- Made by `exact2048 rules --markdown` from src/exact2048/rules/behaviours.py. -->",
-        found.introduction,
-        found.caveat,
-    ]
-    for behaviour in found.behaviours:
-        facts = f"- Source: {_links(behaviour.sources)}\n- Checked by: {behaviour.check}"
-        blocks += [f"## {behaviour.name}", behaviour.rule, f"{facts}\n- Does not prove: {behaviour.does_not_prove}"]
-    rows = [f"| {myth.claim} | {myth.truth} | {_links(myth.sources)} |" for myth in found.myths]
-    return "\n\n".join([*blocks, f"## {_MYTHS}", "\n".join(["| Claim | In fact | Source |", "|---|---|---|", *rows])])
-
-
-def _links(sources: Iterable[Source]) -> str:
-    return ", ".join(f"[{source}]({source.url})" for source in sources)

@@ -84,8 +84,8 @@ def repeated(work, seconds):
     work()
 
     def measure():
-        done, started = 0, time.perf_counter()
-        while (elapsed := time.perf_counter() - started) < seconds:
+        done, started = 0, time.process_time()
+        while (elapsed := time.process_time() - started) < seconds:
             done += work()
         return done / elapsed
 

@@ -21,6 +21,7 @@ OPTIONS = [
     {"size": (2, 3), "one_hot": True, "blocked_penalty": 1.5, "max_blocked": 2},
     {"board": "65536,65536,2/0,4,8", "max_episode_steps": 7},
     {"exponents": np.array([[3, 1, 0], [0, 0, 2]], np.uint8), "target": 16},
+    {"board": "64,16,16/2,0,0", "target": 16},
     {"size": (5, 4), "one_hot": True, "target": 32},
 ]
 
@@ -190,10 +191,17 @@ def test_each_game_of_a_vector_can_have_its_own_board():
         envs.reset(options={"board": boards[:2]})
 
 
-def test_an_episode_ends_at_the_target():
-    env = gym.make(ID, board="8,8,0/4,4,0", target=16)
+def test_an_episode_ends_when_it_makes_the_target():
+    env = gym.make(ID, board="8,8,64/4,4,0", target=16)
     env.reset(seed=0)
     assert [env.step(action)[1:3] for action in ("up", "Left")] == [(0, False), (24, True)]
+
+
+@pytest.mark.parametrize("word", ["d", "D", " down\n"])
+def test_a_letter_is_the_first_of_the_directions_word(word):
+    single, vector = gym.make(ID, board="8,0/0,0"), gym.make_vec(ID, 1, board="8,0/0,0")
+    single.reset(), vector.reset()
+    assert single.step(word)[0][1, 0] == vector.step([word])[0][0, 1, 0] == 3
 
 
 @pytest.mark.parametrize("count", [None, 2])

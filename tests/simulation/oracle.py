@@ -1,6 +1,7 @@
 """The kernels held against the rules. Run as a module, it does so on whatever code Numba is told to emit."""
 
 import sys
+from collections import Counter
 
 import numpy as np
 
@@ -38,9 +39,21 @@ def awkward_boards(size, count):
     return (filled * (lowest + chance.integers(0, kinds, (count, *size)))).astype(np.uint8)
 
 
-def played_to(game, policy, target=None, max_moves=None):
-    while not (game.over or game.moves == max_moves or (target and game.board.tiles[0] >= target)):
-        game.move(policies.choose(game, policy))
+def tiles_merged(before, after):
+    """The tiles that a slide made, from the smallest up: each takes two of the size below."""
+    made, lost = [], Counter(before.tiles)
+    lost.subtract(after.tiles)
+    for tile in sorted(set(before.tiles)):
+        made += [2 * tile] * ((lost[tile] + made.count(tile)) // 2)
+    return made
+
+
+def played_to(game, policy, target=None, max_moves=None, opening_counts=False):
+    made = game.board.tiles if opening_counts else []
+    while not (game.over or game.moves == max_moves or target in made):
+        before, fours, direction = game.board, game.fours, policies.choose(game, policy)
+        game.move(direction)
+        made = [*tiles_merged(before, before.slide(direction).board), 4 if game.fours > fours else 2]
     return game
 
 

@@ -172,7 +172,7 @@ def test_a_policy_does_not_beat_itself(cli, agents):
     arguments = ["simulate", "--games", 50, "--size", "2x3", "--policy", f"{agents}:agent", "--against", "corner"]
     found = json.loads(cli(*arguments, "--json").stdout)
     assert (found["difference"], found["difference_interval"], found["wins"]) == (0, [0, 0], 0)
-    assert "do not show that either one is better" in " ".join(cli(*arguments).stdout.split())
+    assert "do not show whether" in " ".join(cli(*arguments).stdout.split())
 
 
 def by_recursion(policy, size, start=None):
@@ -235,7 +235,7 @@ def test_the_command_gives_the_exact_chance_of_a_target(cli):
     # Left makes a 4, and only a spawned 4 keeps the game alive. Then left, down and left make an 8, a 16 and the 32.
     arguments = ["--board", "2,2/8,16", "--policy", "corner", "--target", 32, "--exact", "--games", 1]
     shown = " ".join(cli("simulate", *arguments).stdout.split())
-    assert "exact chance of reaching 32 is 10%" in shown
+    assert "exact chance of a new 32 is 10%" in shown
 
 
 def test_a_policy_with_memory_or_chance_has_no_exact_mean():

@@ -21,9 +21,11 @@ def test_games_from_positions_equal_the_rules(size, policy, target):
     check_positions(size, policy, target)
 
 
-@pytest.mark.parametrize("target", [2, 4, 64])
+@pytest.mark.parametrize("target", [4, 64])
 def test_games_from_openings_stop_at_the_target(target):
-    expected = [row_of(played_to(Game(seed=5, index=index), "random", target)) for index in range(40)]
+    expected = [
+        row_of(played_to(Game(seed=5, index=index), "random", target, opening_counts=True)) for index in range(40)
+    ]
     assert rows_of(simulate(40, 5, target=target)) == expected
 
 
@@ -32,6 +34,28 @@ def test_a_function_starts_and_stops_as_the_kernels_do():
     games = [Game(seed=1, index=index, board=Board.from_exponents(start)) for index, start in enumerate(starts)]
     result = simulate(90, 1, boards=starts, target=32, policy=down_left_right_up)
     assert rows_of(result) == [row_of(played_to(game, "corner", 32)) for game in games]
+
+
+@pytest.mark.parametrize("policy", ["corner", down_left_right_up])
+def test_a_target_is_a_new_tile_whatever_larger_ones_are_on_the_board(policy):
+    # Left is the first legal move of each. The first makes a 16 beside a 32; the second only merges two given 16s.
+    found = simulate(2, 1, board=["32,8,8/4,2,4", "4,16,16/2,4,2"], target=16, policy=policy, max_moves=1)
+    assert (found.moves.tolist(), found.reached, found.summary.made_target) == ([1, 1], 0.5, 1)
+    late = Board.parse("256,1024,4096,16384/128,64,8,0/2,4,4,0/2,0,2,0")
+    found = simulate(50, 1, board=late, target=256, policy=policy)
+    assert rows_of(found) == [row_of(played_to(Game(seed=1, index=n, board=late), "corner", 256)) for n in range(50)]
+    assert found.moves.min() > 0 and found.reached < 1
+
+
+def test_two_policies_are_compared_on_the_target(cli):
+    settings = {"board": "64,8,4/2,0,0", "target": 16}
+    first, other = (simulate(2000, 1, policy=policy, **settings) for policy in ("greedy", "corner"))
+    arguments = ["--board", settings["board"], "--target", 16, "--policy", "greedy", "--against", "corner", "--exact"]
+    found = json.loads(cli("simulate", "--games", 2000, "--seed", 1, "--json", *arguments).stdout)
+    assert (found["reached"], found["against"]["reached"]) == (first.reached, other.reached)
+    assert found["reached_difference"] == pytest.approx(first.reached - other.reached)
+    for side in found, found["against"]:
+        assert 0 < side["reached_interval"][0] < side["exact"]["reached"] < side["reached_interval"][1] < 1
 
 
 def test_the_search_starts_and_stops_too():

@@ -12,8 +12,8 @@ from scipy import stats
 from exact2048 import Board, Game, InputError, records, simulate
 from exact2048.rules import policies
 from exact2048.simulation import Summary
-from exact2048.simulation.games import Games
-from exact2048.simulation.summary import student_margin
+from exact2048.simulation.estimates import student_margin
+from exact2048.simulation.games import Games, Played
 from exact2048.simulation.table import format_rows, parse_rows
 from tests.simulation.oracle import row_of, rows_of
 
@@ -73,7 +73,7 @@ def huge_games():
 
 
 def test_large_scores_are_summed_exactly():
-    summary = Summary.of(huge_games(), max_moves=10**6)
+    summary = Summary.of(Played(huge_games(), np.array([40, 1, 17]), None), max_moves=10**6)
     assert summary.score_squares == (2**45 + 4) ** 2 + 100_000_004**2
     assert summary.percentiles[50] == pytest.approx(100_000_004, rel=2**-15)
 
@@ -146,7 +146,7 @@ def test_other_records_are_not_overwritten(tmp_path):
 
 def test_the_summary_can_be_read_and_plotted(cli, tmp_path):
     result = cli("simulate", "--games", 2, "--seed", 2048, "--plot", tmp_path / "plot.png")
-    assert "mean score  1,738.0" in result.stdout  # (1352 + 2124) / 2
+    assert "averages 1,738 points" in result.stdout  # (1352 + 2124) / 2
     assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
     assert "1 game on 4x4" in cli("simulate", "--games", 1, "--plot", tmp_path / "one.svg").stdout
 
@@ -167,6 +167,9 @@ def test_the_summary_can_be_read_and_plotted(cli, tmp_path):
         (["--board", "2,2/2,2", "--size", "3x3"], "it is 2x2"),
         (["--board", "0,0/0,0"], "has no tile"),
         (["--against", "agent.py:f"], "agent.py: it cannot be read"),
+        (["--against", "corner", "--against", "greedy"], "--against: it is given 2 times"),
+        (["--policy", "corner", "--policy", "greedy"], "--policy: it is given 2 times"),
+        (["--target", 8, "--target", 16], "--target: it is given 2 times"),
         (["--exact"], "4x4 has too many positions"),
         (["--trajectories", "steps.npz"], "End the name with .npy"),
         (["--resume", "--seed", 1, "--out", "a.csv", "--against", "corner"], "Leave out --trajectories and --against"),

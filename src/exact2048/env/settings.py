@@ -22,7 +22,7 @@ class Settings:
     size: one side or (rows, columns), each 2 to 8; by default that of `board`, or 4.
     board: a position from which every episode starts, as tile values: a Board, its text or its rows.
     exponents: the same, as an observation holds it. Both are options of `reset` too, for one episode.
-    target: a tile, such as 2048. The episode terminates when the board holds one that large.
+    target: a tile, such as 2048. The episode terminates when a move makes a new one.
     one_hot: observations of shape (rows, columns, channels), with a 1 in the channel of each cell's exponent.
     blocked_penalty: taken from the reward of a blocked move. The score is not affected.
     max_blocked: truncate the episode after this many blocked moves in a row.

@@ -23,6 +23,7 @@ from exact2048.rules.limits import MAX_INDEX
 from exact2048.rules.seeds import WORD
 from exact2048.rules.spawn import OPENING_TILES
 from exact2048.simulation.arrays import DIRECTIONS, Boards
+from exact2048.simulation.positions import made_target
 from exact2048.text import quoted
 
 Observation = NDArray[np.uint8]
@@ -36,6 +37,7 @@ class Exact2048Env(gymnasium.Env[Observation, Any]):
 
     The options are those of `Settings`. One episode starts from a position after `reset(options={"board": tiles})`
     or `reset(options={"exponents": observation})`. An action is a direction's number, or a word such as "left".
+    A letter is that word's first, so "d" is down, and not right as in WASD.
     """
 
     metadata = METADATA
@@ -48,7 +50,7 @@ class Exact2048Env(gymnasium.Env[Observation, Any]):
         self.game_seed: int | None = None
         self.game_index = 0
         self._start = _one_board(self._settings.starts)
-        self._board = np.zeros(self._settings.size, np.uint8)
+        self._board, self._first = np.zeros(self._settings.size, np.uint8), np.zeros(self._settings.size, np.uint8)
         self._words = np.zeros(4, np.int64)
         self._played = bytearray()
         self._score = self._legal = self._blocked = 0
@@ -70,6 +72,7 @@ class Exact2048Env(gymnasium.Env[Observation, Any]):
         else:
             self._board.fill(0)
             self._legal = advance(self._board, self._words, -1)
+        self._first[:] = self._board
         self._played.clear()
         self._score = self._blocked = 0
         return self._settings.observe(self._board), self._info()
@@ -93,7 +96,7 @@ class Exact2048Env(gymnasium.Env[Observation, Any]):
             self._played.append(direction)
             self._score += gain
             self._blocked, reward, truncated = 0, float(gain), False
-        terminated = not self._legal or (settings.target is not None and bool(self._board.max() >= settings.target))
+        terminated = not self._legal or bool(settings.target and made_target(self._board, self._first, settings.target))
         return settings.observe(self._board), reward, terminated, truncated, self._info()
 
     def action_masks(self) -> NDArray[np.bool_]:

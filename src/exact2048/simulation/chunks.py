@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -10,15 +10,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from exact2048 import records
+from exact2048 import players, records
 from exact2048.kernels.vector.playouts import Playouts
 from exact2048.kernels.vector.policies import seeded_choices
+from exact2048.progress import Progress, quiet
 from exact2048.rules import Game
 from exact2048.simulation.batch import new_games
 from exact2048.simulation.difference import Difference
-from exact2048.simulation.games import Games
+from exact2048.simulation.games import Games, Played
 from exact2048.simulation.job import Chunk
 from exact2048.simulation.policies import EXPECTIMAX, Policy, legal_choices, name_of
+from exact2048.simulation.positions import made_target
 from exact2048.simulation.summary import Summary
 from exact2048.simulation.table import format_rows
 from exact2048.simulation.trajectories import Directions, played_steps
@@ -36,10 +38,10 @@ class ChunkResult(NamedTuple):
 
 
 @dataclass
-class Progress:
+class Watch:
     """How threads of this process report their progress, and are told to stop."""
 
-    report: Callable[[int], None] = lambda games: None
+    progress: Progress = quiet
     stopped: bool = False
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -47,59 +49,50 @@ class Progress:
         if self.stopped:
             raise CancelledError
         with self._lock:
-            self.report(games)
+            self.progress(games)
 
 
-class _Played(NamedTuple):
-    games: Games
-    top_exponents: NDArray[np.uint8]
-    directions: Directions | None = None
-
-
-def play_chunk(chunk: Chunk, progress: Progress | None = None) -> ChunkResult:
-    started, job, progress = time.perf_counter(), chunk.job, progress or Progress()
-    games, tops, directions = _play(chunk, job.policy, progress, chunk.wants_records or chunk.wants_directions)
+def play_chunk(chunk: Chunk, watch: Watch | None = None) -> ChunkResult:
+    started, job, watch = time.perf_counter(), chunk.job, watch or Watch()
+    played, directions = _play(chunk, job.policy, watch, chunk.wants_records or chunk.wants_directions)
     difference = None
     if job.against is not None:
-        other, other_tops, _ = _play(chunk, job.against, progress, keep_directions=False)
-        summary = Summary.of(other, job.max_moves, other_tops, job.target)
-        difference = Difference.of(name_of(job.against), summary, games.scores - other.scores, tops, other_tops)
+        other, _ = _play(chunk, job.against, watch, keep_directions=False)
+        difference = Difference.of(name_of(job.against), Summary.of(other, job.max_moves), played, other)
     replays = []
     for record in _records(chunk, directions) if directions and chunk.wants_records else ():
         replays.append(records.encode(record).data)
-        progress.ended(0)
+        watch.ended(0)
     return ChunkResult(
         replace(chunk, job=replace(job, policy=name_of(job.policy), against=None)),  # a policy need not travel back
-        Summary.of(games, job.max_moves, tops, job.target),
+        Summary.of(played, job.max_moves),
         difference,
-        games if chunk.wants_games else None,
-        format_rows(games, chunk.starts) if chunk.wants_rows else b"",
+        played.games if chunk.wants_games else None,
+        format_rows(played.games, chunk.starts) if chunk.wants_rows else b"",
         replays,
         directions if chunk.wants_directions else None,
         time.perf_counter() - started,
     )
 
 
-def _play(chunk: Chunk, policy: Policy, progress: Progress, keep_directions: bool) -> _Played:
+def _play(chunk: Chunk, policy: Policy, watch: Watch, keep_directions: bool) -> tuple[Played, Directions | None]:
     if policy == EXPECTIMAX:
-        return _by_search(chunk, progress)
+        return _by_search(chunk, watch)
     if isinstance(policy, str) and not keep_directions:
-        return _by_kernel(chunk, policy, progress)
-    return _move_by_move(chunk, policy, progress, keep_directions)
+        return _by_kernel(chunk, policy, watch), None
+    return _move_by_move(chunk, policy, watch, keep_directions)
 
 
-def _by_kernel(chunk: Chunk, policy: str, progress: Progress) -> _Played:
+def _by_kernel(chunk: Chunk, policy: str, watch: Watch) -> Played:
     job, first = chunk.job, chunk.first_index
     playouts = Playouts(job.size, policy, job.seed, first, chunk.count, job.max_moves, chunk.starts, job.target)
     for ended in playouts.run():
-        progress.ended(ended)
+        watch.ended(ended)
     games = Games(first, playouts.boards, playouts.scores, playouts.moves, playouts.fours)
-    return _Played(games, playouts.top_exponents)
+    return chunk.played(games, playouts.top_exponents)
 
 
-def _by_search(chunk: Chunk, progress: Progress) -> _Played:
-    from exact2048 import players
-
+def _by_search(chunk: Chunk, watch: Watch) -> tuple[Played, Directions]:
     job, directions = chunk.job, bytearray()
     games = Games.blank(job.size, chunk.first_index, chunk.count)
     for place, index in enumerate(games.indexes.tolist()):
@@ -109,23 +102,26 @@ def _by_search(chunk: Chunk, progress: Progress) -> _Played:
             index,
             effort=job.effort,
             max_moves=job.max_moves,
-            stop=lambda: progress.stopped,
+            stop=lambda: watch.stopped,
             board=chunk.start_of(index),
             target=None if job.target is None else 2**job.target,
         )
-        progress.ended(1)
+        watch.ended(1)
         games.boards[place], games.scores[place] = game.board.exponents, game.score
         games.moves[place], games.fours[place] = game.moves, game.fours
         directions += game.record.directions
-    return _Played(games, games.boards.max(axis=(1, 2)), Directions(np.frombuffer(directions, np.uint8), games.moves))
+    return chunk.played(games), Directions(np.frombuffer(directions, np.uint8), games.moves)
 
 
-def _move_by_move(chunk: Chunk, policy: Policy, progress: Progress, keep_directions: bool) -> _Played:
+def _move_by_move(
+    chunk: Chunk, policy: Policy, watch: Watch, keep_directions: bool
+) -> tuple[Played, Directions | None]:
     """All the games move together, and a game that ends is dropped."""
     job, first = chunk.job, chunk.first_index
     games = Games.blank(job.size, first, chunk.count)
     live, indexes = new_games(job.size, job.seed, games.indexes, chunk.starts, job.target), games.indexes
-    ended = ~live.legal[: live.count].any(axis=1) | (live.boards[: live.count].max(axis=(1, 2)) >= live.target)
+    ended = ~live.legal[: live.count].any(axis=1)
+    ended |= made_target(live.boards[: live.count], chunk.starts, job.target) if job.target else False  # by the opening
     chosen, moves = bytearray(), 0
     while True:
         ended |= moves == job.max_moves
@@ -134,7 +130,7 @@ def _move_by_move(chunk: Chunk, policy: Policy, progress: Progress, keep_directi
             games.boards[places], games.scores[places] = live.boards[which], live.scores[which]
             games.moves[places], games.fours[places] = moves, live.fours[which]
             live, indexes = live.keep((~ended).nonzero()[0]), indexes[~ended]
-        progress.ended(len(which))
+        watch.ended(len(which))
         if not live.count:
             break
         boards, legal = live.boards[: live.count], live.legal[: live.count]
@@ -148,7 +144,7 @@ def _move_by_move(chunk: Chunk, policy: Policy, progress: Progress, keep_directi
         if keep_directions:
             chosen += directions.astype(np.uint8).tobytes()
     kept = _game_by_game(np.frombuffer(chosen, np.uint8), games.moves) if keep_directions else None
-    return _Played(games, games.boards.max(axis=(1, 2)), kept)
+    return chunk.played(games), kept
 
 
 def _game_by_game(chosen: NDArray[np.uint8], lengths: NDArray[np.int64]) -> Directions:
@@ -163,7 +159,7 @@ def _game_by_game(chosen: NDArray[np.uint8], lengths: NDArray[np.int64]) -> Dire
     return Directions(ordered, lengths)
 
 
-def _records(chunk: Chunk, directions: Directions) -> Iterator[records.Record]:
+def _records(chunk: Chunk, directions: Directions) -> Iterator["records.Record"]:
     cells, fours = bytearray(), bytearray()
     for steps in played_steps(chunk, directions):
         cells += steps["spawn_cell"].tobytes()

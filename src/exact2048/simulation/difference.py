@@ -1,14 +1,14 @@
 """How two policies differ when each game is played by both with the same random numbers."""
 
-import math
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from exact2048.simulation.summary import NORMAL_MARGIN, Summary, mean_interval, sums_of, tally
+from exact2048.simulation.estimates import Estimate, mean_interval, paired_interval
+from exact2048.simulation.games import Played
+from exact2048.simulation.summary import Summary, sums_of, tally
 
 _EXPONENTS = 64
 
@@ -30,6 +30,9 @@ class Difference:
     wins: int = 0
     """Games in which the first policy scored more."""
     losses: int = 0
+    target_wins: int = 0
+    """Games in which only the first policy made the target."""
+    target_losses: int = 0
     score_sum: int = 0
     score_squares: int = 0
     by_top_tiles: Counter[tuple[int, int]] = field(default_factory=Counter)
@@ -40,18 +43,20 @@ class Difference:
         return f"<Difference {lead}against {self.policy}>"
 
     @classmethod
-    def of(
-        cls, policy: str, summary: Summary, leads: NDArray[np.int64], tops: NDArray[np.uint8], others: NDArray[np.uint8]
-    ) -> "Difference":
-        """From the difference of the scores, and the exponents of the two top tiles, in each game."""
-        pairs = tally(tops.astype(np.intp) * _EXPONENTS + others)
+    def of(cls, policy: str, summary: Summary, first: Played, other: Played) -> "Difference":
+        leads = first.games.scores - other.games.scores
+        made = np.zeros(1) if first.made is None or other.made is None else first.made.astype(np.int8) - other.made
+        wins_and_losses = (int(np.count_nonzero(games)) for games in (leads > 0, leads < 0, made > 0, made < 0))
+        pairs = tally(first.tops.astype(np.intp) * _EXPONENTS + other.tops)
         tiles = Counter({(2 ** (pair // _EXPONENTS), 2 ** (pair % _EXPONENTS)): games for pair, games in pairs.items()})
-        return cls(policy, summary, int((leads > 0).sum()), int((leads < 0).sum()), *sums_of(leads), tiles)
+        return cls(policy, summary, *wins_and_losses, *sums_of(leads), by_top_tiles=tiles)
 
     def merge(self, other: "Difference") -> None:
         self.summary.merge(other.summary)
         self.wins += other.wins
         self.losses += other.losses
+        self.target_wins += other.target_wins
+        self.target_losses += other.target_losses
         self.score_sum += other.score_sum
         self.score_squares += other.score_squares
         self.by_top_tiles.update(other.by_top_tiles)
@@ -66,25 +71,30 @@ class Difference:
         return mean_interval(self.summary.games, self.score_sum, self.score_squares)
 
     @property
+    def score_lead(self) -> Estimate:
+        return Estimate(self.mean_score, self.mean_score_interval, "lead in points")
+
+    @property
+    def target_lead(self) -> Estimate:
+        wins, losses, games = self.target_wins, self.target_losses, self.summary.games
+        return Estimate((wins - losses) / games, paired_interval(wins, losses, games), "lead in share")
+
+    @property
     def top_tiles(self) -> list[TileDifference]:
         """For each tile that was the largest in some game of either policy."""
         return [self.reaching(tile) for tile in sorted({tile for pair in self.by_top_tiles for tile in pair})]
 
     def reaching(self, tile: int) -> TileDifference:
-        """The difference for one tile, with Bonett and Price's interval for paired shares.
-
-        Only the games in which just one policy reached the tile count. One game is added to each of those two kinds,
-        so that the interval has a width even if there were none.
-        """
         games = self.summary.games
         only_first = sum(count for (first, other), count in self.by_top_tiles.items() if first >= tile > other)
         only_other = sum(count for (first, other), count in self.by_top_tiles.items() if other >= tile > first)
-        p, q = (only_first + 1) / (games + 2), (only_other + 1) / (games + 2)
-        margin = NORMAL_MARGIN * math.sqrt((p + q - (p - q) ** 2) / (games + 2))
-        interval = max(-1.0, p - q - margin), min(1.0, p - q + margin)
-        return TileDifference(tile, (only_first - only_other) / games, interval)
+        return TileDifference(tile, (only_first - only_other) / games, paired_interval(only_first, only_other, games))
 
     def as_json(self) -> dict[str, Any]:
+        target = {
+            "reached_difference": self.target_lead.value,
+            "reached_difference_interval": self.target_lead.interval,
+        }
         return {
             "against": {"policy": self.policy} | self.summary.as_json(),
             "difference": self.mean_score,
@@ -92,4 +102,4 @@ class Difference:
             "tile_differences": [tile._asdict() for tile in self.top_tiles],
             "wins": self.wins,
             "losses": self.losses,
-        }
+        } | ({} if self.summary.made_target is None else target)

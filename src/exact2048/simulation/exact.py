@@ -14,13 +14,15 @@ from numpy.typing import NDArray
 
 from exact2048.errors import InputError
 from exact2048.kernels.vector.policies import equally_likely_choices
+from exact2048.progress import Progress, begin, quiet
 from exact2048.rules import Board
 from exact2048.rules.limits import MAX_EXPONENT, Size, playable_size
 from exact2048.rules.spawn import OPENING_TILES
+from exact2048.show import Block, Heading, Shown, Text
 from exact2048.simulation.arrays import Boards
 from exact2048.simulation.lookahead import afterstates, spawn_outcomes
 from exact2048.simulation.policies import EXPECTIMAX, Policy, checked_policy, legal_choices, name_of
-from exact2048.simulation.positions import TileValues, start_boards
+from exact2048.simulation.positions import TileValues, made_target, start_boards, target_exponent
 
 Keys = NDArray[np.int64]
 Chances = NDArray[np.float64]
@@ -31,7 +33,7 @@ _SYMMETRIC = ("random", "greedy")  # these treat a board and its mirror images a
 
 
 @dataclass(frozen=True, slots=True)
-class ExactMean:
+class ExactMean(Shown):
     """What whole games of one policy give on average. The only error is the rounding of floats."""
 
     policy: str
@@ -41,6 +43,9 @@ class ExactMean:
     """For each tile that can be the largest at the end, the chance of it or a larger one."""
     perfect_score: float
     """The best mean score that any policy has from the same start."""
+    target: int | None
+    reached: float
+    """The chance of making a new tile of the target's size."""
 
     @property
     def shortfall(self) -> float:
@@ -55,7 +60,21 @@ class ExactMean:
             "tile_chances": {str(tile): chance for tile, chance in self.tile_chances.items()},
             "perfect_score": self.perfect_score,
             "shortfall": self.shortfall,
-        }
+        } | ({"reached": self.reached} if self.target else {})
+
+    @property
+    def finding(self) -> str:
+        return f"With no sampling, whole games of {self.policy} average exactly {self.mean_score:,.6f} points"
+
+    @property
+    def reason(self) -> str:
+        share = f", or {self.shortfall / self.perfect_score:.1%}," if self.perfect_score else ""
+        perfect = f"short of perfect play, which averages {self.perfect_score:,.6f}"
+        target = f" Its exact chance of a new {self.target:,} is {100 * self.reached:.6g}%." if self.target else ""
+        return f"That is {self.shortfall:,.6f} points{share} {perfect}.{target}"
+
+    def blocks(self) -> list[Block]:
+        return [Heading(self.finding), Text(self.reason)]
 
 
 def exact_mean(
@@ -63,36 +82,38 @@ def exact_mean(
     size: int | Size | None = None,
     *,
     board: TileValues | None = None,
-    progress: Callable[[int], None] = lambda positions: None,
+    target: int | None = None,
+    progress: Progress = quiet,
 ) -> ExactMean:
     """A policy's mean score on a board that `solve` can solve: up to 3x3 and 2x4. It is solved first if need be.
 
     policy: as for `simulate`, except that it must choose by the board alone, or be "random" or "greedy".
     board: one position to start from, in place of the openings.
-    progress: called with the number of positions that have just been weighed.
+    target: a tile, for the result's `reached`. Games do not stop at it.
 
     >>> found = exact_mean("corner", 2)
     >>> round(found.mean_score, 2), round(found.perfect_score, 2)
     (26.51, 66.96)
     """
     chosen, starts = checked_policy(policy), start_boards(board, None, size, "Board.from_exponents(array)")
-    if starts is not None and len(starts) != 1:
-        raise InputError("board", f"there are {len(starts):,} of them", "Give one board")
     size = playable_size(starts.shape[1:] if starts is not None else 4 if size is None else size)
-    check_exact(chosen, size)
-    perfect = _perfect_score(size, None if starts is None else Board.from_exponents(starts[0]))
-    sweep = _Sweep(chosen, size, starts)
+    check_exact(chosen, size, starts)
+    perfect = _perfect_score(size, None if starts is None else Board.from_exponents(starts[0]), progress)
+    sweep = _Sweep(chosen, size, starts, target_exponent(target))
+    begin(progress, "Positions")
     while sweep.waiting:
         sweep.weigh_lightest(progress)
     reached = np.minimum(np.cumsum(sweep.ended[::-1])[::-1], 1)
     tiles = {2**exponent: float(reached[exponent]) for exponent in np.flatnonzero(sweep.ended).tolist()}
-    return ExactMean(name_of(chosen), sweep.score, sweep.moves, tiles, perfect)
+    return ExactMean(name_of(chosen), sweep.score, sweep.moves, tiles, perfect, target and int(target), sweep.reached)
 
 
-def check_exact(policy: Policy, size: Size) -> None:
+def check_exact(policy: Policy, size: Size, starts: Boards | None) -> None:
     """Refuse what has no exact mean here, before any work is done."""
     from exact2048.players.solving import can_solve
 
+    if starts is not None and len(starts) != 1:
+        raise InputError("board", f"there are {len(starts):,} of them", "For an exact mean, give one board")
     if not can_solve(size):
         cause = "{}x{} has too many positions to visit them all".format(*size)
         raise InputError("exact mean", cause, "Use 2x2, 2x3, 2x4 or 3x3, or rely on the interval of a simulation")
@@ -101,11 +122,11 @@ def check_exact(policy: Policy, size: Size) -> None:
         raise InputError("exact mean", cause, "Give a function of the board alone, without ids")
 
 
-def _perfect_score(size: Size, start: Board | None) -> float:
+def _perfect_score(size: Size, start: Board | None, progress: Progress) -> float:
     from exact2048.players import solve
     from exact2048.players.lookup import solved_values
 
-    solution = solve(size)
+    solution = solve(size, progress=progress)
     if start is None:
         return solution.mean_score
     if sum(start.tiles) >= 2 ** (size[0] * size[1] + 2) or (values := solved_values(size, [start])) is None:
@@ -115,9 +136,9 @@ def _perfect_score(size: Size, start: Board | None) -> float:
 
 
 class _Sweep:
-    def __init__(self, policy: Policy, size: Size, starts: Boards | None) -> None:
-        self.policy, self.size = policy, size
-        self.score = self.moves = 0.0
+    def __init__(self, policy: Policy, size: Size, starts: Boards | None, target: int | None) -> None:
+        self.policy, self.size, self.starts, self.target = policy, size, starts, target
+        self.score = self.moves = self.reached = 0.0
         self.ended = np.zeros(MAX_EXPONENT + 1)
         """The chance of ending with each top exponent."""
         self.waiting: defaultdict[int, list[tuple[Keys, Chances]]] = defaultdict(list)
@@ -136,7 +157,7 @@ class _Sweep:
         for board, chance in zip(boards, chances, strict=True):
             self.waiting[sum(Board.from_exponents(board).tiles)].append((self._keys(board[None]), np.array([chance])))
 
-    def weigh_lightest(self, progress: Callable[[int], None]) -> None:
+    def weigh_lightest(self, progress: Progress) -> None:
         """Make the policy's move in every position of the least mass, and then every spawn."""
         mass = min(self.waiting)
         keys, chances = _merged(self.waiting.pop(mass))
@@ -156,6 +177,8 @@ class _Sweep:
         after = afterstates(boards)
         alive = after.legal.any(axis=1)
         self.ended += np.bincount(boards[~alive].max(axis=(1, 2)), chances[~alive], len(self.ended))
+        if self.target:
+            self.reached += float(chances[~alive] @ made_target(boards[~alive], self.starts, self.target))
         ways = np.zeros(after.legal.shape)
         if alive.any():
             ways[alive] = self._shares(boards[alive], after.legal[alive]) * chances[alive, None]

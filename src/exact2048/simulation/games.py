@@ -1,7 +1,7 @@
 """How a run of consecutive games ended."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,3 +39,11 @@ class Games:
         places = slice(start, start + len(part))
         self.boards[places], self.scores[places] = part.boards, part.scores
         self.moves[places], self.fours[places] = part.moves, part.fours
+
+
+class Played(NamedTuple):
+    games: Games
+    tops: NDArray[np.uint8]
+    """The largest exponent on each last board."""
+    made: NDArray[np.bool_] | None
+    """Whether each game made the target, if there is one."""

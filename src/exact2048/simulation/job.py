@@ -11,8 +11,9 @@ from exact2048.rules.limits import MAX_RECORD_MOVES, Size, playable_size
 from exact2048.rules.seeds import WORD, chosen_seed
 from exact2048.rules.spawn import OPENING_TILES
 from exact2048.simulation.arrays import Boards, checked_count
+from exact2048.simulation.games import Games, Played
 from exact2048.simulation.policies import EXPECTIMAX, Policy, checked_policy
-from exact2048.simulation.positions import target_exponent
+from exact2048.simulation.positions import made_target, target_exponent
 
 if TYPE_CHECKING:
     from exact2048.players import Effort
@@ -80,6 +81,14 @@ class Chunk:
         if starts is not None and len(starts) > 1:
             starts = starts[skipped : skipped + count]
         return replace(self, first_index=first_index, count=count, starts=starts)
+
+    def played(self, games: Games, tops: Boards | None = None) -> Played:
+        """Some of these games, with their top exponents if those are known already."""
+        tops, target = games.boards.max(axis=(1, 2)) if tops is None else tops, self.job.target
+        starts = self.part(games.first_index, len(games)).starts
+        if target is None:
+            return Played(games, tops, None)
+        return Played(games, tops, tops >= target if starts is None else made_target(games.boards, starts, target))
 
     def start_of(self, index: int) -> Board | None:
         starts = self.part(index, 1).starts

@@ -59,6 +59,16 @@ def target_exponent(target: Any) -> int | None:
     return tile.bit_length() - 1
 
 
+def made_target(boards: Boards, starts: Boards | None, target: int) -> NDArray[np.bool_]:
+    """Whether each game has made a new tile of the `target` exponent, since its start or else from an empty board.
+
+    Nothing else adds to the sum of the tiles of that size and above, and nothing takes from it.
+    """
+    worth = 1 << np.arange(63, dtype=np.int64) >> target  # in tiles of that size, so smaller ones count for nothing
+    before = 0 if starts is None else worth[starts].sum(axis=(-2, -1))
+    return np.asarray(worth[boards].sum(axis=(-2, -1)) > before)
+
+
 def _exponents_of(board: Any, size: Size | None, exponents_name: str) -> Boards:
     remedy = (
         f"Give tile values (0, 2, 4, 8, ...). Observations and batches hold exponents: pass those as `{exponents_name}`"

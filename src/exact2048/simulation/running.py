@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Generator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import closing, nullcontext
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -14,16 +14,18 @@ from numpy.typing import ArrayLike
 
 from exact2048.errors import InputError
 from exact2048.parallel import ordered_map, usable_cores, workers_of
-from exact2048.rules import Board
+from exact2048.progress import Progress, begin, quiet
 from exact2048.rules.limits import MAX_INDEX, Size, whole_number
 from exact2048.simulation import output
 from exact2048.simulation.arrays import checked_count
-from exact2048.simulation.chunks import ChunkResult, Progress, play_chunk
+from exact2048.simulation.chunks import ChunkResult, Watch, play_chunk
 from exact2048.simulation.difference import Difference
+from exact2048.simulation.exact import check_exact, exact_mean
 from exact2048.simulation.games import Games
 from exact2048.simulation.job import Chunk, ChunkSizer, Job, checked_job
 from exact2048.simulation.policies import FunctionPolicy, Policy, name_of
 from exact2048.simulation.positions import TileValues, for_games, start_boards
+from exact2048.simulation.result import Simulation
 from exact2048.simulation.summary import Summary
 from exact2048.simulation.table import header
 from exact2048.simulation.trajectories import played_steps, steps_writer
@@ -37,46 +39,6 @@ EXECUTOR_SECONDS = 1.0
 """A chunk should last long enough to hide what it costs to send, and be short enough to lose with a worker."""
 
 Results = Generator[ChunkResult, None, None]
-
-
-@dataclass(frozen=True, eq=False)
-class Simulation(Games):
-    """The games, if they were kept, and their summary. From a position, scores, moves and 4s count from there."""
-
-    seed: int
-    size: Size
-    policy: str
-    summary: Summary
-    seconds: float
-    """The time spent playing and writing, without compiling."""
-    new_moves: int
-    """The moves made in that time: fewer than the summary's after a resume, and more with a second policy."""
-    start: Board | None = None
-    """The position from which the games started, if one was given for all."""
-    target: int | None = None
-    difference: Difference | None = None
-    """With `against`: this policy's results less the other's."""
-
-    def __repr__(self) -> str:
-        return "<Simulation on {}x{}, policy {}, seed {}: {}>".format(*self.size, self.policy, self.seed, self.summary)
-
-    @property
-    def reached(self) -> float | None:
-        """The share of games that reached the target, if there is one."""
-        return None if self.target is None else self.summary.reaching(self.target).reached
-
-    @property
-    def reached_interval(self) -> tuple[float, float] | None:
-        """The 95% interval of that share."""
-        return None if self.target is None else self.summary.reaching(self.target).reached_interval
-
-    def as_json(self) -> dict[str, Any]:
-        found: dict[str, Any] = {"seed": str(self.seed), "size": "{}x{}".format(*self.size), "policy": self.policy}
-        found |= self.summary.as_json() | {"seconds": self.seconds}
-        if self.start is not None:
-            found |= {"start": str(self.start)}
-        target = {"target": self.target, "reached": self.reached, "reached_interval": self.reached_interval}
-        return found | (target if self.target else {}) | (self.difference.as_json() if self.difference else {})
 
 
 def simulate(
@@ -95,12 +57,13 @@ def simulate(
     records: str | PathLike[str] | None = None,
     resume: bool = False,
     overwrite: bool = False,
-    progress: Callable[[int], None] = lambda games: None,
+    progress: Progress = quiet,
     board: TileValues | None = None,
     boards: ArrayLike | None = None,
     target: int | None = None,
     against: str | Callable[..., Any] | None = None,
     trajectories: str | PathLike[str] | None = None,
+    exact: bool = False,
 ) -> Simulation:
     """Play `Game(size, seed, index)` to its end for `games` indexes in a row.
 
@@ -117,9 +80,10 @@ def simulate(
     progress: called with the number of games that have just ended, those of `against` included.
     board, boards: start from one position, or from one for each game. `board` holds tile values, as a Board, its text
         or its rows. `boards` holds exponents, as batches and environments give them.
-    target: a tile, such as 2048. A game stops as soon as it holds one that large.
+    target: a tile, such as 2048. A game stops as soon as it makes a new one, whatever larger tiles it holds.
     against: a second policy, which plays the same games for the result's `difference`. Its games are not kept.
     trajectories: a .npy file for every move of every game, with the rows that `save_trajectories` describes.
+    exact: on a small board, add each policy's `exact_mean`.
     """
     first_index = checked_count(first_index, "first index", 0, MAX_INDEX)
     games = checked_count(games, "games", 1, MAX_INDEX + 1 - first_index)
@@ -137,17 +101,20 @@ def simulate(
         raise InputError("resume", cause, "Leave out --trajectories and --against, or start again with --overwrite")
     if table and not resume and not overwrite:
         output.refuse_filled(table)
+    for one in job.policies if exact else ():
+        check_exact(one, job.size, starts)
 
     whole = Chunk(job, first_index, games, starts, keep, bool(table), bool(folder), bool(steps))
     kept, summary = _blank_games(job, first_index, games if keep else 0), Summary()
     difference = None if job.against is None else Difference(name_of(job.against))
 
     def take_back(earlier: Games) -> None:
-        summary.merge(Summary.of(earlier, job.max_moves, target=job.target))
+        summary.merge(Summary.of(whole.played(earlier), job.max_moves))
         if keep:
             kept.fill(earlier)
         progress(len(earlier))
 
+    begin(progress, "Games", games * len(job.policies))
     table_bytes = output.read_back(table, whole, take_back) if table and resume else 0
     rest = whole.part(first_index + summary.games, games - summary.games)
     if folder:
@@ -171,17 +138,21 @@ def simulate(
                     difference.merge(result.difference)
                 if result.games:
                     kept.fill(result.games)
+    seconds = time.perf_counter() - started
+    start = whole.start_of(first_index) if starts is not None and len(starts) == 1 else None
+    means = (exact_mean(one, job.size, board=start, target=target, progress=progress) for one in job.policies)
     return Simulation(
         **vars(kept),
         seed=job.seed,
         size=job.size,
         policy=name_of(job.policy),
         summary=summary,
-        seconds=time.perf_counter() - started,
+        seconds=seconds,
         new_moves=summary.moves - earlier_moves + (difference.summary.moves if difference else 0),
-        start=whole.start_of(first_index) if starts is not None and len(starts) == 1 else None,
+        start=start,
         target=None if job.target is None else 2**job.target,
         difference=difference,
+        exact=tuple(means) if exact else (),
     )
 
 
@@ -219,20 +190,20 @@ def _first_legal(boards: Any, legal: Any) -> Any:
     return legal.argmax(axis=1)
 
 
-def _on_threads(whole: Chunk, threads: int, report: Callable[[int], None]) -> Results:
-    sizer, progress = ChunkSizer(whole, threads, THREAD_SECONDS), Progress(report)
+def _on_threads(whole: Chunk, threads: int, progress: Progress) -> Results:
+    sizer, watch = ChunkSizer(whole, threads, THREAD_SECONDS), Watch(progress)
     with ThreadPoolExecutor(threads) if threads > 1 else nullcontext() as pool:
         try:
-            for result in ordered_map(partial(play_chunk, progress=progress), sizer.chunks(), pool):
+            for result in ordered_map(partial(play_chunk, watch=watch), sizer.chunks(), pool):
                 sizer.learn(result.summary.games, result.seconds)
                 yield result
         finally:
-            progress.stopped = True
+            watch.stopped = True
 
 
-def _on_executor(whole: Chunk, executor: Executor, report: Callable[[int], None]) -> Results:
+def _on_executor(whole: Chunk, executor: Executor, progress: Progress) -> Results:
     sizer = ChunkSizer(whole, workers_of(executor), EXECUTOR_SECONDS)
     for result in ordered_map(play_chunk, sizer.chunks(), executor):
         sizer.learn(result.summary.games, result.seconds)
         yield result
-        report(result.summary.games * len(whole.job.policies))
+        progress(result.summary.games * len(whole.job.policies))

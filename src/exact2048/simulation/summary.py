@@ -1,25 +1,25 @@
 """What many games add up to. Everything is kept as integers, so summaries merge exactly and in any order."""
 
-import math
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from fractions import Fraction
 from itertools import accumulate
-from statistics import NormalDist
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from exact2048.simulation.games import Games
+from exact2048.show import Axis, Block, Chart, Columns, Figures, Section, Series, Table
+from exact2048.show.numbers import known, percent, whole
+from exact2048.simulation.estimates import CONFIDENCE, Estimate, deviation, mean_interval, share_interval
+from exact2048.simulation.games import Played
 from exact2048.text import counted
 
-CONFIDENCE = 0.95
 PERCENTILES = (1, 5, 25, 50, 75, 95, 99)
 
 _SIGNIFICANT_BITS = 16
-NORMAL_MARGIN = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
-"""The half-width of an interval, in standard errors."""
+_SCORE_STEP = 4  # every score is a multiple of it, so bins of other widths would look like a comb
+_LONGEST_BAR = 24
 
 
 class TopTile(NamedTuple):
@@ -30,6 +30,10 @@ class TopTile(NamedTuple):
     """The share of games with this tile or a larger one."""
     reached_interval: tuple[float, float]
 
+    @property
+    def chance(self) -> Estimate:
+        return Estimate(self.reached, self.reached_interval, "share")
+
 
 @dataclass
 class Summary:
@@ -38,6 +42,8 @@ class Summary:
     fours: int = 0
     cut_short: int = 0
     """Games that met the limit on moves while they could still go on."""
+    made_target: int | None = None
+    """Games that made the target, if there is one."""
     score_sum: int = 0
     score_squares: int = 0
     lowest: int = 0
@@ -52,22 +58,18 @@ class Summary:
         )
 
     @classmethod
-    def of(
-        cls, games: Games, max_moves: int, top_exponents: NDArray[np.uint8] | None = None, target: int | None = None
-    ) -> "Summary":
-        """The summary of one or more games. Those that hold the `target` exponent were not cut short."""
-        scores = games.scores
+    def of(cls, played: Played, max_moves: int) -> "Summary":
+        """The summary of one or more games."""
+        (games, tops, made), scores = played, played.games.scores
         highest = int(scores.max())
         score_sum, score_squares = sums_of(scores)
-        tops = games.boards.max(axis=(1, 2)) if top_exponents is None else top_exponents
         stopped = (games.moves == max_moves).nonzero()[0]
-        if target is not None:
-            stopped = stopped[tops[stopped] < target]
         return cls(
             games=len(games),
             moves=int(games.moves.sum()),
             fours=int(games.fours.sum()),
-            cut_short=_count_alive(games.boards[stopped]),
+            cut_short=_count_alive(games.boards[stopped if made is None else stopped[~made[stopped]]]),
+            made_target=None if made is None else int(made.sum()),
             score_sum=score_sum,
             score_squares=score_squares,
             lowest=int(scores.min()),
@@ -84,6 +86,8 @@ class Summary:
         self.moves += other.moves
         self.fours += other.fours
         self.cut_short += other.cut_short
+        if other.made_target is not None:
+            self.made_target = (self.made_target or 0) + other.made_target
         self.score_sum += other.score_sum
         self.score_squares += other.score_squares
         self.by_score.update(other.by_score)
@@ -100,12 +104,21 @@ class Summary:
     @property
     def score_deviation(self) -> float | None:
         """The sample's standard deviation. One game has none."""
-        return _deviation(self.games, self.score_sum, self.score_squares)
+        return deviation(self.games, self.score_sum, self.score_squares)
 
     @property
     def mean_score_interval(self) -> tuple[float, float] | None:
         """Student's interval. Scores are skewed, so it is only rough for a few dozen games."""
         return mean_interval(self.games, self.score_sum, self.score_squares)
+
+    @property
+    def score(self) -> Estimate:
+        return Estimate(self.mean_score, self.mean_score_interval)
+
+    @property
+    def target_chance(self) -> Estimate:
+        made = self.made_target or 0
+        return Estimate(made / self.games, share_interval(made, self.games), "share")
 
     @property
     def percentiles(self) -> dict[int, int]:
@@ -122,9 +135,10 @@ class Summary:
     def reaching(self, tile: int) -> TopTile:
         """How often a tile was reached, with Wilson's interval."""
         hits = sum(games for top, games in self.by_top_tile.items() if top >= tile)
-        return TopTile(tile, self.by_top_tile[tile], hits / self.games, _wilson_interval(hits, self.games))
+        return TopTile(tile, self.by_top_tile[tile], hits / self.games, share_interval(hits, self.games))
 
     def as_json(self) -> dict[str, Any]:
+        target = {"reached": self.target_chance.value, "reached_interval": self.target_chance.interval}
         return {
             "games": self.games,
             "moves": self.moves,
@@ -139,7 +153,60 @@ class Summary:
             "highest_score": self.highest,
             "percentiles": {str(share): score for share, score in self.percentiles.items()},
             "top_tiles": [top._asdict() for top in self.top_tiles],
-        }
+        } | ({} if self.made_target is None else target)
+
+    def details(self) -> Iterator[Block]:
+        """The top tiles, and how the scores are spread."""
+        tops, most = self.top_tiles, max(self.by_top_tile.values())
+        bars = ["▇" * round(_LONGEST_BAR * top.games / most) for top in tops]
+        rows = [
+            [whole(top.tile), whole(top.games), bar, top.chance.figure, top.chance.range]
+            for top, bar in zip(tops, bars, strict=True)
+        ]
+        yield Table(["Top tile", "Games", "", "Reached", "95% interval"], rows, ">><>")
+        yield Columns([self._score_chart(), self._tile_chart()])
+        scores = {"Lowest": self.lowest, **{f"{n}%": v for n, v in self.percentiles.items()}, "Highest": self.highest}
+        figures = Figures(
+            {
+                "Mean score": self.score.figure,
+                "Standard deviation": known(self.score_deviation),
+                "Moves": whole(self.moves),
+                "4s spawned": whole(self.fours),
+            }
+        )
+        spread = Table(list(scores), [list(map(whole, scores.values()))], ">" * len(scores))
+        yield Section("Percentiles of the score, and totals", [spread, figures], folded=True)
+
+    def _score_chart(self) -> Chart:
+        scores, games = np.array(list(self.by_score.items())).T
+        bins, least = np.clip(2 * self.games**0.5, 10, 80), int(scores.min())
+        width = _SCORE_STEP * max(1, round(np.ptp(scores) / bins / _SCORE_STEP))
+        shares = np.bincount((scores - least) // width, games / self.games).tolist()
+        bars = [(least + (width - _SCORE_STEP) / 2 + place * width, share) for place, share in enumerate(shares)]
+        quartiles = self.percentiles
+        return Chart(
+            "Scores",
+            Axis("score"),
+            Axis(f"games, in bins of {width:,} points", percent, finest=0),
+            [Series("bars", bars), Series("upright", [(self.mean_score,)], f"mean {self.score.figure}", "accent")],
+            f"The middle half of the scores runs from {quartiles[25]:,} to {quartiles[75]:,}. "
+            f"A game lasts {self.mean_moves:,.0f} moves on average.",
+        )
+
+    def _tile_chart(self) -> Chart:
+        exponents = range(min(self.by_top_tile).bit_length() - 1, max(self.by_top_tile).bit_length())
+        tops = {exponent: self.reaching(2**exponent) for exponent in exponents}
+        bars = Series("bars", [(exponent, top.reached) for exponent, top in tops.items()])
+        intervals = [
+            Series("line", [(exponent, end) for end in top.reached_interval], colour="accent")
+            for exponent, top in tops.items()
+        ]
+        return Chart(
+            "Games that reached each tile",
+            Axis("tile", lambda exponent: whole(2**exponent)),
+            Axis("games, with 95% interval", percent, (0, 1), finest=0),
+            [bars, *intervals],
+        )
 
 
 def sums_of(values: NDArray[np.int64]) -> tuple[int, int]:
@@ -147,37 +214,6 @@ def sums_of(values: NDArray[np.int64]) -> tuple[int, int]:
     largest = max(int(values.max()), -int(values.min()))
     wide = values if largest**2 * len(values) < 2**63 else values.astype(object)
     return int(wide.sum()), int(wide @ wide)
-
-
-def mean_interval(count: int, total: int, squares: int) -> tuple[float, float] | None:
-    """Student's interval for the mean of values with these sums."""
-    if (deviation := _deviation(count, total, squares)) is None:
-        return None
-    margin = student_margin(count - 1) * deviation / math.sqrt(count)
-    return total / count - margin, total / count + margin
-
-
-def student_margin(freedom: int) -> float:
-    """As NORMAL_MARGIN, for Student's distribution with so many degrees of freedom.
-
-    With t = sqrt(freedom) * tan(angle), the angle has a density in proportion to cos(angle) ** (freedom - 1).
-    """
-    nodes, weights = np.polynomial.legendre.leggauss(40)
-
-    def density(angle: Any) -> Any:
-        return np.exp((freedom - 1) / 2 * np.log1p(-(np.sin(angle) ** 2)))
-
-    def area_up_to(angle: float) -> float:
-        return float(weights @ density((nodes + 1) / 2 * angle)) / 2 * angle
-
-    wanted, angle = CONFIDENCE * area_up_to(min(math.pi / 2, 10 / math.sqrt(freedom))), 0.0  # nothing lies beyond
-    for _ in range(12):  # Newton's method, which needs about seven steps
-        angle += (wanted - area_up_to(angle)) / density(angle)
-    return math.sqrt(freedom) * math.tan(angle)
-
-
-def _deviation(count: int, total: int, squares: int) -> float | None:
-    return None if count < 2 else math.sqrt(Fraction(count * squares - total**2, count * (count - 1)))
 
 
 def tally(small_numbers: NDArray[Any]) -> Counter[int]:
@@ -194,10 +230,3 @@ def _rounded(scores: NDArray[np.int64]) -> NDArray[np.int64]:
 def _count_alive(boards: NDArray[np.uint8]) -> int:
     signs = boards == 0, boards[:, 1:] == boards[:, :-1], boards[:, :, 1:] == boards[:, :, :-1]
     return int(np.any([sign.any(axis=(1, 2)) for sign in signs], axis=0).sum())
-
-
-def _wilson_interval(hits: int, count: int) -> tuple[float, float]:
-    z = NORMAL_MARGIN
-    middle = (hits + z**2 / 2) / (count + z**2)
-    margin = z * math.sqrt(hits * (count - hits) / count + z**2 / 4) / (count + z**2)
-    return middle - margin if hits else 0.0, 1.0 if hits == count else middle + margin

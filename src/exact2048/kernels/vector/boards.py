@@ -168,6 +168,11 @@ def slide_line(line: Line, vacated: int = EMPTY) -> tuple[Line, list[Value]]:
     return line, made
 
 
+def makes(target: Value, made: list[Value], four: Value) -> Value:
+    """Whether a move makes a new tile of the `target` exponent: by one of the merges in `made`, or by its spawn."""
+    return either([exponent == target for exponent in made]) | (four + 1 >= target)
+
+
 def with_points(code: Code, groups: Sequence[list[Value]], use: Callable[..., Value]) -> Value:
     """`use(*points)`, with the sum of the tiles made for each group of exponents. Its result must have a fixed width.
 

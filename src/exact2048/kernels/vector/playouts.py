@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from exact2048.kernels.vector.boards import EMPTY, FIRST_MARK, Boards, MarkedBoards
+from exact2048.kernels.vector.boards import EMPTY, FIRST_MARK, Boards, MarkedBoards, makes
 from exact2048.kernels.vector.build import MAX_LANES, aligned_zeros, build, padded
 from exact2048.kernels.vector.draws import Draw, Key, key_of
 from exact2048.kernels.vector.lanes import Code, Memory, Value, Variable, either, where
@@ -28,7 +28,7 @@ class Playouts:
     """Games `first` to `first + count - 1` of a seed. The arrays hold the results once `run` is exhausted.
 
     starts: the exponents of one board, or of one for each game, in place of the openings.
-    target: an exponent. A game stops as soon as it holds a tile that large.
+    target: an exponent. A game stops as soon as it makes a new tile of that size.
     """
 
     def __init__(
@@ -144,7 +144,7 @@ def _play(
     rounds_left = Variable(rounds)
     with code.loop(lambda: (ended.value < count) & (rounds_left.value > 0)):
         rounds_left.value -= 1
-        games, limits = game_in.load(0, lanes), (max_moves, target if has_target else None)
+        games, limits = game_in.load(0, lanes), (max_moves, target if has_target else None, needs_openings != 0)
         done = _play_round(code, size, policy, key, games + first, *limits, held, games != _NO_GAME)
         with code.each_lane(done) as lane:
             put_back(lane)
@@ -173,6 +173,7 @@ def _play_round(
     index: Value,
     max_moves: Value,
     target: Value | None,
+    from_openings: Value,
     held: _Games,
     busy: Value,
 ) -> Value:
@@ -184,15 +185,21 @@ def _play_round(
     moves = where(busy, held.moves.load(0, lanes), 0)
     length = (max_moves - moves.call("vector.reduce.umax", lanes=None).to(64)).call("umin", _round_length(size))
 
+    def boards() -> MarkedBoards:
+        return MarkedBoards(code, size, [held.boards.load(place, lanes) for place in places])
+
     made, fours = Variable(code.constant(8, 0)), Variable(code.constant(8, 0))
+    at_target = Variable(made.value != 0 if target is None else boards().holds(target) & from_openings)
     with code.count(length) as step:
         draw = Draw.in_loop(code, key, index, moves, step + OPENING_TILES)
-        before = MarkedBoards(code, size, [held.boards.load(place, lanes) for place in places])
+        before = boards()
         legal = before.legal()
         playing = either(legal)
-        after = before.slid(POLICIES[policy](before, legal, held.luck.load(0, lanes)))[0].spawned(draw)
+        slid, merges = before.slid(POLICIES[policy](before, legal, held.luck.load(0, lanes)))
+        after = slid.spawned(draw)
         if target is not None:
-            playing &= ~before.holds(target)
+            playing &= ~at_target.value
+            at_target.value |= playing & makes(target, merges, draw.four)
             after = after.holding([where(playing, *pair) for pair in zip(after.cells, before.cells, strict=True)])
         for place, cell in zip(places, after.cells, strict=True):
             held.boards[place] = cell
@@ -202,7 +209,7 @@ def _play_round(
 
     moves += made.value.to(32)
     held.moves[0], held.fours[0] = moves, held.fours.load(0, lanes) + fours.value.to(32)
-    return busy & ((made.value < length) | (moves == max_moves))
+    return busy & ((made.value < length) | (moves == max_moves) | at_target.value)
 
 
 def _score_all(code: Code, size: Size, count: Value, chunk: _Games, scores: Memory, tops: Memory) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact2048.kernels.vector.afterstates import slide_every_way
-from exact2048.kernels.vector.boards import Boards, Heading, with_points
+from exact2048.kernels.vector.boards import Boards, Heading, makes, with_points
 from exact2048.kernels.vector.build import aligned_zeros, build, padded
 from exact2048.kernels.vector.draws import Draw
 from exact2048.kernels.vector.lanes import Code, Memory, Value, Variable, either, where
@@ -28,7 +28,7 @@ class Stepped(NamedTuple):
     gains: NDArray[Any]
     moved: NDArray[np.bool_]
     over: NDArray[np.bool_]
-    """Lost, or holding the target tile."""
+    """Lost, or has just made the target tile."""
 
 
 class Finals(NamedTuple):
@@ -158,7 +158,7 @@ def _step(
         after.store(boards.at(game * cells))
         masks = after.legal()
         store_flags(code, legal.at(game * 4), masks)
-        moved[game], over[game] = changed, ~either(masks) | after.holds(target)
+        moved[game], over[game] = changed, ~either(masks) | changed & makes(target, made, draw.four)
         words[capacity * MOVES + game] = moves + changed.to(32)
         words[capacity * FOURS + game] = fours + where(changed, draw.four, 0).to(32)
         gain = with_points(code, [made], lambda points: points.to(64))

@@ -18,6 +18,10 @@ def checked(cli, *arguments):
     return result.exit_code, json.loads(result.stdout)
 
 
+def printed(cli, *arguments):
+    return " ".join(cli("lab", "identity", *arguments).stdout.split())
+
+
 def saved(path, record):
     path.write_bytes(records.encode(record, "exact2048").data)
     return path
@@ -80,7 +84,7 @@ def test_the_table_of_snapshots_is_the_game_and_reads_back(cli, tmp_path):
 def test_rows_from_one_game_pass_but_verify_nothing(cli, tmp_path):
     status, found = checked(cli, table(tmp_path / "rows.csv", sampled(0, 10, 10, 11, 60)))
     assert (status, found["holds"], found["verified"], found["snapshots"], found["whole"]) == (0, True, False, 5, None)
-    assert "verify neither the identity nor that the game can be played" in found["caveat"]
+    assert "verify neither the identity nor that the game can be played" in printed(cli, tmp_path / "rows.csv")
 
 
 @pytest.mark.parametrize(
@@ -108,9 +112,10 @@ def test_each_step_changes_t_and_w_as_its_sentence_says(cli):
     steps = checked(cli, "--steps", 60, "--seed", 1, "--games", 1)[1]["steps"]
     assert [step["board"] for step in steps] == [str(played(moves=moves).board) for moves in range(61)]
     assert {4, 2} == {tile for step in steps for tile in step["spawned"]}
-    for before, step in pairwise(steps):
+    stories = printed(cli, "--steps", 60, "--seed", 1, "--games", 1).split("Move ")[1:]
+    for (before, step), story in zip(pairwise(steps), stories, strict=True):
         (tile,), points = step["spawned"], sum(step["made"])
         assert step["score"] - before["score"] == points and step["score"] == step["identity_score"]
         assert (step["total"] - before["total"], step["mass"] - before["mass"]) == (points + {2: 2, 4: 8}[tile], tile)
-        assert ("costs 4" if tile == 4 else "cancels") in step["sentence"]
-        assert (f"raises T by {points}." if points else "Nothing merges") in step["sentence"]
+        assert ("costs 4" if tile == 4 else "cancels") in story
+        assert (f"raises T by {points}." if points else "Nothing merges") in story

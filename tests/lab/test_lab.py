@@ -130,8 +130,8 @@ def test_the_identity_fails_when_a_spawn_is_not_counted(monkeypatch):
     [
         (["spawn", "--count", 1], "Share of 4s"),
         (["opening", "--count", 300], "Games that open with a 4"),
-        (["merge", "2,2,2,2"], "Full cascade: 16 points"),
-        (["identity", "--games", 3], "What 4s cost in 3 games"),
+        (["merge", "2,2,2,2"], "Full cascade: +16"),
+        (["identity", "--games", 3, "--steps", 1000], "What 4s cost in 3 games"),
     ],
 )
 def test_each_experiment_can_be_plotted_once(cli, tmp_path, arguments, title):
@@ -143,7 +143,7 @@ def test_each_experiment_can_be_plotted_once(cli, tmp_path, arguments, title):
     assert "--overwrite" in again.stderr
 
 
-@pytest.mark.parametrize(("count", "label"), [(30, "10"), (10**4, "10,000"), (10**7, "10⁷")])
+@pytest.mark.parametrize(("count", "label"), [(30, "10"), (10**4, "10,000"), (10**7, "10 million")])
 def test_the_counts_on_a_plot_are_plain_text(cli, tmp_path, count, label):
     cli("lab", "spawn", "--count", count, "--seed", 1, "--plot", plot := tmp_path / "plot.svg")
     assert f"<!-- {label} -->" in plot.read_text() and "mathdefault" not in plot.read_text()

@@ -1,5 +1,7 @@
 """Every view with its results showing: axe-core, the width of a phone, and the keyboard alone."""
 
+import re
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
@@ -37,9 +39,11 @@ def test_no_view_has_an_axe_finding_or_scrolls_sideways(visit, library, window):
     expect(page.locator("#banner")).to_be_visible()
     assert faults(page) == []
 
-    for view in ["Lab", "Score"]:
-        page.get_by_role("link", name=view, exact=True).click()
-        expect(page.locator(f"#view-{view.lower()} svg .band").first).to_be_attached()
+    for screen in ["exact2048", "Rules", "Score"]:
+        page.get_by_role("link", name=screen, exact=True).click()
+        expect(page).to_have_title(re.compile(f"^{screen}"))
+        page.evaluate("document.querySelectorAll('.view:not([hidden]) details').forEach((fold) => (fold.open = true))")
+        expect(page.locator(".experiment[open] .answer")).to_have_count(0 if screen == "exact2048" else 4)
         expect(page.locator("[aria-busy=true]")).to_have_count(0)
         assert faults(page) == []
 

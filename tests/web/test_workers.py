@@ -13,7 +13,7 @@ import anyio
 import pytest
 
 from exact2048.api import Request, limits
-from exact2048.api.table import Step
+from exact2048.api.table import RouteStep
 from exact2048.errors import InputError
 from exact2048.web.workers import Workers
 from tests.web.serving import Server
@@ -68,7 +68,7 @@ def run(monkeypatch):
 async def ask(workers, page, function):
     """What `function` returns in a worker, or the cause of the refusal."""
     try:
-        [result] = await workers.admit(page, lambda job: job.run(Step(function, False, False), Request(), ()))
+        [result] = await workers.admit(page, lambda job: job.run(RouteStep(function, False, False), Request(), ()))
     except InputError as refusal:
         return refusal.cause
     return result

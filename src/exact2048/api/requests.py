@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from exact2048.api import limits
 from exact2048.errors import InputError
 from exact2048.progress import Meter
+from exact2048.rules.notation import parse_number
 
 SEE_ROUTES = "docs/server.md lists the routes and what they take"
 MANY_FILES = "application/x-exact2048-files"
@@ -64,6 +65,12 @@ class Request:
         if len(self.files) != 1:
             raise InputError("request", f"it holds {len(self.files)} files, and this route takes one", SEE_ROUTES)
         return self.files[0]
+
+    @property
+    def seed(self) -> int | None:
+        """None, for a fresh seed, if the field is blank."""
+        text = self.text("seed", "")
+        return parse_number(text, "seed") if text.strip() else None
 
     def has(self, name: str) -> bool:
         return self.fields.get(name) is not None

@@ -21,7 +21,7 @@ UPLOADS = "files/"
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class RouteStep:
     function: Callable[..., Any]
     uses_library: bool
     is_last: bool
@@ -64,10 +64,10 @@ class Route:
         return re.sub(r"\{\w+\}", "([^/]+)", self.path)
 
     @property
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[RouteStep]:
         stages = [(self.library, True), (self.analysis, False), (self.store, True)]
         used = [(function, uses_library) for function, uses_library in stages if function]
-        return [Step(*stage, is_last=number == len(used)) for number, stage in enumerate(used, 1)]
+        return [RouteStep(*stage, is_last=number == len(used)) for number, stage in enumerate(used, 1)]
 
     def read(self, path: str, query: str, content_type: str, body: bytes) -> Request:
         fields: dict[str, Any] = dict(parse_qsl(query, keep_blank_values=True))

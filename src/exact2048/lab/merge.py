@@ -1,13 +1,13 @@
 """One line of tiles swiped with the merge guard, and in the two ways that programs without it merge."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from exact2048.display import Plotted
 from exact2048.errors import InputError
 from exact2048.rules import Board, Direction
 from exact2048.rules.board import slide_line
+from exact2048.show import Block, Columns, Heading, Note, Shown, Text, Tiles
 from exact2048.text import counted
 
 Line = tuple[int, ...]
@@ -19,16 +19,16 @@ class Swipe(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class MergeResult(Plotted):
+class MergeResult(Shown):
     """Lines are listed from left to right, or from top to bottom for a swipe up or down."""
 
     row: Line
     with_guard: Swipe
     without_guard: Swipe
     """A cascade: the swipe is repeated until nothing more merges."""
-    guard_deleted: Swipe | None = None
+    guard_deleted: Swipe
     """The original's code with only its guard deleted: each tile moves once, and may merge into any equal tile."""
-    direction: Direction = Direction.LEFT
+    direction: Direction
 
     def __repr__(self) -> str:
         return f"<MergeResult {self.row} {self.direction.word}: {self.with_guard.row}, +{self.with_guard.gain}>"
@@ -37,21 +37,35 @@ class MergeResult(Plotted):
     def is_column(self) -> bool:
         return self.direction in (Direction.UP, Direction.DOWN)
 
-    @property
-    def outcomes(self) -> dict[str, Swipe]:
-        """By their headings."""
-        deleted = {"Guard deleted": self.guard_deleted} if self.guard_deleted else {}
-        return {"With the guard": self.with_guard, **deleted, "Full cascade": self.without_guard}
+    def blocks(self) -> Iterator[Block]:
+        def tiles(line: Line, caption: str) -> Tiles:
+            return Tiles([[tile] for tile in line] if self.is_column else [line], caption)
 
-    @property
-    def conclusion(self) -> str:
+        before, after = (",".join(map(str, line)) for line in (self.row, self.with_guard.row))
+        yield Heading(
+            f"{before} swiped {self.direction.word} gives {after} and {counted(self.with_guard.gain, 'point')}"
+        )
+        yield Text(self._conclusion())
+        swipes = {
+            "With the guard": self.with_guard,
+            "Guard deleted": self.guard_deleted,
+            "Full cascade": self.without_guard,
+        }
+        outcomes = (tiles(swipe.row, f"{name}: +{swipe.gain:,}") for name, swipe in swipes.items())
+        yield Columns([tiles(self.row, "Before"), *outcomes])
+        yield Note(
+            "The guard keeps a tile that a merge has just made from merging again. “Guard deleted” is the original "
+            "without that one check. In a full cascade, merging goes on until no pair is left."
+        )
+
+    def _conclusion(self) -> str:
         line = "column" if self.is_column else "row"
         if self.with_guard.row == self.row:
             return f"Nothing moves in this {line}. If no other {line} moved either, no tile would spawn."
         cascade = self.without_guard.gain - self.with_guard.gain
         if not cascade:
             return "The guard makes no difference here: no tile made by this swipe meets its equal."
-        deleted = (self.guard_deleted or self.with_guard).gain - self.with_guard.gain
+        deleted = self.guard_deleted.gain - self.with_guard.gain
         effect = f"scores {counted(deleted, 'point')} too many"
         if not deleted:
             effect = "scores the same here, because a tile that has merged does not move on"
@@ -60,13 +74,10 @@ class MergeResult(Plotted):
             f"The original with only its guard deleted {effect}."
         )
 
-    def sentences(self) -> list[str]:
-        return [self.conclusion]
-
     def as_json(self) -> dict[str, Any]:
         swipes = {name: getattr(self, name) for name in ("with_guard", "without_guard", "guard_deleted")}
-        outcomes = {name: swipe and {"row": list(swipe.row), "gain": swipe.gain} for name, swipe in swipes.items()}
-        return {"row": list(self.row), "direction": self.direction.word, **outcomes, "conclusion": self.conclusion}
+        outcomes = {name: {"row": list(swipe.row), "gain": swipe.gain} for name, swipe in swipes.items()}
+        return {"row": list(self.row), "direction": self.direction.word, **outcomes}
 
 
 def merge_experiment(row: str | Sequence[int], direction: Direction | int | str = Direction.LEFT) -> MergeResult:
@@ -79,10 +90,7 @@ def merge_experiment(row: str | Sequence[int], direction: Direction | int | str 
     Swipe(row=(0, 0, 0, 16), gain=28)
     """
     direction = Direction(direction)  # type: ignore[arg-type]
-    board = Board.parse(row) if isinstance(row, str) else Board([row])
-    if min(board.size) > 1:
-        raise InputError("row", f"{len(board.rows)} rows were given", "Give one row or one column, as in 2,2,4,0")
-    line = tuple(tile for tiles in board.rows for tile in tiles)
+    line = _read_line(row)
     step = 1 if direction in (Direction.LEFT, Direction.UP) else -1
 
     def swiped(slide: Callable[[Line], Swipe]) -> Swipe:
@@ -90,6 +98,18 @@ def merge_experiment(row: str | Sequence[int], direction: Direction | int | str 
         return Swipe(tiles[::step], gain)
 
     return MergeResult(line, swiped(_guarded), swiped(_cascade), swiped(_guard_deleted), direction)
+
+
+def _read_line(row: str | Sequence[int]) -> Line:
+    remedy = "Give one row of 2 to 16 cells, with 0 for an empty cell, as in 2 2 4 0"
+    try:
+        board = Board.parse(row) if isinstance(row, str) else Board([row])
+    except InputError as error:  # whose advice is about whole boards
+        cell = error.place.partition(", ")[2]
+        raise InputError(f"row, {cell}" if cell else "row", error.cause, remedy) from None
+    if min(board.size) > 1:
+        raise InputError("row", f"{len(board.rows)} rows were given", remedy)
+    return tuple(tile for tiles in board.rows for tile in tiles)
 
 
 def _guarded(line: Line) -> Swipe:

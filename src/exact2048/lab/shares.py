@@ -5,7 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from exact2048.display import Plotted
+import numpy as np
+
+from exact2048.show import Axis, Badge, Block, Chart, Heading, Series, Shown, Table, Text
+from exact2048.show.numbers import about, percent
+from exact2048.text import counted
 
 CONFIDENCE = 0.999
 """Of the band at any one count. A whole path gets many chances to leave it, and now and then takes one."""
@@ -26,7 +30,7 @@ class Point(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Share(Plotted):
+class Share(Shown):
     seed: int
     expected: float
     hits: int
@@ -49,16 +53,30 @@ class Share(Plotted):
     def inside_band(self) -> bool:
         return self.path[-1].low <= self.share <= self.path[-1].high
 
-    @property
-    def decimals(self) -> int:
-        """Enough digits for a percentage to tell the share from the ends of its band."""
-        return max(2, len(str(self.count)) // 2)
-
-    def sentences(self) -> list[str]:
-        found = f"The share is {self.share:.{self.decimals}%}"
-        if self.inside_band:
-            return [f"{found}, inside the band that chance allows around {self.expected:.0%}."]
-        return [f"{found}, outside the band around {self.expected:.0%}, as in at most one fair run of 1,000."]
+    def _share_blocks(self, trial: str, finding: str, title: str) -> Iterator[Block]:
+        """`finding` goes on from "9.34% of 10,000 spawns"."""
+        decimals = max(2, len(str(self.count)) // 2)  # enough to tell the share from the ends of its band
+        rows = [
+            [f"{count:,}", f"{share:.{decimals}%}", f"{low:.{decimals}%} to {high:.{decimals}%}"]
+            for count, share, low, high in self.path
+            if count == self.count or str(count).rstrip("0") == "1"
+        ]
+        _, share, band = rows[-1]
+        badge = Badge("Within chance", "good") if self.inside_band else Badge("Outside the band", "doubt")
+        yield Heading(f"{share} of {counted(self.count, trial)} {finding}", badge)
+        yield Text(
+            f"The exact share is {self.expected:.0%}. Chance keeps {1000 * CONFIDENCE:.0f} of 1,000 runs of this "
+            f"length in the band from {band}."
+        )
+        band_name = f"{CONFIDENCE:.1%} band"
+        series = [
+            Series("band", [(point.count, point.low, point.high) for point in self.path], f"{band_name} at each count"),
+            Series("level", [[self.expected]], f"Exactly {self.expected:.0%}", "muted"),
+            Series("line" if len(self.path) > 1 else "dots", [point[:2] for point in self.path], "Measured", "accent"),
+        ]
+        trials = f"{trial.capitalize()}s"
+        yield Chart(title, Axis(f"{trials} so far", about, log=True), Axis(label=percent, finest=0), series)
+        yield Table([trials, "Share", band_name], rows, ">>>")
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -70,7 +88,6 @@ class Share(Plotted):
             "inside_band": self.inside_band,
             "seed": str(self.seed),
             "engine": self.engine,
-            "reasons": self.sentences(),
             "path": [point._asdict() for point in self.path],
         }
 
@@ -106,8 +123,6 @@ def binomial_band(trials: int, chance: float) -> tuple[int, int]:
     >>> binomial_band(1000, 0.1)
     (70, 132)
     """
-    import numpy as np
-
     reach = _DEVIATIONS * math.sqrt(trials * chance * (1 - chance)) + 20
     first, last = max(0, int(trials * chance - reach)), min(trials, int(trials * chance + reach))
     hits = np.arange(first, last, dtype=np.float64)

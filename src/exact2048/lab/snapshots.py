@@ -1,5 +1,6 @@
 """The score identity, checked on games that people bring: replays, or tables of boards and scores from one game."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
@@ -7,21 +8,21 @@ from typing import Any, BinaryIO, NamedTuple
 
 import numpy as np
 
-from exact2048.display import Plotted
 from exact2048.errors import InputError
-from exact2048.forensics.audits.results import FoursPoint
 from exact2048.forensics.scores.claims import judge_reading
+from exact2048.forensics.scores.fours_chart import fours_chart
 from exact2048.forensics.scores.judgement import Judgement
-from exact2048.forensics.scores.luck import fours_band
 from exact2048.forensics.verdict import Verdict
-from exact2048.lab.steps import MAX_STEPS, Step, first_steps
-from exact2048.records import Claim, CsvWriter, Document, Record, Table
+from exact2048.lab.steps import MAX_STEPS, IdentityCheck, WorkedMove, first_steps
+from exact2048.progress import Progress, begin, quiet
+from exact2048.records import Claim, CsvWriter, Document, Record, Table, read_all
 from exact2048.records.claims import read_row
 from exact2048.records.playback import Bytes, Integers, play_with_frames, terms_of
 from exact2048.records.refusals import within
 from exact2048.rules.identity import FOUR_COST, Terms
 from exact2048.rules.limits import MAX_EXPONENT, whole_number
 from exact2048.rules.spawn import FOUR_CHANCE, OPENING_TILES
+from exact2048.show import Badge, Block, Caveat, Heading, Points
 from exact2048.text import counted
 from exact2048.thinning import chart_rows
 
@@ -32,6 +33,7 @@ TABLE_CAVEAT = (
 )
 _COLUMNS = ("game", "board", "score", "moves", "T", "W", "implied_fours", "counted_fours")
 _MOST_PROBLEMS = 10
+_MOST_CHARTED = 100
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
@@ -59,11 +61,11 @@ class Snapshots:
     def spawns(self) -> Integers:
         return self.masses // 2 - self.lost_points // FOUR_COST
 
-    def fours_series(self) -> list[FoursPoint]:
-        """The implied 4s beside the band of fair games, for a chart."""
+    def fours_path(self) -> list[list[int]]:
+        """The move, the spawns and the implied 4s at enough snapshots for a chart."""
         fours, spawns = self.lost_points // FOUR_COST, self.spawns
-        points = np.array([spawns, fours]).T[chart_rows(fours - FOUR_CHANCE * spawns)].tolist()
-        return [FoursPoint(count - self.opening, found, *fours_band(count)) for count, found in points]
+        path = np.array([spawns - self.opening, spawns, fours]).T
+        return list(path[chart_rows(fours - FOUR_CHANCE * spawns)].tolist())
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -84,11 +86,9 @@ class _Findings(NamedTuple):
     equal_to_count: bool
 
 
-@dataclass(frozen=True, slots=True, repr=False)
-class SnapshotsResult(Plotted):
+@dataclass(frozen=True, repr=False)
+class SnapshotsResult(IdentityCheck):
     games: tuple[Snapshots, ...]
-    steps: tuple[Step, ...] = ()
-    """The first moves of the first replay, if they were asked for."""
 
     def __repr__(self) -> str:
         return f"<SnapshotsResult {counted(self.snapshots, 'snapshot')}, holds={self.holds}>"
@@ -107,24 +107,40 @@ class SnapshotsResult(Plotted):
         return [game for game in self.games if game.counted_fours is not None]
 
     @property
-    def caveat(self) -> str:
-        caveats = (TABLE_CAVEAT if game.counted_fours is None else REPLAY_CAVEAT for game in self.games)
-        return " ".join(dict.fromkeys(caveats))
+    def verified(self) -> bool:
+        return self.holds and len(self.replays) == len(self.games)
 
-    def sentences(self) -> list[str]:
+    def blocks(self) -> Iterator[Block]:
+        snapshots = counted(self.snapshots, "snapshot")
+        if self.verified:
+            yield Heading(f"The identity holds at all {snapshots}", Badge("Verified", "good"))
+        elif self.holds:
+            yield Heading(f"Nothing rules out the {snapshots}", Badge("Not verified", "doubt"))
+        else:
+            failed = sum(bool(game.problems) for game in self.games)
+            yield Heading(
+                f"The check fails in {failed:,} of {counted(len(self.games), 'game')}", Badge("Failed", "bad")
+            )
+        yield Points(self._reasons())
+        yield from self._steps_blocks()
+        if charted := [(game.name, game.fours_path()) for game in self.games if len(game)][:_MOST_CHARTED]:
+            yield fours_chart(charted)
+        caveats = (TABLE_CAVEAT if game.counted_fours is None else REPLAY_CAVEAT for game in self.games)
+        yield Caveat(" ".join(dict.fromkeys(caveats)))
+
+    def _reasons(self) -> list[str]:
         found = [f"{game.name}: {text}" for game in self.games for text in (*game.problems, *game.remarks)]
         checked = sum(map(len, self.replays))
         if self.replays and all(self._findings()):
             found.append(
-                f"The identity holds at all {counted(checked, 'snapshot')} checked, from the first board on, with the "
-                "score added up from the merges. The number of 4s that it implies was always whole, never negative, "
-                "and equal to the count of 4s that had spawned."
+                f"At all {counted(checked, 'snapshot')} of the replays, the board and the sum of the merges gave "
+                "exactly the number of 4s that had spawned."
             )
         tables = [game for game in self.games if game.counted_fours is None]
         if tables and not any(game.problems for game in tables):
             found.append(
-                f"Nothing rules out the {counted(self.snapshots - checked, 'row')} or their order: from row to row W "
-                "rises, and b rises by between 0 and a quarter as much."
+                f"Each of the {counted(self.snapshots - checked, 'row')} is possible, and so is their order: from row "
+                "to row W rises, and b rises by between 0 and a quarter as much."
             )
         return found
 
@@ -134,12 +150,11 @@ class SnapshotsResult(Plotted):
             "holds": self.holds,
             "snapshots": self.snapshots,
             "games": len(self.games),
-            "verified": self.holds and len(self.replays) == len(self.games),
+            "verified": self.verified,
             **findings,
             "files": [game.as_json() for game in self.games],
-            **({"steps": [step.as_json() for step in self.steps]} if self.steps else {}),
-            "reasons": self.sentences(),
-            "caveat": self.caveat,
+            **self._steps_json(),
+            "reasons": self._reasons(),
         }
 
     def write_csv(self, stream: BinaryIO) -> None:
@@ -159,16 +174,19 @@ class SnapshotsResult(Plotted):
         )
 
 
+def verify_identity(*paths: str | os.PathLike[str], steps: int | None = None) -> SnapshotsResult:
+    """Check the identity at every snapshot of some replays, or check tables of boards and scores from one game each."""
+    return verify_documents(((os.fspath(path), read_all(path)) for path in paths), steps=steps)
+
+
 def verify_documents(
-    files: Iterable[tuple[str, list[Document]]],
-    *,
-    steps: int | None = None,
-    progress: Callable[[int], None] = lambda snapshots: None,
+    files: Iterable[tuple[str, list[Document]]], *, steps: int | None = None, progress: Progress = quiet
 ) -> SnapshotsResult:
     """As `lab.verify_identity`, for files that have been read, each with its name."""
     wanted = None if steps is None else whole_number(steps, "steps", 0, MAX_STEPS)
     games: list[Snapshots] = []
-    walk: tuple[Step, ...] = ()
+    walk: tuple[WorkedMove, ...] = ()
+    begin(progress, "Snapshots")
     for file, documents in files:
         for number, document in enumerate(documents, 1):
             name, content = file if len(documents) == 1 else f"{file}, game {number}", document.content
@@ -179,7 +197,9 @@ def verify_documents(
                     games += _of_table(name, content, progress)
                     continue
                 if not isinstance(content, Record):
-                    raise InputError("", "it holds one position, without moves", "Judge it with `exact2048 score`")
+                    raise InputError(
+                        "", "it holds one position, without moves", "Give a replay, or judge its score instead"
+                    )
                 game = _of_replay(name, content)
             games.append(replace(game, remarks=(*game.remarks, *document.remarks)))
             progress(len(game))
@@ -189,7 +209,7 @@ def verify_documents(
         raise InputError("files", "they hold no snapshots", "Give a replay, or a table of boards and scores")
     if wanted is not None and not any(game.counted_fours is not None for game in games):
         raise InputError("steps", "a table has no moves to walk through", "Give a replay, or leave out the steps")
-    return SnapshotsResult(tuple(games), walk)
+    return SnapshotsResult(tuple(games), steps=walk)
 
 
 def _of_replay(name: str, record: Record) -> Snapshots:
@@ -235,7 +255,7 @@ class _Row(NamedTuple):
         return int(self.terms.fours(self.score))
 
 
-def _of_table(name: str, table: Table, progress: Callable[[int], None]) -> Iterator[Snapshots]:
+def _of_table(name: str, table: Table, progress: Progress) -> Iterator[Snapshots]:
     """A table is one game, unless its sheets or a column headed `game` part it into several."""
     for label, claims in groupby(table, lambda claim: (claim.sheet, claim.others.get("game", ""))):
         rows, problems, sizes = [], [], set()
@@ -259,7 +279,7 @@ def _judged(claim: Claim) -> Judgement:
     with within(f"row {claim.row:,}"):
         judged = judge_reading(read_row(claim), start=claim.start)
         if not judged.tiles or judged.score is None:
-            raise InputError("", "a snapshot needs both a board and a score", "Give both, or use `exact2048 audit`")
+            raise InputError("", "a snapshot needs both a board and a score", "Give both, or audit the table instead")
     return judged
 
 

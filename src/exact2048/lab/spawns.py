@@ -6,17 +6,22 @@ same counts on each.
 
 import math
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
+
 from exact2048.kernels.choice import can_compile
 from exact2048.lab.shares import Share, banded, stretches
+from exact2048.progress import Progress, begin, quiet
 from exact2048.rules import Board, Game
 from exact2048.rules.board import Cell
 from exact2048.rules.limits import MAX_INDEX, whole_number
 from exact2048.rules.seeds import WORD, chosen_seed, spawn_draws
 from exact2048.rules.spawn import FOUR_CHANCE, OPENING_TILES, TWO_BELOW, choose_spawn
+from exact2048.show import Block, Caveat, Columns, Note, Text, Tiles
+from exact2048.show.numbers import chance
 
 DEFAULT_COUNT = 10_000
 MAX_SPAWNS = 10**12
@@ -40,18 +45,22 @@ class SpawnResult(Share):
     uniform_p_value: float | None
     """The chance of counts at least this uneven (chi-square); None with too few spawns."""
 
-    caveat = "This bounds a bias in our spawn code. It proves nothing about a browser's generator or a clone."
-
-    @property
-    def cells_sentence(self) -> str:
-        if self.uniform_p_value is None:
-            return "These are too few spawns to test whether the cells are equally likely."
-        return f"Equal chances for the cells give counts at least this uneven in {self.uniform_p_value:.1%} of runs."
+    def blocks(self) -> Iterator[Block]:
+        yield from self._share_blocks("spawn", "made a 4", "Share of 4s")
+        labels = {cell: f"{count / self.count:.2%}" for cell, count in self.landed.items()}
+        rows = [[labels.get((r, c), tile) for c, tile in enumerate(row)] for r, row in enumerate(self.board.rows)]
+        evenness = "These are too few spawns to test that."
+        if self.uniform_p_value is not None:
+            evenness = f"Chance gives counts at least this uneven in {chance(self.uniform_p_value)} of runs."
+        equal = f"Each of the {len(labels)} empty cells should get {1 / len(labels):.2%}. {evenness}"
+        yield Columns([Tiles(rows, "Where they landed"), Text(equal)])
+        yield Caveat("This bounds a bias in our spawn code. It proves nothing about a browser's generator or a clone.")
+        yield Note(f"Seed {self.seed}")
 
     def as_json(self) -> dict[str, Any]:
         cells = [{"row": row, "column": column, "count": count} for (row, column), count in self.landed.items()]
         extra = {"fours": self.hits, "board": str(self.board), "cells": cells, "uniform_p_value": self.uniform_p_value}
-        return super().as_json() | extra | {"cells_sentence": self.cells_sentence, "caveat": self.caveat}
+        return super().as_json() | extra
 
 
 @dataclass(frozen=True, repr=False)
@@ -60,27 +69,26 @@ class OpeningResult(Share):
 
     two_fours: int
 
-    caveat = "This bounds a bias in our openings. It proves nothing about a clone's."
-
-    def sentences(self) -> list[str]:
-        why = (
-            f"The exact share is 1 - 0.9 x 0.9 = {self.expected:.0%}, not 20%: adding 10% twice counts the games "
-            f"with two 4s twice. Those are exactly {TWO_FOURS_CHANCE:.0%}, and here {self.two_fours / self.count:.2%}."
+    def blocks(self) -> Iterator[Block]:
+        yield from self._share_blocks("game", "opened with a 4", "Games that open with a 4")
+        yield Text(
+            "The chance is 1 - 0.9 x 0.9, and not 20%: adding 10% twice counts the games with two 4s twice. "
+            f"Those are exactly {TWO_FOURS_CHANCE:.0%}, and here {self.two_fours / self.count:.2%}."
         )
-        return [*super().sentences(), why]
+        yield Caveat("This bounds a bias in our openings. It proves nothing about a clone's.")
+        yield Note(f"Seed {self.seed}")
 
     def as_json(self) -> dict[str, Any]:
-        return super().as_json() | {"with_a_four": self.hits, "two_fours": self.two_fours, "caveat": self.caveat}
+        return super().as_json() | {"with_a_four": self.hits, "two_fours": self.two_fours}
 
 
-def spawn_experiment(
-    count: int = DEFAULT_COUNT, seed: int | None = None, progress: Callable[[int], None] = lambda spawns: None
-) -> SpawnResult:
+def spawn_experiment(count: int = DEFAULT_COUNT, seed: int | None = None, progress: Progress = quiet) -> SpawnResult:
     """Spawn on the same board `count` times."""
     count, seed = whole_number(count, "count", 1, MAX_SPAWNS), chosen_seed(seed)
     engine = _engine(count)
     count_spawns = {"rules": _spawns_by_rules, "arrays": _spawns_by_arrays, "kernels": _spawns_by_kernels}[engine]
     fours, fours_by_count, landed = 0, {}, dict.fromkeys(BOARD.empty_cells(), 0)
+    begin(progress, "Spawns", count)
     for first, stop in stretches(count, _SPAWNS_A_CALL[engine]):
         new_fours, new_landed = count_spawns(seed, first, stop)
         fours_by_count[stop] = fours = fours + new_fours
@@ -91,18 +99,17 @@ def spawn_experiment(
 
 
 def opening_experiment(
-    count: int = DEFAULT_COUNT, seed: int | None = None, progress: Callable[[int], None] = lambda games: None
+    count: int = DEFAULT_COUNT, seed: int | None = None, progress: Progress = quiet
 ) -> OpeningResult:
     """Open games 0 to `count - 1` of a seed."""
     count, seed = whole_number(count, "count", 1, MAX_INDEX + 1), chosen_seed(seed)
     engine = _engine(count)
-    count_openings = {"rules": _openings_by_rules, "arrays": _openings_by_arrays, "kernels": _openings_by_kernels}[
-        engine
-    ]
+    counters = {"rules": _openings_by_rules, "arrays": _openings_by_arrays, "kernels": _openings_by_kernels}
     by_fours: Counter[int] = Counter()
     hits_by_count = {}
+    begin(progress, "Openings", count)
     for first, stop in stretches(count, _OPENINGS_A_CALL[engine]):
-        by_fours += count_openings(seed, first, stop)
+        by_fours += counters[engine](seed, first, stop)
         hits_by_count[stop] = stop - by_fours[0]
         progress(stop - first)
     path = banded(hits_by_count, OPENING_CHANCE)
@@ -120,8 +127,6 @@ def _spawns_by_rules(seed: int, first: int, stop: int) -> tuple[int, list[int]]:
 
 
 def _spawns_by_arrays(seed: int, first: int, stop: int) -> tuple[int, list[int]]:
-    import numpy as np
-
     numbers: Any = np.arange(first, stop, dtype=np.uint64)
     draws: Any = spawn_draws(seed, numbers // WORD, numbers % WORD)  # its arithmetic suits arrays as it stands
     empty = len(BOARD.empty_cells())
@@ -139,8 +144,6 @@ def _openings_by_rules(seed: int, first: int, stop: int) -> Counter[int]:
 
 
 def _openings_by_arrays(seed: int, first: int, stop: int) -> Counter[int]:
-    import numpy as np
-
     indexes: Any = np.arange(first, stop, dtype=np.uint64)
     fours = np.sum([spawn_draws(seed, indexes, number)[0] >= TWO_BELOW for number in range(OPENING_TILES)], axis=0)
     return Counter(fours.tolist())

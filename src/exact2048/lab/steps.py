@@ -1,24 +1,29 @@
 """The score identity, followed through the first moves of one game."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exact2048.records import Record
 from exact2048.rules import Board, Direction, Spawn
 from exact2048.rules.identity import FOUR_COST, Terms
+from exact2048.show import Block, Note, Section, Shown, Text, Tiles
 from exact2048.text import counted
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 MAX_STEPS = 1000
-TERMS_DEFINED = (
+_TERMS_DEFINED = (
+    "The identity says that score = T - W - 4b. "
     "W is the sum of the tiles. T is the sum of each tile times its log2: a 2 counts 2, a 4 counts 8, an 8 counts 24. "
     "b is the number of 4s that have spawned."
 )
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class WorkedMove:
     """A game after one move, or for move 0 at its start. `terms` and `score` count from a custom start."""
 
     move: int
@@ -32,11 +37,13 @@ class Step:
     score: int
     """Added up from the merges."""
 
-    @property
-    def sentence(self) -> str:
-        if self.direction is None and not self.spawned:
-            return "The game has a custom start, so T, W and the score are counted from this board."
-        return " ".join([self._before_spawn(), *map(_spawn_sentence, sorted(set(self.spawned)))])
+    def section(self) -> Section:
+        title = "Start" if self.direction is None else f"Move {self.move:,}, {self.direction.word}"
+        story = " ".join([self._before_spawn(), *map(_spawn_sentence, sorted(set(self.spawned)))])
+        total, mass = self.terms
+        worked = f"{total:,} - {mass:,} - {FOUR_COST} x {self.fours:,} = {self.terms.score(self.fours):,}"
+        check = f"T - W - 4b = {worked}, and the merges add up to {self.score:,}."
+        return Section(title, [Tiles(self.board.rows), Text(story), Note(check)])
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -49,10 +56,11 @@ class Step:
             "fours": self.fours,
             "identity_score": self.terms.score(self.fours),
             "score": self.score,
-            "sentence": self.sentence,
         }
 
     def _before_spawn(self) -> str:
+        if self.direction is None and not self.spawned:
+            return "The game has a custom start, so T, W and the score are counted from this board."
         if self.direction is None:
             return f"The game opens with {' and '.join(f'a {tile}' for tile in self.spawned)}."
         if not self.made:
@@ -61,23 +69,40 @@ class Step:
         return f"Merging {merges} scores {counted(sum(self.made), 'point')} and raises T by {sum(self.made):,}."
 
 
-def first_steps(record: Record, moves: int) -> tuple[Step, ...]:
+@dataclass(frozen=True, repr=False, kw_only=True)
+class IdentityCheck(Shown):
+    """What the checks of the identity share, on games that are played now and on files."""
+
+    steps: tuple[WorkedMove, ...]
+    """The first moves of the first game, if they were asked for."""
+
+    def plot(self) -> "Figure":
+        return Shown.plot(replace(self, steps=()))  # there may be a thousand boards
+
+    def _steps_blocks(self) -> list[Block]:
+        return [Note(_TERMS_DEFINED), *(step.section() for step in self.steps)]
+
+    def _steps_json(self) -> dict[str, Any]:
+        return {"steps": [step.as_json() for step in self.steps]} if self.steps else {}
+
+
+def first_steps(record: Record, moves: int) -> tuple[WorkedMove, ...]:
     """The start of a game and so many of the moves that stand, which must be legal."""
     return tuple(islice(_steps(record.standing()), moves + 1))
 
 
-def _steps(record: Record) -> Iterator[Step]:
+def _steps(record: Record) -> Iterator[WorkedMove]:
     board = _with_spawns(record.start or Board.empty(record.size), record.opening)
     start = Terms.of(record.start.tiles if record.start else ())
     spawned = tuple(spawn.tile for spawn in record.opening)
-    step = Step(0, None, (), spawned, board, Terms.of(board.tiles).since(start), spawned.count(4), 0)
+    step = WorkedMove(0, None, (), spawned, board, Terms.of(board.tiles).since(start), spawned.count(4), 0)
     yield step
     for position, direction in enumerate(record.directions):
         slide, spawn = step.board.slide(direction), record.spawn(position)
         made = {travel.target: 2 * travel.tile for travel in slide.travels if travel.merged}
         board = _with_spawns(slide.board, [spawn])
         counts = Terms.of(board.tiles).since(start), step.fours + (spawn.tile == 4), step.score + slide.gain
-        step = Step(position + 1, slide.direction, tuple(made.values()), (spawn.tile,), board, *counts)
+        step = WorkedMove(position + 1, slide.direction, tuple(made.values()), (spawn.tile,), board, *counts)
         yield step
 
 

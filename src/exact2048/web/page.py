@@ -7,6 +7,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from exact2048.api import Json, limits, table
+from exact2048.show import html
+from exact2048.show.elements import markup
 from exact2048.version import __version__
 
 STATIC = Path(__file__).with_name("static")
@@ -23,7 +25,7 @@ SCREENS = {
     "score": "score.js",
     "audit": "audit/view.js",
     "review": "review/view.js",
-    "lab": "lab.js",
+    "rules": "rules.js",
 }
 """A screen has the address `#name` and the markup `templates/name.html`. Its script, under `static/js`, exports
 `enter(parameters)`, and perhaps `leave()`."""
@@ -32,7 +34,8 @@ SCREENS = {
 def render(static: str = "static", site: Json | None = None) -> str:
     """`static` is the address of the folder of scripts and styles. Only the static site has `site`: its settings."""
     templates = Environment(loader=PackageLoader("exact2048.web"), autoescape=True, undefined=StrictUndefined)
-    templates.filters["code_spans"] = code_spans
+    # Not for boards and charts, whose style attributes the policy forbids. A script must draw those.
+    templates.filters["shown"] = lambda blocks: Markup(markup(html.tree(blocks)))
     for topic in table.topics():
         templates.globals.update(getattr(topic, "PAGE", {}))
     return templates.get_template("page.html").render(
@@ -51,15 +54,6 @@ def correct_media_types() -> None:
     """Python takes these from Windows' registry, where another program may have set a type that browsers refuse."""
     for suffix, media_type in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
         mimetypes.add_type(media_type, suffix)
-
-
-def code_spans(text: str) -> Markup:
-    """
-    >>> print(code_spans("Run `a < b`."))
-    Run <code>a &lt; b</code>.
-    """
-    parts = enumerate(text.split("`"))
-    return Markup().join(Markup("<code>{}</code>").format(part) if number % 2 else part for number, part in parts)
 
 
 def _for_scripts(route: table.Route) -> Json:

@@ -14,7 +14,7 @@ from starlette.requests import Request
 
 from exact2048 import api
 from exact2048.api import limits
-from exact2048.api.table import Step
+from exact2048.api.table import RouteStep
 
 JOB_HEADER = "Exact2048-Job"
 """A name that the page gives to a request, to ask for its progress by."""
@@ -66,7 +66,7 @@ class Job:
         self.progress: tuple[int, int] | None = None
         self.scope = anyio.move_on_after(limits.JOB_SECONDS)
 
-    async def run(self, step: Step, request: api.Request, found: tuple[Any, ...]) -> Any:
+    async def run(self, step: RouteStep, request: api.Request, found: tuple[Any, ...]) -> Any:
         """Run a step in a worker. If this is cancelled, the worker is ended."""
         while self._idle and not self._idle[-1].is_running:
             self._idle.pop().end()

@@ -1,83 +1,77 @@
-"""The experiments."""
+"""The rules, and the experiments that show them."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
+from typing import Any
 
-from exact2048 import records
+from exact2048 import lab, records
 from exact2048.api import Json, Request, Route
-from exact2048.lab.spawns import DEFAULT_COUNT
-from exact2048.lab.steps import TERMS_DEFINED
 from exact2048.rules import behaviours
-from exact2048.service import lab
+from exact2048.rules.limits import whole_number
+from exact2048.rules.notation import parse_count
+from exact2048.show import Block, Heading, Section, Text, html
 
 MAX_COUNT = 10_000_000
-"""The largest N of an experiment on the page."""
+"""The most trials of an experiment on the page."""
 MOST_STEPS = 200
-DEFAULT_STEPS = 5
-MOST_CHARTED = 4
-"""The games of an upload whose 4s the page draws. All are checked."""
+
+EXAMPLES = {
+    "spawn": {"count": "10,000", "seed": "2048"},
+    "opening": {"count": "10,000", "seed": "2048"},
+    "merge": {"row": "2 2 4 8", "direction": "left"},
+    "identity": {"steps": "3", "seed": "2048"},
+}
+"""What each experiment shows before its form is used."""
 
 
 def spawn(request: Request) -> Json:
     """Takes `count` and `seed`; gives the share of 4s as it settles, and where the tiles landed."""
-    return lab.measure_spawns(_count(request), _seed(request), partial(_progress, request)).as_json()
+    return _answer(lab.spawn_experiment(_count(request), request.seed, request.progress))
 
 
 def opening(request: Request) -> Json:
     """Takes `count` and `seed`; gives the share of games that open with a 4."""
-    return lab.measure_openings(_count(request), _seed(request), partial(_progress, request)).as_json()
+    return _answer(lab.opening_experiment(_count(request), request.seed, request.progress))
 
 
 def merge(request: Request) -> Json:
     """Takes `row` and `direction`; gives the swipe with the merge guard and without it."""
-    return lab.swipe_line(request.text("row"), request.text("direction", "left")).as_json()
+    return _answer(lab.merge_experiment(request.text("row"), request.text("direction", "left")))
 
 
 def identity(request: Request) -> Json:
     """Takes `steps` and `seed`; plays one game, checks the score identity throughout, and gives its first steps."""
-    steps = lab.read_count(request.text("steps", str(DEFAULT_STEPS)), "moves to show", 0, MOST_STEPS)
-    return lab.check_played_games(1, _seed(request), steps=steps).as_json()
+    steps = whole_number(parse_count(request.text("steps", "5"), "moves to show"), "moves to show", 0, MOST_STEPS)
+    return _answer(lab.identity_experiment(1, request.seed, steps=steps))
 
 
 def identity_of_files(request: Request) -> Json:
     """Takes replays, or tables of one game's boards and scores; checks the score identity at every snapshot."""
-    result = lab.check_files((name, records.parse_all(data, name)) for data, name in request.files)
-    charted = [{"name": game.name, "points": game.fours_series()} for game in result.games[:MOST_CHARTED] if len(game)]
-    return result.as_json() | {"charts": charted}
+    documents = ((name, records.parse_all(data, name)) for data, name in request.files)
+    return _answer(lab.verify_documents(documents, progress=request.progress))
+
+
+def _answer(result: Any) -> Json:
+    return {**result.as_json(), "page": html.tree(result.blocks(), level=3)}
 
 
 def _count(request: Request) -> int:
-    return lab.read_count(request.text("count", str(DEFAULT_COUNT)), "N", 1, MAX_COUNT)
+    return whole_number(parse_count(request.text("count", "10,000"), "N"), "N", 1, MAX_COUNT)
 
 
-def _seed(request: Request) -> int | None:
-    return lab.read_seed(request.text("seed", ""))
-
-
-@contextmanager
-def _progress(request: Request, label: str, total: int | None) -> Iterator[Callable[[int], None]]:
-    done = 0
-
-    def advance(amount: int) -> None:
-        nonlocal done
-        done += amount
-        request.progress(done, total or done)
-
-    yield advance
+def _rule(behaviour: behaviours.Behaviour) -> list[Block]:
+    evidence = Section("Source and limits", [behaviour.evidence()], folded=True)
+    return [Heading(behaviour.name), Text(behaviour.rule), evidence]
 
 
 ROUTES = [
-    Route("POST", "lab/spawn", analysis=spawn, long=True),
-    Route("POST", "lab/opening", analysis=opening, long=True),
-    Route("POST", "lab/merge", analysis=merge),
-    Route("POST", "lab/identity", analysis=identity),
+    Route("POST", "lab/spawn", analysis=spawn, long=True, examples=[EXAMPLES["spawn"]]),
+    Route("POST", "lab/opening", analysis=opening, long=True, examples=[EXAMPLES["opening"]]),
+    Route("POST", "lab/merge", analysis=merge, examples=[EXAMPLES["merge"]]),
+    Route("POST", "lab/identity", analysis=identity, examples=[EXAMPLES["identity"]]),
     Route("POST", "files/identity", analysis=identity_of_files, long=True),
 ]
 PAGE = {
-    "behaviours": behaviours,
-    "default_count": DEFAULT_COUNT,
-    "max_count": MAX_COUNT,
-    "default_steps": DEFAULT_STEPS,
-    "terms_defined": TERMS_DEFINED,
+    "original": behaviours,
+    "rules": {behaviour.name: _rule(behaviour) for behaviour in behaviours.BEHAVIOURS},
+    "myths": [Heading("Often said, and wrong"), *behaviours.OriginalRules().myths().blocks],
+    "experiments": EXAMPLES,
 }

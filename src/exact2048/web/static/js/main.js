@@ -13,7 +13,7 @@ let current = null;
 /** An address that names no screen opens the start page on a first visit, and afterwards the screen that was used last. */
 function route() {
   const [wanted, query] = location.hash.slice(1).split("?");
-  const name = [wanted || remembered("screen"), "start"].find((choice) => screens.has(choice));
+  const name = [wanted === "lab" ? "rules" : wanted || remembered("screen"), "start"].find((choice) => screens.has(choice));
   history.replaceState(null, "", `#${name}`); // parameters act once, not at every reload
   if (name !== current) show(name);
   screens.get(name).enter?.(new URLSearchParams(query));

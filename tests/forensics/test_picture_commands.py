@@ -36,7 +36,7 @@ def test_score_shows_what_it_read_and_what_a_picture_does_not_prove(cli, shot):
     status, found = answer(cli, "score", path := shot("a.png", B1320, 1320))
     assert (status, found["format"], found["board"], found["fours"]) == (0, "picture", B1320, 11)
     text = cli("score", path, "1,322").stdout
-    assert "Score, as typed: 1,322" in text and "impossible" in text and "A picture proves nothing" in text
+    assert "as typed: 1,322" in text and "impossible" in text and "A picture proves nothing" in text
 
 
 def test_a_doubtful_score_gets_no_verdict_until_it_is_typed(cli, shot):

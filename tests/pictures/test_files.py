@@ -1,3 +1,4 @@
+import io
 import pickle
 import struct
 import zlib
@@ -5,7 +6,7 @@ from importlib.resources import files
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageOps
 
 from exact2048 import records
 from exact2048.errors import InputError
@@ -25,6 +26,22 @@ def test_a_picture_that_a_phone_stored_sideways_is_turned_upright():
     tags = Image.Exif()
     tags[0x0112] = 6
     data = encoded(screenshot().rotate(90, expand=True), "JPEG", exif=tags)
+    assert str(records.parse(data).content.board) == BOARD
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_every_orientation_is_undone_as_pillow_undoes_it(orientation):
+    tags = Image.Exif()
+    tags[0x0112] = orientation
+    data = encoded(Image.fromarray(np.arange(18, dtype=np.uint8).reshape(2, 3, 3)), exif=tags)
+    assert decode(data).tolist() == np.asarray(ImageOps.exif_transpose(Image.open(io.BytesIO(data)))).tolist()
+
+
+@pytest.mark.parametrize("tag, kind", [(0x011A, 2), (0x0128, 2), (0x8769, 2), (0x0115, 11)])
+def test_an_odd_tag_beside_the_orientation_does_no_harm(tag, kind):
+    entries = struct.pack("<HHIHH", 0x0112, 3, 1, 6, 0) + struct.pack("<HHI4s", tag, kind, 1 if kind > 2 else 4, b"abc")
+    exif = b"Exif\0\0II*\0" + struct.pack("<IH", 8, 2) + entries + bytes(4)
+    data = encoded(screenshot().rotate(90, expand=True), "JPEG", exif=exif)
     assert str(records.parse(data).content.board) == BOARD
 
 

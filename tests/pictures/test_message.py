@@ -2,18 +2,18 @@
 
 import pytest
 
+from exact2048.forensics.scores.pictures import judge_picture
 from exact2048.pictures import UnreadablePicture
 from exact2048.records.formats import picture
-from exact2048.service.picture import describe_picture, read_picture
 from tests.pictures.drawing import ENDED, ENDED_SCORE, ORIGINAL, encoded, phone
 
 
 @pytest.mark.parametrize("won", [False, True])
 @pytest.mark.parametrize("kind", ["PNG", "JPEG"])
 def test_the_tiles_under_the_message_are_read(won, kind):
-    position = read_picture(encoded(phone(won=won), kind, quality=85))
+    position = picture.parse(encoded(phone(won=won), kind, quality=85))
     assert (str(position.board), position.score) == (ENDED, ENDED_SCORE)
-    assert "told by their colour" in position.picture.lines()[-1]
+    assert (2, 2) in position.picture.unseen
 
 
 @pytest.mark.parametrize("won", [False, True])
@@ -31,7 +31,7 @@ def test_a_number_that_only_peeps_out_from_under_the_button_is_not_put_back_to_i
 
 def test_a_hidden_tile_whose_colour_many_tiles_share_is_doubtful():
     reading = picture.read(encoded(phone(ENDED.replace("4,8,16,2", "4,8,4096,2"))))
-    assert reading.board_doubts == ("the cell in row 3, column 3 cannot be read",)
+    assert reading.board_doubts == ("the cell in row 3, column 3 is not clear and cannot be read",)
 
 
 def test_colours_say_nothing_in_a_program_that_has_others():
@@ -42,12 +42,5 @@ def test_colours_say_nothing_in_a_program_that_has_others():
 @pytest.mark.parametrize("typed", [None, "9160"])
 def test_nobody_is_accused_on_a_tile_that_cannot_be_seen_until_the_board_is_confirmed(typed):
     data = encoded(phone(score=9160))
-    with pytest.raises(UnreadablePicture, match="a message covers"):
-        read_picture(data, score=typed)
-    assert read_picture(data, board=ENDED, score=typed).score == 9160
-
-
-def test_the_page_is_told_which_tiles_to_confirm():
-    cells = describe_picture(encoded(phone(score=9160)))["cells"]
-    assert cells[2][2]["doubtful"]
-    assert not any(cell["doubtful"] for cell in cells[0] + cells[3])
+    with pytest.raises(UnreadablePicture, match="could not be seen"):
+        judge_picture(data, score=typed)

@@ -34,7 +34,7 @@ def test_real_screenshots_are_read_exactly_or_refused_where_they_hold_no_whole_b
             assert sure(reading) == (expected["board"], expected["score"]), name
 
 
-@pytest.mark.parametrize("rows, columns", [(3, 3), (3, 4), (5, 5), (6, 6), (8, 8)])
+@pytest.mark.parametrize("rows, columns", [(3, 3), (4, 4), (5, 5), (6, 6), (8, 8)])
 def test_every_tile_is_read_on_every_size(rows, columns):
     tiles = [0 if n % 5 == 4 else 2 ** (17 - n % 17) for n in range(rows * columns)]
     board = "/".join(",".join(map(str, tiles[n : n + columns])) for n in range(0, len(tiles), columns))
@@ -104,6 +104,17 @@ def test_a_board_is_read_under_a_veil_with_a_message_between_its_rows():
 @pytest.mark.parametrize("box", [(0, 0, 560, 560), (0, 0, 560, 520), (0, 0, 440, 560), (130, 0, 560, 680)])
 def test_a_board_that_is_cut_off_is_refused(box):
     assert "cut off" in read(screenshot().crop(box)).problem
+
+
+@pytest.mark.parametrize("box", [(0, 0, 560, 528), (150, 0, 560, 680), (0, 0, 403, 523), (0, 0, 410, 530)])
+def test_a_board_that_lost_whole_rows_or_columns_is_not_taken_for_a_smaller_one(box):
+    assert "cut off" in read(screenshot().crop(box)).board_doubts[0]
+
+
+def test_a_board_whose_last_row_is_under_a_banner_is_not_taken_for_a_smaller_one():
+    image = screenshot()
+    ImageDraw.Draw(image).rectangle((0, 518, 560, 680), "#202020")
+    assert "cut off or hidden" in read(image).board_doubts[0]
 
 
 def test_two_boards_are_refused():

@@ -20,6 +20,8 @@ _PATCH_SEARCHES = ((3.0, 0), (8.0, 0), (24.0, 0), (24.0, 3))
 """The change of colour that ends a patch, and the width of the holes to close in dashed lines."""
 _FAINTEST_EDGE = 3.0
 _MOST_LATTICES = 10
+_NARROWEST_STRIP = 4
+"""Of a row or a column that the picture cuts off, this many pixels must show for it to be noticed."""
 
 Patches = NDArray[np.float64]
 """A row for each: the x and y of its middle, its width and its height."""
@@ -64,6 +66,13 @@ class Grid:
     @property
     def support(self) -> int:
         return len(self.outlined.intersection(self.places))
+
+    def open_ends(self, width: int, height: int) -> tuple[bool, bool]:
+        """Whether a picture of this size ends before another row would begin to show; and the same for a column."""
+        box = self.box
+        rooms = (self.y, min(box.top, height - box.bottom)), (self.x, min(box.left, width - box.right))
+        rows, columns = (room < axis.pitch - axis.side + _NARROWEST_STRIP for axis, room in rooms)
+        return rows, columns
 
     def scaled(self, factor: int) -> "Grid":
         return replace(self, x=Axis(*(factor * n for n in self.x)), y=Axis(*(factor * n for n in self.y)))
@@ -248,8 +257,8 @@ def _goes_on(grid: Grid, drawn: _Edges) -> bool:
         for n in lines.start - 1, lines.stop:
             near, far = ahead.span(n) if n == lines.stop else ahead.span(n)[::-1]
             room = end - near if n == lines.stop else near
-            if room < 0.08 * ahead.side + 2:
-                if len(lines) < len(lanes) and room < 1:
+            if room < _NARROWEST_STRIP:
+                if len(lines) < len(lanes):
                     return True
                 continue
             depth = np.sign(far - near) * min(room - 1, 0.25 * ahead.side)

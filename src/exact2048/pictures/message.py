@@ -13,7 +13,7 @@ from exact2048.pictures.glyphs import Font
 from exact2048.pictures.ink import separate
 from exact2048.pictures.network import Floats
 from exact2048.pictures.pixels import Mask, Pixels, distance, planes, spread, usual_colour
-from exact2048.pictures.reading import Cells, Number
+from exact2048.pictures.reading import COVERED, Cells, Number
 
 # The colours and the sizes of the original's style sheet.
 _TILES = {0: "cdc1b4", 2: "eee4da", 4: "ede0c8", 8: "f2b179", 16: "f59563", 32: "f67c5f", 64: "f65e3b"}
@@ -149,7 +149,7 @@ def _covered(cell: _Cell, palette: dict[int, Floats], font: Font) -> Number:
     }
     left = [tile for tile in tiles if agreeing[tile] is not False]
     if len(left) == 1 and agreeing[left[0]]:
-        return Number(left[0], number.box, covered=True)
+        return Number(left[0], number.box, cause=COVERED, options=((left[0], 1.0),))
     return Number(left[0] if left else None, number.box, doubtful=True)
 
 

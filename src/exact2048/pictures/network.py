@@ -88,12 +88,12 @@ def spell(lines: Sequence[Floats]) -> list[Spelling]:
 
 @cache
 def alphabet() -> str:
-    return "".join(map(chr, _weights()["alphabet"].astype(np.int32)))
+    return "".join(map(chr, weights()["alphabet"].astype(np.int32)))
 
 
 @cache
-def _weights() -> dict[str, Floats]:
-    with files("exact2048.pictures").joinpath("weights.npz").open("rb") as stream, np.load(stream) as arrays:
+def weights(file: str = "weights.npz") -> dict[str, Floats]:
+    with files("exact2048.pictures").joinpath(file).open("rb") as stream, np.load(stream) as arrays:
         return {name: arrays[name].astype(np.float32) for name in arrays}
 
 
@@ -107,7 +107,7 @@ def _run(strip: Floats) -> Floats:
         padded = np.pad(x, ((reach, reach), (0, 0)))
         found = _layer(f"line{n}", np.hstack([padded[: -2 * reach], x, padded[2 * reach :]]))
         x = x + found if n else found
-    logits = x @ _weights()["signs"].T + _weights()["signs_bias"]
+    logits = x @ weights()["signs"].T + weights()["signs_bias"]
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
     return np.asarray(odds / odds.sum(axis=1, keepdims=True), np.float32)
 
@@ -120,5 +120,5 @@ def _patches(x: Floats) -> Floats:
 
 
 def _layer(name: str, x: Floats) -> Floats:
-    sums = x.reshape(-1, x.shape[-1]) @ _weights()[name].T + _weights()[f"{name}_bias"]
+    sums = x.reshape(-1, x.shape[-1]) @ weights()[name].T + weights()[f"{name}_bias"]
     return np.maximum(sums, 0).reshape(*x.shape[:-1], -1)

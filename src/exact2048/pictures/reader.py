@@ -7,6 +7,7 @@ from exact2048.pictures.message import read_under_message
 from exact2048.pictures.pixels import Pixels
 from exact2048.pictures.reading import Cells, PictureReading
 from exact2048.pictures.score import read_score
+from exact2048.pictures.settling import settled
 
 MAX_PIXELS = 25_000_000
 
@@ -27,7 +28,11 @@ def read_pixels(pixels: Pixels) -> PictureReading:
     score, labelled = read_score(pixels, grid)
     if any(cell.doubtful for row in cells for cell in row):
         cells = read_under_message(pixels, cells, score)
-    return PictureReading(width, height, cells, score, labelled)
+    open_rows, open_columns = grid.open_ends(width, height)
+    # The corner of a usual board looks just like the smallest one.
+    corner = len(cells) == SIDES[0] and open_rows and open_columns
+    enclosed, size_doubtful = not (open_rows or open_columns), corner or len(grid.rows) != len(grid.columns)
+    return settled(PictureReading(width, height, cells, score, labelled, "", enclosed, size_doubtful))
 
 
 def _boards(pixels: Pixels, grids: list[Grid]) -> list[tuple[Grid, Cells]]:

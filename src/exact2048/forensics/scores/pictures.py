@@ -1,42 +1,78 @@
-"""When the score in a picture may be judged. The identity can raise a doubt here, but it never changes a reading."""
+"""The verdict on a screenshot. It accuses only on what was seen, and says so where the score helped to read it."""
 
-from exact2048.forensics.scores.claims import judge_claim
-from exact2048.forensics.verdict import Verdict
-from exact2048.pictures import UnreadablePicture
-from exact2048.pictures.reading import TYPE_THE_BOARD, clauses
+import re
+from contextlib import nullcontext
+from dataclasses import replace
+from itertools import chain
+
+from exact2048.errors import InputError
+from exact2048.forensics.scores.claims import judge_reading
+from exact2048.forensics.scores.judgement import Judgement
+from exact2048.forensics.verdict import DEFAULT_ALPHA, Untested
+from exact2048.pictures import PictureReading, UnreadablePicture
 from exact2048.records import Position
-from exact2048.rules import Board
+from exact2048.records.certainty import Question, Reading
+from exact2048.records.claims import StatedClaim, parse_score, read_position
+from exact2048.records.formats import picture
+from exact2048.records.refusals import within
+from exact2048.rules.notation import parse_size
 
-_TYPE_THE_SCORE = "Type the score beside the picture, as in: exact2048 score PICTURE SCORE"
+_COVERED = re.compile(r"(?:(?:[0-9]{1,2}|s)f?(?:,|$))*")
+_FITTED = (
+    "The score's fit to the board helped to read the picture, so the score was not tested independently. "
+    "Confirm the board and the score to have it tested."
+)
+
+
+def judge_picture(
+    data: bytes,
+    name: str = "picture",
+    *,
+    score: str | None = None,
+    size: str | None = None,
+    moves: str | None = None,
+    alpha: float = DEFAULT_ALPHA,
+) -> Judgement:
+    """Judge a screenshot, with a typed `score` in place of the one read. Any doubt raises UnreadablePicture."""
+    stated = parse_score(score) if score else None, parse_size(size) if size else None
+    with within(name):
+        return judge_shown(picture.parse(data, *stated), moves=moves, alpha=alpha)
+
+
+def judge_shown(position: Position, *, moves: str | None = None, alpha: float = DEFAULT_ALPHA) -> Judgement:
+    """As `judge_picture`, for the position that was read from one."""
+    reading = position.picture
+    assert reading
+    if reading.doubts:
+        raise reading.refusal()
+    try:
+        judgement = judge_reading(read_position(position, moves), alpha)
+    except Question as question:
+        raise UnreadablePicture("", question.cause, question.remedy, _marked(reading)) from None
+    return _if_fitted(judgement, reading.covered)
+
+
+def judge_covered(reading: Reading[StatedClaim], covered: str, alpha: float = DEFAULT_ALPHA) -> Judgement:
+    """Judge a claim that a picture filled in. `covered` is what `PictureReading.covered` said was not seen."""
+    if not _COVERED.fullmatch(covered):
+        raise InputError("covered", "it is not a list of cells", "Read the picture again")
+    if places := [divmod(int(n), reading.content.size[1]) for n in re.findall("[0-9]+", covered)]:
+        reading = replace(reading, guesses=chain(reading.guesses, [picture.unseen_guess(places)]))
+    return _if_fitted(judge_reading(reading, alpha), covered)
+
+
+def _if_fitted(judgement: Judgement, covered: str) -> Judgement:
+    if "f" not in covered or Untested.SCORE in judgement.untested:
+        return judgement
+    return replace(judgement, untested=(*judgement.untested, Untested.SCORE), reasons=(_FITTED, *judgement.reasons))
+
+
+def _marked(reading: PictureReading) -> PictureReading:
+    """With all that the user must confirm marked as doubtful: the score, and the cells that were not seen."""
+    cells = tuple(tuple(replace(cell, doubtful=bool(cell.options)) for cell in row) for row in reading.cells)
+    return replace(reading, cells=cells, score=reading.score and replace(reading.score, doubtful=True))
 
 
 def check_picture(position: Position, name: str = "") -> None:
-    """Raise UnreadablePicture if `position` was read from a picture and its score is in doubt."""
-    reading = position.picture
-    if reading is None or reading.score is None:
-        return
-    if position.score is None:
-        raise UnreadablePicture(name, clauses(reading.doubts), _TYPE_THE_SCORE, reading)
-    if _fits(position.board, position.score):
-        return
-    if reading.covered:
-        cause = f"the score {position.score:,} does not fit the board, but a message covers the digits of some tiles"
-        raise UnreadablePicture(name, cause, TYPE_THE_BOARD, reading)
-    if reading.score.typed:
-        return
-    if _fits(position.board, 2 * position.score):
-        cause = (
-            f"the score reads {position.score:,}, which fits the board only when doubled, "
-            "and some programs count half of each merge"
-        )
-        remedy = f"If this one does, type {2 * position.score} as the score; if not, type {position.score}"
-        raise UnreadablePicture(name, cause, remedy, reading)
-    if not reading.labelled:
-        cause = f"the number {position.score:,} does not fit the board, and no label says that it is the score"
-        raise UnreadablePicture(name, cause, _TYPE_THE_SCORE, reading)
-
-
-def _fits(board: Board, score: int) -> bool:
-    """By the tiles alone, so that a fault in their layout raises no doubt about the score."""
-    tiles = board.tiles if min(board.tiles) <= 4 else board
-    return judge_claim(tiles, score, size=board.size).verdict is Verdict.CONSISTENT
+    with within(name) if name else nullcontext():
+        judge_shown(position)

@@ -21,7 +21,7 @@ def test_the_list_has_every_game_the_latest_first(cli, library):
         expected = {"seed": str(2**64 - 1), "board": str(game.board), "score": game.score, "moves": 20, "size": "3x4"}
         assert expected.items() <= listed["games"][1].items()
         assert listed["best"] == {"3x4": game.score}
-    latest = cli("games").stdout.splitlines()[1].split()
+    latest = cli("games").stdout.splitlines()[3].split()
     assert (latest[:6], latest[-1]) == (["2", "2x2", "12,345", "2", "0", "playing"], "imported")
 
 
@@ -86,7 +86,7 @@ def test_a_mistyped_board_and_a_missing_file_each_get_their_own_message(cli, wor
 def test_a_picture_is_imported_and_what_was_read_is_shown(cli, library, public):
     folder = public.parents[1] / "screenshots"
     shown = cli("games", "import", folder / "opening.png").stdout
-    assert ("Read from the picture" in shown, "proves nothing" in shown) == (True, True)
+    assert "Check the board and the score against the picture" in shown
     assert str(library.resume().board) == json.loads((folder / "expected.json").read_text())["opening.png"]["board"]
 
 
@@ -121,6 +121,16 @@ def test_delete_removes_all_the_games_named_or_none(cli, library):
         assert (cli("games", "delete", 1, missing).exit_code, len(library.games())) == (2, 3)
     assert json.loads(cli("games", "delete", 1, 3, "--json").stdout) == {"deleted": [1, 3]}
     assert [view.id for view in library.games()] == [2]
+
+
+def test_a_deletion_that_nobody_was_asked_about_can_be_taken_back(cli, library):
+    view = play(library, library.new_game(seed=1), 20)
+    assert "exact2048 games restore 1" in cli("games", "delete", 1, input="").stdout
+    assert [game["id"] for game in json.loads(cli("games", "--deleted", "--json").stdout)["games"]] == [1]
+    assert json.loads(cli("games", "restore", 1, "--json").stdout) == {"restored": [1]}
+    assert library.games() == [view]
+    cli("games", "delete", 1, "--for-good")
+    assert cli("games", "restore", 1).exit_code == 2
 
 
 @pytest.mark.parametrize(("answer", "status", "left"), [("n\n", 1, 1), ("\n", 1, 1), ("y\n", 0, 0)])

@@ -10,8 +10,9 @@ from contextlib import contextmanager
 
 import pytest
 
-from exact2048 import Game
+from exact2048 import Game, records
 from exact2048.library import Library
+from tests.library.helpers import play, played
 
 pty = pytest.importorskip("pty")
 
@@ -24,8 +25,8 @@ main()
 """
 ENDLESS_SEARCH = """
 import os, time
-from exact2048.tui import adviser
-adviser.hint = lambda board: (os.write(1, b"searching"), time.sleep(3600))
+from exact2048.library import advice
+advice.hint = lambda board: (os.write(1, b"searching"), time.sleep(3600))
 """
 
 
@@ -84,6 +85,17 @@ def test_a_killed_game_resumes_where_it_was_and_loads_nothing_heavy():
         assert library.resume().state == game.state
 
 
+@pytest.mark.parametrize("saved", [True, False], ids=["saved game", "file"])
+def test_practice_starts_before_any_move_of_a_game(tmp_path, saved):
+    with Library() as library:
+        view = play(library, library.new_game(seed=1), 30)
+        (tmp_path / "replay").write_bytes(records.encode(library.record(view.id)).data)
+        with terminal("--game", "1" if saved else tmp_path / "replay", "--move", "21") as practice:
+            practice.wait_for("Practice")
+        view, before = library.resume(), played(Game(seed=1), 20)
+    assert (view.board, view.score, view.practice, view.seed != 1) == (before.board, before.score, True, True)
+
+
 def test_no_color_means_no_colour_at_all():
     with terminal(NO_COLOR="1") as plain:
         plain.wait_for("┼")
@@ -127,6 +139,7 @@ def test_a_dumb_terminal_is_refused():
         (["--size", "9x9"], "from 2 to 8"),
         (["--seed", "-1"], "out of range"),
         (["--game", "1", "--seed", "2"], "its own size and seed"),
+        (["--move", "3"], "Give --game too"),
     ],
 )
 def test_a_game_that_cannot_start_says_why_and_stores_nothing(cli, home, options, message):

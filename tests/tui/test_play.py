@@ -8,10 +8,9 @@ import pytest
 from textual.events import Key
 
 from exact2048 import Board, Direction, Game, players
-from exact2048.library import Library, LibraryError
+from exact2048.library import Library, LibraryError, advice
 from exact2048.rules import State
-from exact2048.service import analysis
-from exact2048.tui import GameApp, adviser, playing
+from exact2048.tui import GameApp, playing
 from tests.library.helpers import play, played, save_of
 
 
@@ -86,7 +85,7 @@ async def test_every_set_of_keys_plays_the_seeds_game_in_order_however_fast_they
 @piloted
 async def test_the_panel_shows_the_identity_and_the_luck(library):
     async with start(library, library.new_game(2, seed=1)) as pilot:  # opens with a 4 and a 2
-        for line in ("T .* 10", "W .* 6", "4 × 1 +4", "= +0", "4s expected +0.2", "Luck has cost +3 points", "seed 1"):
+        for line in ("T +10", "W +6", "4b +4", "= Score +0", "Expected +0.2", "Points luck cost +3.2", "seed 1"):
             assert re.search(rf"{line}\b", seen(pilot)), line
 
 
@@ -94,7 +93,7 @@ async def test_the_panel_shows_the_identity_and_the_luck(library):
 async def test_a_blocked_swipe_names_the_legal_ones(library):
     async with start(library, library.import_game(save_of("2,4/0,0"), "save")) as pilot:
         await pilot.press("left")
-        assert re.search(r"Nothing moves left. You can go +↓ down *\n", seen(pilot))
+        assert re.search(r"Nothing moves left. You can move down. *\n", seen(pilot))
 
 
 @piloted
@@ -104,7 +103,7 @@ async def test_undo_is_recorded_and_ends_what_counts_for_best_score(library):
         assert "no move to undo" in seen(pilot) and "Not for best" not in seen(pilot)
         await pilot.press("up", "u")
         assert seen_tiles(pilot) == tiles_of(Game(seed=2048).board)
-        assert "Best counts 4, before" in seen(pilot) and "Only your 4 points so far count" in seen(pilot)
+        assert "Best counts 4, before" in seen(pilot) and "The 4 points before the first help count" in seen(pilot)
     assert library.resume().undos == 1
 
 
@@ -112,13 +111,13 @@ async def test_undo_is_recorded_and_ends_what_counts_for_best_score(library):
 async def test_the_win_waits_for_keep_playing(library):
     async with start(library, library.import_game(save_of("1024,1024,0/0,0,0/0,0,0"), "save")) as pilot:
         await pilot.press("left", "down", "i", "p")
-        assert "You win!" in seen(pilot) and library.resume().state.moves == 1
+        assert "You made 2048!" in seen(pilot) and library.resume().state.moves == 1
         await pilot.press("c", "down")
-        assert "You win!" not in seen(pilot) and library.resume().state.moves == 2
+        assert "You made 2048!" not in seen(pilot) and library.resume().state.moves == 2
 
 
 @pytest.mark.parametrize(
-    ("board", "banner"), [("4,4/16,32", "Game over: 8 points"), ("1024,1024/8,16", "You win, and the game is over")]
+    ("board", "banner"), [("4,4/16,32", "Game over. 8 points"), ("1024,1024/8,16", "Game over. You made 2048")]
 )
 @piloted
 async def test_the_end_is_announced(library, board, banner):
@@ -222,7 +221,7 @@ async def test_every_size_fits_80_by_24_with_its_panel(library, monkeypatch, pla
             pilot.app.playing._show(library.import_game(save_of(str(board), keep_playing=True), "save"))
             await pilot.pause()
             assert seen_tiles(pilot) == tiles_of(board)
-            assert all(text in seen(pilot) for text in ("Score", "4s expected", "imported", "←↑↓→ move", "q quit"))
+            assert all(text in seen(pilot) for text in ("Score", "Expected", "imported", "←↑↓→ move", "q quit"))
 
 
 @piloted
@@ -232,9 +231,9 @@ async def test_a_small_window_drops_the_panel_and_a_tiny_one_says_what_it_needs(
         assert "too small" in seen(pilot) and "needs 30x12" in seen(pilot)
         await pilot.resize_terminal(30, 12)
         await until(pilot, "Score 0")
-        assert seen_tiles(pilot) == tiles_of(Game(seed=2048).board) and "4s expected" not in seen(pilot)
+        assert seen_tiles(pilot) == tiles_of(Game(seed=2048).board) and "Expected" not in seen(pilot)
         await pilot.resize_terminal(80, 17)
-        await until(pilot, "Luck has")
+        await until(pilot, "Points luck")
         assert seen_tiles(pilot) == tiles_of(Game(seed=2048).board) and "q quit" in seen(pilot)
         await pilot.resize_terminal(20, 5)
         await until(pilot, "too")
@@ -247,7 +246,7 @@ async def test_a_hint_is_recorded_and_shown_but_not_played(library):
     view = library.import_game(save_of("2,4,8,16/0,0,0,0/0,0,0,0/0,0,0,0"), "save")
     async with start(library, view) as pilot:
         await pilot.press("i")
-        await until(pilot, "Hint: ↓ down")
+        await until(pilot, "Best move: down")
     assert (library.resume().hints, library.resume().state) == (1, view.state)
 
 
@@ -258,11 +257,11 @@ SNAKE = Board.parse("16384,4096,1024,256/8192,2048,512,128/2,2,2,4/0,0,2,2")
 async def test_a_hint_in_a_formation_gives_its_chance_and_practice_judges_the_move(library):
     async with start(library, library.practise(State(SNAKE), seed=1)) as pilot:
         await pilot.press("i")
-        await until(pilot, "Hint: → right, with a 78.2% chance of making 128")
+        await until(pilot, "Best move: right, with a 78.2% chance of making 128")
         await pilot.press("i")
         await until(pilot, "snake8")
         await pilot.press("escape", "right")
-        await until(pilot, analysis.judge_move(SNAKE, Direction.RIGHT).sentence[:40])
+        await until(pilot, advice.grade_move(SNAKE, Direction.RIGHT).sentence[:40])
     assert (library.resume().best, library.resume().unranked) == (0, ["practice", "hints"])
 
 
@@ -276,7 +275,7 @@ async def test_in_a_window_of_40_by_12_the_help_and_the_list_keep_their_columns(
         await pilot.press("escape", "g")
         await until(pilot, "Saved games")
         heading, row = (line[1:-1].split() for line in seen(pilot).splitlines() if "Size" in line or "4x4" in line)
-        assert len(heading) == len(row) >= 4 and row[:2] == ["1", "4x4"]
+        assert (heading, row) == (["Game", "Size", "Score", "Top", "tile"], ["1", "4x4", "0", "4"])
 
 
 @piloted
@@ -285,6 +284,20 @@ async def test_a_game_without_moves_is_dropped_for_a_new_one(library):
         await pilot.press("n", "enter", "n", "enter")
         await pilot.pause()
     assert [view.id for view in library.games()] == [3]
+
+
+@piloted
+async def test_a_game_is_deleted_and_restored_in_the_list(library):
+    older, newer = (play(library, library.new_game(seed=seed), 3) for seed in (1, 2))
+    async with start(library, newer) as pilot:
+        await pilot.press("g", "x")
+        await until(pilot, "Deleted game 2")
+        assert seen_tiles(pilot) == tiles_of(older.board) and library.games() == [library.view(1)]
+        await pilot.press("g", "down")
+        await until(pilot, "deleted")
+        await pilot.press("enter")
+        await until(pilot, "seed 2")
+    assert library.resume().state == newer.state
 
 
 @piloted
@@ -307,7 +320,7 @@ async def test_autoplay_stops_at_the_win(library):
     view = library.import_game(save_of("1024,1024,8,16/8,16,32,64/16,32,64,128/32,64,128,256"), "save")
     async with start(library, view) as pilot:
         await pilot.press("p")
-        await until(pilot, "You win")
+        await until(pilot, "You made 2048")
         await pilot.pause(0.1)
     assert library.resume().revision == 1
 
@@ -323,7 +336,7 @@ async def test_play_goes_on_during_a_search_and_its_late_answer_is_dropped(libra
         assert library.resume().state.moves == 1
         release.set()
         await pilot.pause(0.2)
-        assert "Hint" not in seen(pilot)
+        assert "Best move" not in seen(pilot)
     assert library.resume().unranked == []
 
 
@@ -332,8 +345,8 @@ async def test_a_search_that_fails_is_reported_and_not_counted(library, monkeypa
     def fail(board, **options):
         raise MemoryError("no room")
 
-    monkeypatch.setattr(adviser, "autoplay_move", fail)
+    monkeypatch.setattr(advice, "autoplay_move", fail)
     async with start(library) as pilot:
         await pilot.press("p")
-        await until(pilot, "No hint: no room")
+        await until(pilot, "No answer: no room")
     assert library.resume().unranked == []

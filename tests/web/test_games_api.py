@@ -46,6 +46,19 @@ def test_games_are_listed_resumed_and_deleted(client):
     assert client.delete(f"/api/games/{first}").status_code == 204
     assert client.get(f"/api/games/{first}").status_code == 404
     assert client.post("/api/games/resume", json={}).json()["id"] == second
+    assert [game["id"] for game in client.get("/api/games?deleted=true").json()] == [first]
+    assert client.post(f"/api/games/{first}/restore", json={}).json()["deleted"] is None
+    assert client.delete(f"/api/games/{first}?for_good=true").status_code == 204
+    assert client.post(f"/api/games/{first}/restore", json={}).status_code == 404
+
+
+def test_any_position_of_a_saved_game_is_practised_with_fresh_spawns(client, local_library):
+    view, _ = played(local_library, 30)
+    _, before = played(local_library, 19)
+    game = client.post("/api/games/practice", json={"game": view.id, "move": 20}).json()
+    assert (game["board"], game["score"], game["practice"]) == (str(before.board), before.score, True)
+    assert game["seed"] != str(view.seed)
+    assert "1 to 30" in client.post("/api/games/practice", json={"game": view.id, "move": 32}).json()["remedy"]
 
 
 @pytest.mark.parametrize("format", records.SUFFIXES)

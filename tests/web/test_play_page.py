@@ -1,11 +1,13 @@
 """The Play view, in Chromium."""
 
 import random
+import re
 
 import pytest
 from playwright.sync_api import expect
 
 from exact2048 import Direction, Game, records
+from exact2048.library import Library
 from tests.web.helpers import PHONE, expect_board, original_save, played, start_from
 from tests.web.serving import Server
 
@@ -39,9 +41,9 @@ def test_fast_typing_loses_and_reorders_nothing(visit, library):
     expect_board(page, game.board)
     assert list(library.record(view.id).directions) == [direction for direction, _ in game.history]
     expect(page.locator("#field .tile")).to_have_count(len(game.board.tiles))
-    for name, value in {"points": game.score, "term-score": game.score, "fours": game.fours}.items():
-        expect(page.locator(f"#{name}")).to_have_text(f"{value:,}")
-    expect(page.locator("#term-mass")).to_have_text(f"−{sum(game.board.tiles)}")
+    expect(page.locator("#points")).to_have_text(f"{game.score:,}")
+    terms = [sum(game.board.tiles), 4 * game.fours, game.score]
+    expect(page.locator("#panel tr:not(:first-child) .number")).to_have_text([f"{term:,}" for term in terms])
 
 
 @pytest.mark.parametrize(
@@ -187,7 +189,7 @@ def test_a_stale_tab_is_told_and_catches_up(visit, library):
     expect_board(first, game.board)
     library.delete(view.id)
     first.keyboard.press("ArrowUp")
-    expect(first.locator("#status")).to_contain_text("deleted in another window")
+    expect(first.locator("#status")).to_contain_text(f"Game {view.id} cannot be played: it was deleted")
 
 
 @pytest.mark.server_only
@@ -209,7 +211,7 @@ def test_a_game_survives_a_reload_and_a_killed_server(visit, home, local_library
         expect(page.locator("#status")).to_be_empty()
 
 
-def test_saved_games_are_exported_resumed_and_deleted(visit, library, saved):
+def test_saved_games_are_exported_deleted_restored_and_resumed(visit, library, saved):
     older, game = played(library, 12)
     newer, _ = played(library, 3, seed=8)
     page = visit()
@@ -222,10 +224,10 @@ def test_saved_games_are_exported_resumed_and_deleted(visit, library, saved):
     expect(page.locator("#games-note")).to_contain_text("the seed")
 
     page.get_by_label(f"Delete game {newer.id}", exact=True).dblclick()
-    assert saved(page).view(newer.id)
-    page.get_by_label(f"Really delete game {newer.id}", exact=True).click()
-    expect(page.locator("#games-note")).to_have_text(f"Deleted game {newer.id}.")
-    assert newer.id not in [view.id for view in saved(page).games()]
+    expect(page.locator("#games-note")).to_contain_text(f"Deleted game {newer.id}.")
+    assert saved(page).games(1)[0].id == older.id
+    page.locator("#games-note").get_by_role("button", name="Undo").click()
+    expect(page.get_by_label(f"Resume game {newer.id}", exact=True)).to_be_visible()
     page.get_by_label(f"Resume game {older.id}", exact=True).click()
     expect(page.locator("#games")).to_be_hidden()
     expect_board(page, game.board)
@@ -234,14 +236,14 @@ def test_saved_games_are_exported_resumed_and_deleted(visit, library, saved):
 def test_the_originals_save_is_imported_from_a_file_or_from_text(visit, data):
     page = visit()
     page.keyboard.press("g")
-    page.get_by_text("Import a game").click()
+    page.get_by_text("Import a game or a library").click()
     page.get_by_label("Or as a file").set_input_files(data / "save.json")
     page.get_by_role("button", name="Import and play on").click()
     expect_board(page, "0,4,2,4/0,2,8,4/4,8,32,4/16,64,128,16")
     expect(page.locator("#points")).to_have_text("1,320")
 
     page.keyboard.press("g")
-    page.get_by_text("Import a game").click()
+    page.get_by_text("Import a game or a library").click()
     page.get_by_label("The save, as text").fill("{")
     page.get_by_role("button", name="Import and play on").click()
     expect(page.locator("#games-problem")).to_contain_text("pasted text")
@@ -256,7 +258,7 @@ def test_a_hint_is_shown_and_recorded(visit, library, saved):
     view = start_from(library, "2,4,8,16/4,8,16,32/8,16,32,64/128,128,4,2")
     page = visit()
     page.keyboard.press("i")
-    expect(page.locator("#advice tbody th")).to_have_text(["Left", "Right"])
+    expect(page.locator("#advice tbody th")).to_have_text(["left", "right"])
     expect(page.locator("#advice")).to_contain_text("the opinion of a search")
     expect(page.locator("#pad .best")).to_have_attribute("aria-label", "Move left")
     expect(page.locator("#unranked")).to_contain_text("hints")
@@ -319,7 +321,7 @@ def test_a_second_hint_during_the_first_is_answered(visit, library):
     press(page, game, game.board.legal_moves()[0])
     page.keyboard.press("i")
     answer(page, routes, 2)
-    expect(page.locator("#advice-title")).to_contain_text("Best move")
+    expect(page.locator("#advice .answer")).to_contain_text("Best move")
     answer(page, routes, 1)
 
 
@@ -331,7 +333,7 @@ def test_double_clicks_and_unplayed_games_add_one_game(visit, library, saved, da
     page.keyboard.press("n")
     expect(page.locator("#game-title")).to_have_text(f"Game {view.id + 2}")
     page.keyboard.press("g")
-    page.get_by_text("Import a game").click()
+    page.get_by_text("Import a game or a library").click()
     page.get_by_label("The save, as text").fill("left over")
     page.get_by_label("Or as a file").set_input_files(data / "save.json")
     page.get_by_role("button", name="Import and play on").dblclick()
@@ -339,16 +341,21 @@ def test_double_clicks_and_unplayed_games_add_one_game(visit, library, saved, da
     assert [game.id for game in saved(page).games(2)] == [view.id + 3, view.id]
 
 
-def test_holding_enter_on_delete_only_asks(visit, library, saved):
+def test_holding_enter_on_erase_only_asks(visit, library, saved):
     view, _ = played(library, 3)
+    library.delete(view.id)
     page = visit()
     page.keyboard.press("g")
-    page.get_by_label(f"Delete game {view.id}", exact=True).focus()
+    page.get_by_text("Deleted games").click()
+    page.get_by_label(f"Erase game {view.id}", exact=True).focus()
     for _ in range(4):
         page.keyboard.down("Enter")
     page.keyboard.up("Enter")
-    expect(page.get_by_label(f"Really delete game {view.id}", exact=True)).to_be_focused()
-    assert saved(page).view(view.id)
+    expect(page.get_by_label(f"Really erase game {view.id}", exact=True)).to_be_focused()
+    assert saved(page).view(view.id, deleted_too=True)
+    page.keyboard.press("Enter")
+    expect(page.locator("#games-note")).to_contain_text("for good")
+    assert view.id not in [game.id for game in saved(page).games(deleted=True)]
 
 
 def test_an_imported_score_gets_its_verdict_and_no_tick(visit, library):
@@ -357,7 +364,7 @@ def test_an_imported_score_gets_its_verdict_and_no_tick(visit, library):
     expect(page.locator("#import-note")).to_contain_text(
         "not added up from moves. The verdict on the import is impossible"
     )
-    expect(page.locator("#term-check")).not_to_contain_text("✓")
+    expect(page.locator("#panel")).not_to_contain_text("sum of merges")
 
 
 def test_on_a_phone_a_new_game_and_the_answer_to_copy_link_are_in_view(visit):
@@ -372,7 +379,7 @@ def test_on_a_phone_a_new_game_and_the_answer_to_copy_link_are_in_view(visit):
     expect(page.locator("#field")).to_be_in_viewport(ratio=1)
 
 
-def test_a_board_is_set_up_and_practised_with_each_move_judged(visit, saved):
+def test_a_board_is_set_up_and_practised_with_grades_that_survive_a_reload(visit, saved):
     page = visit()
     page.keyboard.press("e")
     page.get_by_label("Or type or paste it").fill("2 4 8 16\n4 8 16 32\n8 16 32 64\n128 128 4 8")
@@ -381,9 +388,13 @@ def test_a_board_is_set_up_and_practised_with_each_move_judged(visit, saved):
     page.get_by_role("button", name="Practise from here").click()
     expect_board(page, "2,4,8,16/4,8,16,32/8,16,32,64/128,128,4,2")
     page.keyboard.press("ArrowRight")  # after which no spawn can merge, while nine in ten can after left
-    expect(page.locator("#judged .poor")).to_contain_text("Move 1")
-    expect(page.locator("#judged")).to_contain_text("left")
-    assert saved(page).games(1)[0].unranked == ["practice"]
+    expect(page.locator("#grades li:has(.bad)")).to_contain_text("Move 1. ")
+    expect(page.locator("#status")).to_contain_text(re.compile("left", re.IGNORECASE))
+    page.keyboard.press("u")
+    expect(page.locator("#grades li")).to_contain_text("Move 1, undone.")
+    page.reload()
+    expect(page.locator("#grades li:has(.bad)")).to_contain_text("Move 1, undone.")
+    assert saved(page).games(1)[0].unranked == ["practice", "undo"]
 
 
 def test_a_link_to_a_board_that_cannot_be_played_opens_the_editor_on_it(visit):
@@ -399,3 +410,103 @@ def test_a_hint_in_a_formation_gives_its_chance(visit):
     page.keyboard.press("i")
     expect(page.locator("#status")).to_have_text("Best move: right, with a 78.2% chance of making 128.")
     expect(page.locator("#advice tbody tr").first).to_contain_text("78.2")
+
+
+PASTED = "2,4,8,16/0,0,0,0/0,0,0,0/0,0,0,2"
+
+
+@pytest.mark.parametrize("change", ["paste", "cell", "size"])
+def test_a_games_score_is_not_carried_over_to_another_board(visit, library, saved, change):
+    _, game = played(library, 50)
+    page = visit()
+    page.keyboard.press("e")
+    expect(page.locator("#editor [name=score]")).to_have_value(str(game.score))
+    if change == "paste":
+        page.get_by_label("Or type or paste it").fill(PASTED)
+    else:
+        page.locator("#editor").get_by_label("Rows" if change == "size" else "Row 1, column 1").select_option("8")
+    page.get_by_role("button", name="Practise from here").click()
+    expect(page.locator("#practice")).to_be_visible()
+    copy = saved(page)
+    again = copy.import_game(records.encode(copy.record(copy.resume().id)).data, "export")
+    assert (again.score, again.finding) == (0, None)
+
+
+def test_a_position_that_was_set_up_outlasts_a_closed_editor_and_a_new_game(visit, saved):
+    page = visit(**PHONE)
+    page.keyboard.press("e")
+    page.locator("#editor [name=score]").fill("68")
+    page.get_by_label("Or type or paste it").fill(PASTED)
+    assert page.get_by_label("Or type or paste it").evaluate("box => box.scrollHeight <= box.clientHeight")
+    page.keyboard.press("Escape")
+    page.keyboard.press("e")
+    page.get_by_role("button", name="Practise from here").click()
+    expect_board(page, PASTED)
+    page.keyboard.press("n")
+    expect(page.locator("#status")).to_contain_text("is saved")
+    assert (str(saved(page).games(2)[1].board), saved(page).games(2)[1].score) == (PASTED, 68)
+
+
+@pytest.mark.server_only
+def test_the_status_line_takes_back_what_no_longer_holds(visit, library):
+    view, _ = played(library, 10)
+    page, _ = visit_holding(visit, "**/hint")
+    page.keyboard.press("i")
+    expect(page.locator("#status")).to_contain_text("Thinking")
+    page.keyboard.press("Escape")
+    expect(page.locator("#status")).to_be_empty()
+    page.keyboard.press("n")
+    expect(page.locator("#status")).to_contain_text("Go back to it")
+    page.keyboard.press("g")
+    page.get_by_label(f"Delete game {view.id}", exact=True).click()
+    expect(page.locator("#status")).to_be_empty()
+
+
+def test_a_second_tab_follows_the_best_score_and_a_game_that_held_nothing(visit, library):
+    view, game = played(library, 0, size=(2, 7))
+    first = visit()
+    second = first.context.new_page()
+    second.goto(first.url)
+    expect_board(second, game.board)
+    first.keyboard.press("n")
+    expect(second.locator("#game-title")).to_have_text(f"Game {view.id + 1}")
+    expect(second.locator("#status")).not_to_contain_text("deleted")
+
+    for key in "asdw":
+        first.keyboard.press(key)
+    expect(second.locator("#status")).to_contain_text("gone on in another window")
+    second.keyboard.press("n")
+    expect(second.locator("#game-title")).to_have_text(f"Game {view.id + 2}")
+    for key in "asdw" * 5:
+        first.keyboard.press(key)
+    first.keyboard.press("b")
+    expect(first.locator("#speech")).to_contain_text("Row 1")
+    expect(second.locator("#best")).to_have_text(first.locator("#points").inner_text())
+
+
+DROP = """(bytes) => {
+  const dataTransfer = new DataTransfer();
+  dataTransfer.items.add(new File([Uint8Array.from(bytes)], "library (1).sqlite3"));
+  document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+}"""
+
+
+@pytest.mark.everyday
+def test_a_downloaded_library_is_loaded_once_however_it_is_given(visit, library, saved, data, tmp_path):
+    mine, _ = played(library, 7)
+    with Library(tmp_path / "other") as other:
+        _, game = played(other, 12, seed=3)
+        download = other.copy()
+    page = visit("play?import")
+    before = len(saved(page).games())
+    page.get_by_label("Or as a file").set_input_files({"name": "library", "mimeType": "", "buffer": download})
+    page.get_by_role("button", name="Import and play on").click()
+    expect(page.locator("#status")).to_have_text("Loaded the library: 1 game added.")
+    expect_board(page, game.board)
+
+    page.get_by_role("link", name="Audit").click()
+    page.evaluate(DROP, list(download))
+    expect(page.locator("#status")).to_have_text("The library holds no game that is not here already.")
+    page.evaluate(DROP, list((data.parent / "library" / "fixtures" / "library-0.1.0.sqlite3").read_bytes()))
+    expect(page.locator("#status")).to_have_text("Loaded the library: 3 games added.")
+    assert (len(saved(page).games()), saved(page).view(mine.id).state) == (before + 4, mine.state)

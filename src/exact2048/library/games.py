@@ -12,6 +12,7 @@ from exact2048.errors import InputError
 from exact2048.files import data_folder
 from exact2048.library import events, merging, reviews, rows
 from exact2048.library.database import Damage, Database
+from exact2048.library.drill import Drill
 from exact2048.library.events import Kind, StoredEvent
 from exact2048.library.imports import Imported, LibraryFile, imported
 from exact2048.library.view import RESTORABLE_DAYS, View
@@ -41,6 +42,7 @@ class Library:
         self.path = data_folder() / FILE_NAME if path is None else Path(path)
         self._database = Database(self.path)
         self.reviews = reviews.Reviews(self._database)
+        self.drill = Drill(self._database)
 
     def close(self) -> None:
         self._database.close()
@@ -67,15 +69,13 @@ class Library:
 
     def practise(self, state: State, seed: int | None = None) -> View:
         """Start a practice game, which never counts for a best score and does not pause at a win."""
-        state = state._replace(won=False, playing_on=True)
         with self._database.transaction(write=True) as connection:
-            return rows.start(connection, state, chosen_seed(seed), Imported(state, state), practice=True)
+            return rows.start_practice(connection, state, seed)
 
     def leave(self, game: int) -> None:
         """Drop a game that the player has left for another, if it holds no move and no position of theirs."""
         with self._database.transaction(write=True) as connection:
-            row = rows.find(connection, game)
-            if row and not (row["imported"] or row["practice"] or events.latest(connection, game).revision):
+            if rows.find(connection, game) and rows.view(connection, game, deleted_too=True).disposable:
                 rows.remove(connection, game)
 
     def resume(self, game: int | None = None) -> View:
@@ -87,10 +87,10 @@ class Library:
             last = _listed(connection, limit=1)
             return last[0] if last else _open(connection)
 
-    def view(self, game: int, revision: int | None = None) -> View:
+    def view(self, game: int, revision: int | None = None, *, deleted_too: bool = False) -> View:
         """The game as it is now. Given a `revision`, raise `StaleGame` unless that is the latest."""
         with self._database.transaction() as connection:
-            return _unless_stale(rows.view(connection, game), revision)
+            return _unless_stale(rows.view(connection, game, deleted_too=deleted_too), revision)
 
     def games(self, limit: int | None = None, *, deleted: bool = False) -> list[View]:
         """The games, the one played last first; or those that were deleted and can be restored, the latest first."""

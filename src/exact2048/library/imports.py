@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from exact2048 import records
 from exact2048.errors import InputError
 from exact2048.records import Document, Position, Record
+from exact2048.records.refusals import within
 from exact2048.rules import Board, State, notation
 from exact2048.rules.game import WINNING_TILE
 from exact2048.rules.limits import PLAYABLE_SIDES, Size, whole_number
@@ -54,6 +55,8 @@ class LibraryFile(NamedTuple):
 
 def imported(document: Document, name: str, score: str | None = None) -> Imported:
     """A position as it stands, or a replay with its moves. A typed `score` takes the place of a position's own."""
+    from exact2048.records.formats import picture
+
     content, remarks = document.content, document.remarks
     if isinstance(content, records.Table):
         raise InputError(name, "it is a table of claims, not a game", "Give a save, a board or a replay")
@@ -62,15 +65,12 @@ def imported(document: Document, name: str, score: str | None = None) -> Importe
             raise InputError("score", "only a board can be given one", "Leave it out: a replay adds up its own")
         return replace(_of_replay(content, name), remarks=remarks)
     if score:
-        points = notation.parse_number(score)
-        picture = content.picture and content.picture.corrected(score=points)
-        content = replace(content, score=points, computed_score=False, picture=picture)
+        content = picture.with_score(content, notation.parse_number(score))
     if content.picture:
-        from exact2048.forensics.scores.pictures import check_picture
-        from exact2048.pictures.reading import PICTURE_CAVEAT
+        from exact2048.forensics.scores.pictures import judge_shown
 
-        check_picture(content, name)
-        remarks += (PICTURE_CAVEAT,)
+        with within(name):
+            judge_shown(content)  # it raises a question on anything that was not read for certain
     remarks += notation.code_remarks(content.text)
     state = playable_state(content, name)
     return Imported(state, state, _finding_on(content, name), remarks=remarks, picture=content.picture)
@@ -126,6 +126,8 @@ def _of_replay(record: Record, name: str) -> Imported:
     from exact2048.forensics import Verdict, audit_record
 
     audit = audit_record(record)
+    if audit.verdict is Verdict.UNREADABLE:
+        raise InputError(name, "its moves cannot be followed for certain", "Audit it to see what is in doubt")
     if audit.first_bad_move is not None or not isinstance(audit.board, Board):
         raise InputError(name, "its moves do not replay under the rule", "Audit it to see why")
     finding: Finding | None = Finding(str(audit.verdict), audit.reasons[0])

@@ -17,6 +17,7 @@ from exact2048.errors import InputError
 from exact2048.library import events, rows
 from exact2048.library.database import Database, LibraryError
 from exact2048.library.imports import LibraryFile
+from exact2048.show import Block, Heading, Shown
 from exact2048.text import counted
 
 Change = Literal["added", "updated", "unchanged"]
@@ -35,7 +36,7 @@ _ORDER_BY_TIME = """UPDATE games SET played = ranked.place FROM (
 
 
 @dataclass(frozen=True, slots=True)
-class Merged:
+class Merged(Shown):
     """What became of the games of a library that was loaded. Its deleted games are merged too, but not counted."""
 
     added: int
@@ -50,6 +51,9 @@ class Merged:
         parts = {"added": self.added, "brought up to date": self.updated, "here already": self.unchanged}
         said = [f"{counted(games, 'game')} {what}" for what, games in parts.items() if games]
         return f"Loaded the library: {', '.join(said)}."
+
+    def blocks(self) -> Iterator[Block]:
+        yield Heading(self.headline)
 
     def as_json(self) -> dict[str, Any]:
         return {"added": self.added, "updated": self.updated, "unchanged": self.unchanged}

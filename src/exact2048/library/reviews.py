@@ -23,6 +23,14 @@ class Mistake(NamedTuple):
     """A drill asks the costliest first."""
 
 
+class Reviewed(NamedTuple):
+    """A review that is ready to be kept."""
+
+    key: str
+    data: bytes
+    mistakes: Iterable[Mistake]
+
+
 def review_key(record: Record) -> str:
     """The same for a saved game and for its replay in any format."""
     game = record.standing()
@@ -45,12 +53,17 @@ class Reviews:
     def keep(self, key: str, data: bytes, mistakes: Iterable[Mistake]) -> None:
         """This replaces any review of the same moves."""
         with self._database.transaction(write=True) as connection:
-            forget(connection, key)
-            connection.execute("INSERT INTO reviews VALUES (?, ?)", (key, data))
-            connection.executemany(
-                "INSERT INTO mistakes VALUES (?, ?, ?, ?, ?, ?)",
-                [(key, int(m.move), str(m.board), int(m.score), int(m.played), float(m.cost)) for m in mistakes],
-            )
+            keep(connection, Reviewed(key, data, mistakes))
+
+
+def keep(connection: sqlite3.Connection, review: Reviewed) -> None:
+    key, data, mistakes = review
+    forget(connection, key)
+    connection.execute("INSERT INTO reviews VALUES (?, ?)", (key, data))
+    connection.executemany(
+        "INSERT INTO mistakes VALUES (?, ?, ?, ?, ?, ?)",
+        [(key, int(m.move), str(m.board), int(m.score), int(m.played), float(m.cost)) for m in mistakes],
+    )
 
 
 def forget(connection: sqlite3.Connection, key: str) -> None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from exact2048.errors import InputError
-from exact2048.library import events
+from exact2048.library import events, practice
 from exact2048.library.database import Damage
 from exact2048.library.events import Kind, StoredEvent
 from exact2048.library.imports import Finding, Imported
@@ -14,6 +14,7 @@ from exact2048.library.view import View
 from exact2048.records import Record
 from exact2048.rules import Game, State, Turn
 from exact2048.rules.limits import whole_number
+from exact2048.rules.seeds import chosen_seed
 
 GAME_TABLES = "events", "imports", "grades"
 """The tables, other than `games`, whose rows each belong to one game."""
@@ -62,7 +63,7 @@ def view(connection: sqlite3.Connection, game: int, *, deleted_too: bool = False
             started=_time(first.at),
             played=_time(last.at),
             earned=int(row["earned"]),
-            practice=bool(row["practice"]),
+            graded=practice.read(connection, game, last, row["drill"]) if row["practice"] else None,
             finding=Finding(str(verdict), str(reason)) if verdict else None,
             deleted=None if row["deleted"] is None else _time(row["deleted"]),
         )
@@ -90,9 +91,14 @@ def best(connection: sqlite3.Connection, size: str) -> int:
 
 
 def start(
-    connection: sqlite3.Connection, state: State, seed: int, origin: Imported | None = None, *, practice: bool = False
+    connection: sqlite3.Connection,
+    state: State,
+    seed: int,
+    origin: Imported | None = None,
+    *,
+    is_practice: bool = False,
 ) -> View:
-    values = "{}x{}".format(*state.board.size), str(seed), bool(origin) and not practice, practice
+    values = "{}x{}".format(*state.board.size), str(seed), bool(origin) and not is_practice, is_practice
     game = connection.execute(
         "INSERT INTO games (size, seed, imported, practice) VALUES (?, ?, ?, ?)", values
     ).lastrowid
@@ -102,6 +108,11 @@ def start(
         finding = origin.finding or (None, None)
         connection.execute("INSERT INTO imports VALUES (?, ?, ?, ?, ?, ?)", (game, *position, *finding, origin.moves))
     return store(connection, game, StoredEvent(0, Kind.START, events.now(), state))
+
+
+def start_practice(connection: sqlite3.Connection, state: State, seed: int | None = None) -> View:
+    state = state._replace(won=False, playing_on=True)
+    return start(connection, state, chosen_seed(seed), Imported(state, state), is_practice=True)
 
 
 def store(connection: sqlite3.Connection, game: int, event: StoredEvent) -> View:

@@ -83,15 +83,18 @@ _VERSION_3 = (
     ) WITHOUT ROWID""",
     # The latest answer in a drill. Its key is the board, so that it outlives the review of a game that goes on.
     "CREATE TABLE answers (board TEXT PRIMARY KEY, at INTEGER NOT NULL, good INTEGER NOT NULL) WITHOUT ROWID",
-    # The moves of practice games, as they were graded when they were made.
+    # For each event of a practice game: the chance after it and, if the player moved, the grade.
     """CREATE TABLE grades (
         game INTEGER NOT NULL,
         revision INTEGER NOT NULL,
-        grade TEXT NOT NULL,
+        goal INTEGER,
+        chance REAL,
+        exact INTEGER NOT NULL,
+        made INTEGER,
+        grade TEXT,
         good INTEGER NOT NULL,
         accuracy REAL,
-        goal INTEGER,
-        sentence TEXT NOT NULL,
+        sentence TEXT,
         PRIMARY KEY (game, revision)
     ) WITHOUT ROWID""",
 )

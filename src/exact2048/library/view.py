@@ -6,6 +6,7 @@ from typing import Any
 
 from exact2048.library.imports import Finding
 from exact2048.library.panel import Panel
+from exact2048.library.practice import Practice
 from exact2048.rules import Board, Direction, State, Turn
 from exact2048.text import counted
 
@@ -37,7 +38,8 @@ class View:
     played: datetime
     earned: int
     """What counts for the best score: the score before the first undo, hint or autoplay."""
-    practice: bool
+    graded: Practice | None
+    """How it is going, if it is a practice game."""
     finding: Finding | None
     """The verdict on what was imported, if there was something to judge."""
     deleted: datetime | None
@@ -58,6 +60,17 @@ class View:
     @property
     def over(self) -> bool:
         return self.board.over
+
+    @property
+    def practice(self) -> bool:
+        return self.graded is not None
+
+    @property
+    def disposable(self) -> bool:
+        """Whether it holds nothing of the player's: it is a new game with no move, or a drill's question."""
+        if self.graded:
+            return bool(self.graded.question) and all(move.number == 1 for move in self.graded.moves)
+        return not self.imported and not self.revision
 
     @property
     def legal(self) -> list[Direction]:
@@ -92,6 +105,8 @@ class View:
 
     @property
     def status(self) -> str:
+        if self.deleted:
+            return "deleted"
         if self.over:
             return "won, over" if self.state.won else "over"
         return "won" if self.state.won else "playing"
@@ -140,8 +155,7 @@ class View:
             "can_undo": self.can_undo,
             "turn": None if self.turn is None else _turn_json(self.turn),
             "panel": self.panel.as_json(),
-            "best_note": self.best_note,
-            "import_note": self.import_note,
+            "graded": self.graded and self.graded.as_json(),
         }
 
 

@@ -1,18 +1,13 @@
-"""Hints, autoplay and the judging of practice, off the thread that takes keys."""
+"""Hints, autoplay reviews and the grades of practice, off the thread that takes keys."""
 
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from textual.message import Message
 from textual.message_pump import MessagePump
-
-from exact2048.rules import Board, Direction
-
-if TYPE_CHECKING:
-    from exact2048.players import Hint, JudgedMove
 
 _one_search = threading.Lock()
 
@@ -32,25 +27,6 @@ class Advice(Message):
 def ask(asker: MessagePump, advice: Advice, least_seconds: float = 0) -> None:
     """Answer in a daemon thread: a search may have to compile first, and quitting must not wait for that."""
     threading.Thread(target=_search, args=(asker, advice, time.monotonic() + least_seconds), daemon=True).start()
-
-
-# The searches are imported in their thread, because loading them takes a moment.
-def hint(board: Board) -> "Hint":
-    from exact2048.service import analysis
-
-    return analysis.hint(board)
-
-
-def autoplay_move(board: Board) -> Direction | None:
-    from exact2048.service import analysis
-
-    return analysis.autoplay_move(board)
-
-
-def judge_move(board: Board, direction: Direction) -> "JudgedMove":
-    from exact2048.service import analysis
-
-    return analysis.judge_move(board, direction)
 
 
 def _search(asker: MessagePump, advice: Advice, not_before: float) -> None:

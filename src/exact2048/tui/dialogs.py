@@ -1,7 +1,7 @@
 """The questions that open over the game. Escape closes each with no answer."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, ClassVar
+from collections.abc import Callable, Iterable
+from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
@@ -14,13 +14,11 @@ from exact2048.library import View
 from exact2048.rules.limits import Size, playable_size
 from exact2048.rules.notation import parse_number, parse_size
 from exact2048.rules.seeds import chosen_seed
+from exact2048.show import Block
 from exact2048.tui import wording
 from exact2048.tui.keys import in_order, letters
 
-if TYPE_CHECKING:
-    from exact2048.players import Hint
-
-_ROOMY_WIDTH, _ROOMY_HEIGHT = 68, 20
+_ROOMY_WIDTH, _ROOMY_HEIGHT = 78, 20
 _FRAME_WIDTH = 7
 """What a dialog's border, padding and scroll bar take at most."""
 
@@ -29,6 +27,11 @@ class Dialog(ModalScreen[None]):
     """An answer is passed on by a plain call, so that the next key already finds its effect."""
 
     BINDINGS: ClassVar[list[BindingType]] = in_order((f"escape,{letters('q')}", "dismiss"), ("enter", "answer"))
+
+    @property
+    def room(self) -> int:
+        """The width of a line."""
+        return min(self.app.size.width, _ROOMY_WIDTH) - _FRAME_WIDTH
 
     def box(self, title: str, keys: str, *, scrolls_by_key: bool = False) -> VerticalScroll:
         small = self.app.size.width < _ROOMY_WIDTH or self.app.size.height < _ROOMY_HEIGHT
@@ -45,16 +48,18 @@ class Help(Dialog):
             yield Static(wording.help_page())
 
 
-class HintDetails(Dialog):
-    BINDINGS: ClassVar[list[BindingType]] = in_order((f"{letters('i')},enter", "dismiss"))
+class Details(Dialog):
+    """A result in full."""
 
-    def __init__(self, hint: "Hint") -> None:
+    BINDINGS: ClassVar[list[BindingType]] = in_order((f"{letters('iv')},enter", "dismiss"))
+
+    def __init__(self, title: str, blocks: Iterable[Block]) -> None:
         super().__init__()
-        self._hint = hint
+        self._heading, self._blocks = title, list(blocks)
 
     def compose(self) -> ComposeResult:
-        with self.box("Hint", "↑↓ scroll · Esc close", scrolls_by_key=True):
-            yield Static(wording.hint_page(self._hint))
+        with self.box(self._heading, "↑↓ scroll · Esc close", scrolls_by_key=True):
+            yield Static(wording.laid_out(self._blocks, self.room, full=True))
 
 
 class _Field(Input):
@@ -78,10 +83,8 @@ class NewGame(Dialog):
             with Horizontal(classes="field"):
                 yield Label("Seed")
                 yield _Field(placeholder="leave empty for a fresh one", id="seed", compact=True)
-            kept = self._current.revision or self._current.imported
-            yield Static(
-                f"Game {self._current.id} stays among the saved games." if kept else "", id="remark", markup=False
-            )
+            kept = "" if self._current.disposable else f"Game {self._current.id} stays among the saved games."
+            yield Static(kept, id="remark", markup=False)
 
     def action_answer(self) -> None:
         size, seed = (field.value.strip() for field in self.query(Input))
@@ -101,21 +104,32 @@ class _Choices(OptionList):
 
 
 class SavedGames(Dialog):
-    def __init__(self, games: list[View], resume: Callable[[int], object]) -> None:
+    """Deleted games come last, and choosing one restores it."""
+
+    BINDINGS: ClassVar[list[BindingType]] = in_order(
+        (f"delete,{letters('x')}", "choose('delete')"),
+        (letters("v"), "choose('review')"),
+        (letters("m"), "choose('drill')"),
+    )
+
+    def __init__(self, games: list[View], act: Callable[[str, View], object]) -> None:
         super().__init__()
-        self._games, self._resume = games, resume
+        self._games, self._act = games, act
 
     def compose(self) -> ComposeResult:
-        heading, *lines = wording.listed(self._games, min(self.app.size.width, _ROOMY_WIDTH) - _FRAME_WIDTH)
-        with self.box("Saved games", "↑↓ choose · Enter play · Esc close"):
-            yield Label(heading if self._games else "There are none.", id="heading")
+        heading, *lines = wording.listed(self._games, self.room)
+        with self.box("Saved games", "Enter play · v review · x delete · m practise all mistakes · Esc close"):
+            yield Label(heading, id="heading")
             yield _Choices(*lines, markup=False, compact=True)
 
     def action_answer(self) -> None:
+        self.action_choose("play")
+
+    def action_choose(self, action: str) -> None:
         chosen = self.query_one(OptionList).highlighted
         self.dismiss()
         if chosen is not None:
-            self._resume(self._games[chosen].id)
+            self._act(action, self._games[chosen])
 
     def on_option_list_option_selected(self) -> None:
         if self.is_active:  # a double click selects twice

@@ -1,6 +1,7 @@
 """The screen on which the game is played: keys in, library calls out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual.app import ComposeResult
@@ -8,17 +9,21 @@ from textual.binding import BindingType
 from textual.screen import Screen
 
 from exact2048.errors import InputError
-from exact2048.library import Library, LibraryError, NoSuchGame, StaleGame, View
+from exact2048.library import Library, LibraryError, NoSuchGame, StaleGame, View, advice
+from exact2048.library import wording as game_words
+from exact2048.library.practice import Grade
+from exact2048.library.view import RESTORABLE_DAYS
 from exact2048.rules import Direction
+from exact2048.show import Block
 from exact2048.text import printable
 from exact2048.tui import adviser, wording
 from exact2048.tui.adviser import Advice
-from exact2048.tui.dialogs import Dialog, Help, HintDetails, NewGame, SavedGames
+from exact2048.tui.dialogs import Details, Dialog, Help, NewGame, SavedGames
 from exact2048.tui.display import Display
 from exact2048.tui.keys import in_order, letters
 
 if TYPE_CHECKING:
-    from exact2048.players import Hint, JudgedMove
+    from exact2048.players import Hint
 
 CATCH_UP_SECONDS = 1.0
 AUTOPLAY_SECONDS = 0.1
@@ -36,6 +41,8 @@ class Playing(Screen[None]):
         (f"enter,{letters('c')}", "keep_playing"),
         (letters("i"), "hint"),
         (letters("p"), "autoplay"),
+        (letters("v"), "review"),
+        (letters("m"), "mistakes"),
         ("escape", "stop"),
         (letters("nr"), "new_game"),
         (letters("g"), "games"),
@@ -47,9 +54,10 @@ class Playing(Screen[None]):
         super().__init__()
         self.view = view
         self._library = library
-        self._greeting = greeting or wording.greeting(view)
+        self._greeting = greeting or game_words.greeting(view)
         self._display = Display(view)
         self._asked: Advice | None = None
+        self._grading: Advice | None = None
         self._autoplay = False
         self._hint: Hint | None = None
 
@@ -66,12 +74,8 @@ class Playing(Screen[None]):
 
     def action_move(self, word: str) -> None:
         view, direction = self.view, Direction(word)  # type: ignore[arg-type]
-        if not self._act(lambda: self._library.move(view.id, view.revision, direction)):
-            return
-        if not self.view.turn:
-            self._say(wording.blocked(self.view, direction), "notice")
-        elif view.practice:
-            self._ask(lambda: adviser.judge_move(view.board, direction), self._show_judged)
+        if self._act(lambda: self._library.move(view.id, view.revision, direction)) and not self.view.turn:
+            self._say(game_words.blocked(self.view), "notice")
 
     def action_undo(self) -> None:
         view = self.view
@@ -85,9 +89,9 @@ class Playing(Screen[None]):
     async def action_hint(self) -> None:
         view = self.view
         if self._hint:
-            await self._open(HintDetails(self._hint))
+            await self._open(Details("Hint", advice.hint_blocks(self._hint)))
         elif view.legal:
-            self._ask(lambda: adviser.hint(view.board), self._show_hint)
+            self._ask(lambda: advice.hint(view.board), self._show_hint)
             self._say("Thinking...")
 
     def action_autoplay(self) -> None:
@@ -109,34 +113,75 @@ class Playing(Screen[None]):
         )
 
     async def action_games(self) -> None:
-        try:
-            games = self._library.games()
-        except LibraryError as error:
-            self._report(error)
-        else:
-            await self._open(SavedGames(games, lambda game: self._switch(lambda: self._library.resume(game))))
+        with self._reporting():
+            games = self._library.games() + self._library.games(deleted=True)
+            await self._open(SavedGames(games, self._chosen))
 
     async def action_help(self) -> None:
         await self._open(Help())
 
-    def on_advice(self, advice: Advice) -> None:
-        if advice is not self._asked:
+    def action_review(self) -> None:
+        self._chosen("review", self.view)
+
+    def action_mistakes(self) -> None:
+        view = self.view
+        if not (view.graded and view.graded.question):
+            self._drill(view.id)
+        elif view.graded.now or not view.revision:  # an answer that is still being graded would be lost
+            self._switch(lambda: self._library.drill.next(view.id))
+
+    def on_advice(self, answered: Advice) -> None:
+        if answered not in (self._asked, self._grading):
             return
-        if isinstance(advice.answer, Exception):
+        if isinstance(answered.answer, Exception):
             self.action_stop()
-            self._display.say(f"No hint: {printable(str(advice.answer))}", "failure")
+            self._grading = None
+            self._display.say(f"No answer: {printable(str(answered.answer))}", "failure")
         else:
-            advice.use(advice.answer)
+            with self._reporting():
+                answered.use(answered.answer)
+
+    def _chosen(self, action: str, game: View) -> None:
+        """Act on a game from the list. One that was deleted is restored first."""
+        with self._reporting():
+            if action == "delete":
+                self._delete(game)
+            elif action == "drill":
+                self._drill(None)
+            else:
+                self._library.restore(game.id)
+                self._review(game) if action == "review" else self._switch(lambda: self._library.resume(game.id))
+
+    def _delete(self, game: View) -> None:
+        if not game.deleted:
+            self._library.delete(game.id)
+        if game.id == self.view.id:
+            self._show(self._library.resume())
+        self._display.say(
+            f"Deleted game {game.id}. For {RESTORABLE_DAYS} days, choosing it under g restores it.", "notice"
+        )
+
+    def _review(self, game: View) -> None:
+        def show(review: list[Block]) -> None:
+            self.action_stop()
+            self.app.push_screen(Details(f"Review of game {game.id}", review))
+
+        self._ask(lambda: advice.kept_review(self._library, game.id), show)
+        self._display.say("Reviewing...", "")
+
+    def _drill(self, game: int | None) -> None:
+        with self._reporting():
+            drill, games = self._library.drill.unreviewed(game)
+            self._ask(
+                lambda: advice.reviews(games), lambda made: self._switch(lambda: self._library.drill.start(drill, made))
+            )
+            self._display.say("Looking for your mistakes...", "")
 
     def _show_hint(self, hint: "Hint") -> None:
         if self._act(lambda: self._library.note_hint(self.view.id, self.view.revision)):
             self._hint = hint
             self._display.show(self.view, hint)
-            self._say(wording.hint(hint), "notice")
-
-    def _show_judged(self, judged: "JudgedMove") -> None:
-        self._asked = None
-        self._display.say(f"{judged.sentence} {wording.outcome(self.view)}".strip(), "" if judged.good else "notice")
+            self._say(f"{hint.headline} Press i for more.", "notice")
 
     def _play_for_the_player(self, best: Direction) -> None:
         if self._act(lambda: self._library.move(self.view.id, self.view.revision, best, autoplay=True)):
@@ -146,7 +191,7 @@ class Playing(Screen[None]):
     def _ask_for_a_move(self) -> None:
         board = self.view.board
         if self.view.legal:
-            self._ask(lambda: adviser.autoplay_move(board), self._play_for_the_player, AUTOPLAY_SECONDS)
+            self._ask(lambda: advice.autoplay_move(board), self._play_for_the_player, AUTOPLAY_SECONDS)
             self._autoplay = True
 
     def _ask(self, search: Callable[[], Any], use: Callable[[Any], None], least_seconds: float = 0) -> None:
@@ -171,7 +216,8 @@ class Playing(Screen[None]):
         """Show the result of an action once it is stored, or else why it was not. Return whether it was."""
         self.action_stop()
         try:
-            self._show(action())
+            view = action()
+            self._show(view, "" if view.id == self.view.id else game_words.greeting(view))
         except StaleGame as stale:
             self._show(stale.view)
             self._display.say("The game went on in another window. Caught up; your key was not played.", "notice")
@@ -186,7 +232,10 @@ class Playing(Screen[None]):
         try:
             now = self._library.view(self.view.id)
         except InputError as error:
-            self._report(error)
+            if isinstance(error, NoSuchGame) and self.view.disposable:  # another window left it, and nothing is lost
+                self._act(self._library.resume)
+            else:
+                self._report(error)
             return
         if now.revision != self.view.revision:
             self.action_stop()
@@ -199,15 +248,40 @@ class Playing(Screen[None]):
         self.view, self._hint = view, None
         self._display.show(view)
         self._say(news)
+        self._grade()
+
+    def _grade(self) -> None:
+        """One grading runs at a time, beside any hint or autoplay, and the next takes up the moves made meanwhile."""
+        game = self.view
+        if game.graded and not game.graded.now and not self._grading:
+            steps = self._library.drill.ungraded(game.id)
+            self._grading = Advice(lambda: advice.grades(steps), lambda grades: self._show_grades(game.id, grades))
+            adviser.ask(self, self._grading)
+
+    def _show_grades(self, game: int, grades: list[Grade]) -> None:
+        self._grading = None
+        with suppress(NoSuchGame):  # it was left meanwhile
+            now = self._library.drill.keep_grades(game, grades)
+            if (now.id, now.revision) == (self.view.id, self.view.revision) and now.graded and now.graded.now:
+                self.view = now
+                self._display.show(now, self._hint)
+                if now.revision and now.graded.news:
+                    self._display.say(wording.practice_news(now), "" if now.graded.now.good else "notice")
+        self._grade()
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self._report(error)
 
     def _say(self, text: str, tone: str = "") -> None:
         """A win or the end of the game matters more than any remark."""
-        banner = wording.outcome(self.view)
+        banner = wording.banner(self.view)
         self._display.say(banner or text, "banner" if banner else tone)
 
     def _report(self, error: InputError) -> None:
-        if isinstance(error, NoSuchGame):
-            text = f"Game {self.view.id} was deleted. Press n for a new game, or g for another."
-        else:
-            text = printable(f"Library: {error.cause}. {error.remedy}.")
-        self._display.say(text, "failure")
+        place = "Library" if isinstance(error, LibraryError) else error.place.capitalize()
+        remedy = "Press n for a new game, or g for the saved ones" if isinstance(error, NoSuchGame) else error.remedy
+        self._display.say(printable(f"{place}: {error.cause}. {remedy}."), "failure")

@@ -1,38 +1,42 @@
-"""What the terminal says about a game."""
+"""The terminal game's own words, which are about its keys, and how it lays out the library's."""
 
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from rich.console import Group
-from rich.table import Table
+from rich.table import Table as Grid
 from rich.text import Text
 
-from exact2048.library import View
-from exact2048.rules import Direction
-from exact2048.rules.identity import FOUR_COST
-from exact2048.text import counted
+from exact2048.library import View, wording
+from exact2048.library.panel import LUCK_NOTE
+from exact2048.library.results import games_table
+from exact2048.show import Block, Figures, Note, Section, Table, terminal
+from exact2048.show.blocks import flattened, plain
 
 if TYPE_CHECKING:
     from exact2048.players import Hint
 
 PANEL_WIDTH = 26
-ARROWS = dict(zip(Direction, "↑→↓←", strict=True))
 
 _HELP_KEYS = (
     ("Arrows", "Swipe, as do WASD and HJKL."),
     ("u or z", "Undo. The same tile will spawn again."),
     ("i", "Hint. Press it twice for the details."),
     ("p", "Start or stop autoplay"),
+    ("v", "Review this game"),
+    ("m", "Practise the mistakes of this game, or go to the next one"),
     ("c, Enter", "Keep playing after a win"),
     ("n or r", "New game, of any size or seed"),
-    ("g", "Saved games"),
+    ("g", "Saved games: resume, delete, restore, or practise all their mistakes"),
     ("q", "Quit. Every move is already saved."),
 )
 _HELP_TEXTS = (
     "The newest tile is underlined. The score that you have before the first undo, hint or autoplay counts for best "
     "score; what comes after does not.",
     "In every game, score = T − W − 4b. W is the sum of the tiles, T the sum of each tile times its log₂, and b the "
-    "number of 4s spawned: each skips the merge of two 2s, worth 4 points. Luck compares b with its average for these "
-    "tiles, and says nothing about where the tiles fell.",
+    "number of 4s spawned. Luck compares b with its average for these tiles.",
+    LUCK_NOTE,
 )
 
 _KEYS = (
@@ -49,19 +53,15 @@ _KEYS = (
 
 def help_page() -> Group:
     """Laid out by columns and paragraphs, so that it wraps well in a window of any width."""
-    table = Table.grid(padding=(0, 2))
+    table = Grid.grid(padding=(0, 2))
     table.add_column(style="bold", no_wrap=True)
     for row in _HELP_KEYS:
         table.add_row(*row)
     return Group(table, *(Text(f"\n{text}") for text in _HELP_TEXTS))
 
 
-def hint_page(found: "Hint") -> Group:
-    headings, *rows = found.table
-    table = Table(*headings, box=None, pad_edge=False)
-    for row in rows:
-        table.add_row(*map(Text, row))
-    return Group(Text(f"{found.headline}\n", "bold"), table, Text(f"\n{' '.join(found.sentences)}"))
+def laid_out(blocks: Iterable[Block], width: int, *, full: bool = False) -> Text:
+    return Text.from_ansi(terminal.as_text(blocks, width=width, full=full, colour=True))
 
 
 def keys(width: int) -> Text:
@@ -79,88 +79,63 @@ def title(view: View, *, with_score: bool) -> Text:
     return Text.assemble(("exact2048", "bold"), (f"  game {view.id} · {view.size} · seed {view.seed}", "dim"))
 
 
-def panel(view: View, found: "Hint | None" = None) -> Text:
-    numbers = view.panel
-    luck = round(numbers.luck)
-    lines = [
-        _line("Score", f"{view.score:,}", "bold", f"+{view.turn.gain:,}" if view.turn and view.turn.gain else ""),
-        _line(f"Best on {view.size}", f"{view.best:,}"),
-        _line("Moves", f"{view.state.moves:,}"),
-        Text(),
-    ]
-    if found:
-        headings, *rows = found.table
-        moves = (_line(f"{ARROWS[Direction[row[0].upper()]]} {row[0]}", row[1]) for row in rows)
-        return Text("\n").join([*lines, Text(headings[1].capitalize(), "bold"), *moves])
-    since = "Since the import" if view.imported else "Since the practice began"
-    lines += [
-        Text(since if numbers.from_position else "score = T − W − 4b", "bold"),
-        *([_line("  score then", f"{numbers.start_score:,}")] if numbers.from_position else []),
-        _line(f"{'+' if numbers.from_position else ' '} T   Σ v·log₂v", f"{numbers.total:,}"),
-        _line("− W   Σ v", f"{numbers.mass:,}"),
-        _line(f"− 4b  4 × {numbers.fours:,}", f"{FOUR_COST * numbers.fours:,}"),
-        _line("=", f"{numbers.identity_score:,}", "bold"),
-        Text(),
-        _line("4s spawned", f"{numbers.fours:,}"),
-        _line("4s expected", f"{numbers.expected_fours:,.1f}"),
-        _line("Luck has cost" if luck < 0 else "Luck has given", counted(abs(luck), "point")),
-    ]
-    if view.unranked:
-        heading = f"Best counts {view.earned:,}, before" if view.earned else "Not for best score:"
-        lines += [Text(), Text(f"{heading}\n{', '.join(view.unranked)}", "italic dim")]
-    return Text("\n").join(lines)
+def panel(view: View, hint: "Hint | None" = None) -> Text:
+    gain = f" +{view.turn.gain:,}" if view.turn and view.turn.gain else ""
+    score = {f"Score{gain}": view.score, f"Best on {view.size}": view.best, "Moves": view.state.moves}
+    blocks: list[Block] = [Figures({name: f"{value:,}" for name, value in score.items()})]
+    if hint:
+        headings, *rows = hint.table
+        blocks.append(Section(headings[1].capitalize(), [Table([], [row[:2] for row in rows], "<>")]))
+    else:
+        blocks += (view.graded or view.panel).blocks(brief=True)
+    if view.unranked and not view.practice:
+        counted = f"Best counts {view.earned:,}, before" if view.earned else "Not for best score:"
+        blocks.append(Note(f"{counted} {', '.join(view.unranked)}"))
+    return Text("\n").join(line for block in flattened(blocks) for line in _panel_lines(block))
 
 
-def _line(name: str, value: str, style: str = "", note: str = "") -> Text:
-    line = Text.assemble((name, style or "dim"), (f" {note}", "dim"))
-    line.truncate(max(0, PANEL_WIDTH - len(value) - 1), pad=True)
-    return line.append(f" {value}", style)
+def _panel_lines(block: Block) -> Iterator[Text]:
+    """All values share one right edge, so that none moves as the numbers grow."""
+    match block:
+        case Section():
+            yield Text(f"\n{plain(block.title)}" if block.title else "", "bold")
+        case Note():
+            yield Text(f"\n{plain(block.text)}", "italic dim")
+        case Figures() | Table():
+            for name, value in block.known if isinstance(block, Figures) else block.rows:
+                line = Text(plain(name), "dim")
+                line.truncate(max(0, PANEL_WIDTH - len(plain(value)) - 1), pad=True)
+                yield Text.assemble(line, f" {plain(value)}")
 
 
-def greeting(view: View) -> str:
-    if view.finding and view.finding.verdict != "consistent":
-        return f"The verdict on this imported game is {view.finding.verdict}."
-    if view.practice:
-        return "Practice: each move is judged as you make it."
-    if view.state.moves:
-        return f"Resumed after {counted(view.state.moves, 'move')}."
-    return "Slide equal tiles together to make 2048."
-
-
-def outcome(view: View) -> str:
-    """The banner of a game that waits or has ended; otherwise empty."""
+def banner(view: View) -> str:
+    """That of a game that waits or has ended; otherwise empty."""
+    outcome = wording.outcome(view)
+    if outcome is None:
+        return ""
     if view.over:
-        news = "You win, and the game is over" if view.state.won else "Game over"
-        return f"{news}: {counted(view.score, 'point')}. Press n for a new game."
-    return "You win! Press c to keep playing, or n for a new game." if view.paused else ""
+        return f"{outcome[0]}. {outcome[1]} Press v to review it, or n for a new game."
+    return f"{outcome[0]} Press c to keep playing, or n for a new game."
 
 
-def blocked(view: View, direction: Direction) -> str:
-    legal = "  ".join(f"{ARROWS[way]} {way.word}" for way in view.legal)
-    return f"Nothing moves {direction.word}. You can go  {legal}"
+def practice_news(view: View) -> str:
+    assert view.graded
+    then = "Press m for the next mistake." if view.graded.question and view.revision else ""
+    return f"{view.graded.news} {then or banner(view)}".strip()
 
 
 def undone(before: View, after: View) -> str:
     if not before.can_undo:
         return "There is no move to undo."
-    return (
-        "Move undone."
-        if before.unranked
-        else f"Move undone. Only your {after.earned:,} points so far count for best score."
-    )
-
-
-def hint(found: "Hint") -> str:
-    arrow = "" if found.recommended is None else ARROWS[found.recommended]
-    return f"{found.headline.replace('Best move:', f'Hint: {arrow}')} Press i for more."
+    return "Move undone." if before.unranked else f"Move undone. {after.best_note}"
 
 
 def listed(games: list[View], width: int) -> list[str]:
     """A heading and a line for each game, with as many columns as fit."""
-    rows = [("Game", "Size", "Score", "Moves", "State", "Played")]
-    rows += [(str(v.id), v.size, f"{v.score:,}", f"{v.state.moves:,}", v.status, v.when) for v in games]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    while sum(widths) + 2 * (len(widths) - 1) > width and len(widths) > 1:
-        widths.pop()
-    layout = list(zip("><>><<", widths, strict=False))
-    return ["  ".join(f"{cell:{side}{room}}" for cell, (side, room) in zip(row, layout, strict=False)) for row in rows]
+    table = games_table(games)
+    for columns in range(len(table.headings), 0, -1):
+        fewer = replace(table, headings=table.headings[:columns], rows=[row[:columns] for row in table.rows])
+        lines = [line[2:] for line in terminal.as_text([fewer], width=10 * width).splitlines()]
+        if max(map(len, lines), default=0) <= width:
+            break
+    return lines or ["There are none."]

@@ -4,12 +4,21 @@ import json
 
 from exact2048 import records
 from exact2048.api import Json, Request, Response, Route, download
+from exact2048.api.game_json import entry_json, game_json
 from exact2048.library import Library, View
-from exact2048.library.imports import LIBRARY_HEAD, Imported, LibraryFile, imported, read_board, typed_state
+from exact2048.library.imports import (
+    LIBRARY_HEAD,
+    Imported,
+    LibraryFile,
+    imported,
+    read_board,
+    state_before,
+    typed_state,
+)
 from exact2048.library.results import Added
+from exact2048.library.view import RESTORABLE_DAYS
 from exact2048.records.writing import format_named
 from exact2048.rules import Direction
-from exact2048.rules.game import WINNING_TILE
 from exact2048.rules.limits import PLAYABLE_SIDES, whole_number
 from exact2048.rules.notation import code_remarks, parse_number, parse_size
 from exact2048.service.convert import convert
@@ -18,20 +27,25 @@ from exact2048.service.convert import convert
 def games(request: Request, library: Library) -> list[Json]:
     """Takes optional `limit` and `deleted`. Gives the games, the one played last first, or those that were deleted."""
     limit = whole_number(request.integer("limit"), "limit", 1, 10**9) if request.has("limit") else None
-    return [view.summary() for view in library.games(limit, deleted=request.flag("deleted"))]
+    return [entry_json(view) for view in library.games(limit, deleted=request.flag("deleted"))]
 
 
 def new_game(request: Request, library: Library) -> Json:
     """Takes `size`, `seed` and `leaving`, a game to drop if it has no moves; all optional. Gives a new game."""
     view = library.new_game(parse_size(request.text("size", "4x4")), read_seed(request))
-    return _switched(request, library, view).as_json()
+    return game_json(switched(request, library, view))
 
 
 def practice(request: Request, library: Library) -> Json:
-    """Takes `board`, and optional `score`, `seed` and `leaving`. Gives a new practice game."""
-    board = request.text("board")
-    view = library.practise(typed_state(board, request.text("score", "")), read_seed(request))
-    return _switched(request, library, view).as_json() | {"remarks": code_remarks(board)}
+    """Takes `board` or else `game` and `move`, and optional `score`, `seed` and `leaving`. Gives a practice game."""
+    board = "" if request.has("game") else request.text("board")
+    if request.has("game"):
+        game = request.integer("game")
+        state = state_before(library.record(game), request.integer("move"), f"game {game}")
+    else:
+        state = typed_state(board, request.text("score", ""))
+    view, remarks = switched(request, library, library.practise(state, read_seed(request))), code_remarks(board)
+    return game_json(view, " ".join(remarks)) | {"remarks": remarks}
 
 
 def board(request: Request, _: Library) -> Json:
@@ -40,21 +54,14 @@ def board(request: Request, _: Library) -> Json:
     return {"rows": read_board(text).rows, "remarks": code_remarks(text)}
 
 
-def judge(request: Request) -> Json:
-    """Takes a `board` and the `direction` played on it. Gives the move's `grade`, and a `sentence` on it."""
-    from exact2048.service import analysis
-
-    return analysis.judge_move(read_board(request.text("board")), _direction(request)).as_json()
-
-
 def resume(request: Request, library: Library) -> Json:
     """Takes optional `id` and `leaving`. Gives that game, or the one played last."""
-    return _switched(request, library, library.resume(request.integer("id") if request.has("id") else None)).as_json()
+    return game_json(switched(request, library, library.resume(request.integer("id") if request.has("id") else None)))
 
 
 def view(request: Request, library: Library) -> Json:
     """Gives the game."""
-    return library.view(request.integer("game")).as_json()
+    return game_json(library.view(request.integer("game")))
 
 
 def delete(request: Request, library: Library) -> None:
@@ -70,22 +77,22 @@ def restore(request: Request, library: Library) -> Json:
 
 def move(request: Request, library: Library) -> Json:
     """Takes `revision`, `direction`, and `autoplay` if the program chose it. Gives the game, with its `turn`."""
-    return library.move(*read_turn(request), _direction(request), autoplay=request.flag("autoplay")).as_json()
+    return game_json(library.move(*read_turn(request), read_direction(request), autoplay=request.flag("autoplay")))
 
 
 def undo(request: Request, library: Library) -> Json:
     """Takes `revision`. Gives the game."""
-    return library.undo(*read_turn(request)).as_json()
+    return game_json(library.undo(*read_turn(request)))
 
 
 def keep_playing(request: Request, library: Library) -> Json:
     """Takes `revision`. Gives the game."""
-    return library.keep_playing(*read_turn(request)).as_json()
+    return game_json(library.keep_playing(*read_turn(request)))
 
 
 def note_hint(request: Request, library: Library) -> Json:
     """Takes `revision`, and records that a hint fetched with `peek` is being shown. Gives the game."""
-    return library.note_hint(*read_turn(request)).as_json()
+    return game_json(library.note_hint(*read_turn(request)))
 
 
 def saved_record(request: Request, library: Library) -> records.Record:
@@ -112,20 +119,21 @@ def read_import(request: Request) -> Imported | LibraryFile:
 def store_import(request: Request, library: Library, found: Imported | LibraryFile) -> Json:
     """After a library, the game is the one played last in either."""
     if isinstance(found, Imported):
-        return Added(_switched(request, library, library.add(found)), found).as_json()
+        added = Added(switched(request, library, library.add(found)), found)
+        return added.as_json() | game_json(added.view, " ".join([added.headline, *added.sentences]))
     merged = library.merge(*found)
     if request.has("leaving") and (merged.added or merged.updated):
         library.leave(request.integer("leaving"))
-    return library.resume().as_json() | merged.as_json() | {"headline": merged.headline[:-1], "remarks": []}
+    return game_json(library.resume(), merged.headline) | merged.as_json()
 
 
-def _switched(request: Request, library: Library, view: View) -> View:
+def switched(request: Request, library: Library, view: View) -> View:
     if request.has("leaving") and request.integer("leaving") != view.id:
         library.leave(request.integer("leaving"))
     return view
 
 
-def _direction(request: Request) -> Direction:
+def read_direction(request: Request) -> Direction:
     return Direction[request.choice("direction", [direction.word for direction in Direction]).upper()]
 
 
@@ -145,7 +153,6 @@ ROUTES = [
     Route("POST", "games/resume", library=resume),
     Route("POST", "games/practice", library=practice),
     Route("POST", "games/board", library=board),
-    Route("POST", "games/judge", analysis=judge),
     Route("GET", "games/{game}", library=view),
     Route("DELETE", "games/{game}", library=delete),
     Route("POST", "games/{game}/restore", library=restore),
@@ -156,4 +163,4 @@ ROUTES = [
     Route("GET", "games/{game}/export", library=saved_record, analysis=export),
     Route("POST", "files/import", analysis=read_import, store=store_import, long=True),
 ]
-PAGE = {"formats": records.SUFFIXES, "sides": PLAYABLE_SIDES, "winning_tile": WINNING_TILE}
+PAGE = {"formats": records.SUFFIXES, "sides": PLAYABLE_SIDES, "restorable_days": RESTORABLE_DAYS}

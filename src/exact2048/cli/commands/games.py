@@ -1,7 +1,6 @@
-"""`exact2048 games`: list, export, import and delete saved games."""
+"""`exact2048 games`: list, export, import, delete and restore saved games."""
 
 import os
-import re
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -10,45 +9,39 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from exact2048.cli.options import Json, Overwrite
-from exact2048.cli.output import paragraph, say, say_json, table, warn
+from exact2048.cli.output import say_json, show, warn
 from exact2048.cli.replays import Format, Target, write_replay
 from exact2048.errors import InputError
+from exact2048.show import terminal
 
 if TYPE_CHECKING:
-    from exact2048.library import Library, View
+    from exact2048.library import Library
     from exact2048.library.imports import LibraryFile
-    from exact2048.records import Document
+    from exact2048.library.merging import Merged
+    from exact2048.library.results import Added, Changed, Listing
 
 games = typer.Typer()
 
 Ids = Annotated[list[int], typer.Argument(metavar="ID...", help="The games' numbers in the list.")]
-
-_HEADING = "Game", "Size", "Score", "Top tile", "Moves", "State", "Played", "Not for best score"
+Deleted = Annotated[bool, typer.Option("--deleted", help="List the deleted games that can be restored.")]
 
 
 @games.callback(invoke_without_command=True)
-def _root(context: typer.Context, json: Json = False) -> None:
-    """List, export, import and delete saved games."""
+def _root(context: typer.Context, json: Json = False, deleted: Deleted = False) -> None:
+    """List, export, import, delete and restore saved games."""
     if context.invoked_subcommand is None:
-        list_games(json)
+        list_games(json, deleted)
     elif json:  # it may stand before the subcommand as well as after it
         context.default_map = {context.invoked_subcommand: {"json": True}}
 
 
 @games.command("list")
-def list_games(json: Json = False) -> None:
+def list_games(json: Json = False, deleted: Deleted = False) -> None:
     """List the games, the one played last first, and the best scores."""
+    from exact2048.library.results import Listing
+
     with _library() as library:
-        views, best = library.games(), library.best_scores()
-    if json:
-        say_json({"library": str(library.path), "games": [view.summary() for view in views], "best": best})
-        return
-    if views:
-        table([_HEADING, *map(_row, views)], "><>>><<<", indent="")
-    else:
-        say("No games are saved. Start one with `exact2048 play` or `exact2048 serve`.")
-    if best:
-        say("\nBest: " + ", ".join(f"{score:,} on {size}" for size, score in best.items()))
+        _answer(Listing(library.path, library.games(deleted=deleted), library.best_scores(), deleted), json)
 
 
 @games.command()
@@ -72,42 +65,35 @@ def import_game(
         str,
         typer.Argument(
             metavar="FILE",
-            help="A save, a replay or a screenshot, or - for standard input. Or a board, as in 2,4,0/0,8,0/0,0,2.",
+            help="A save, replay, screenshot or library, or - for standard input. Or a board, as in 2,4/0,8.",
         ),
     ],
     seed: Annotated[int | None, typer.Option(help="The seed of the spawns to come, 0 to 2^64-1.")] = None,
     json: Json = False,
     score: Annotated[str | None, typer.Option(metavar="N", help="The score of a board or a screenshot.")] = None,
 ) -> None:
-    """Play on from the original's save, a replay, a screenshot or any other position."""
+    """Play on from a save, a replay or any other position; or merge another library into this one."""
+    from exact2048 import records
     from exact2048.library.imports import imported
     from exact2048.library.results import Added
     from exact2048.pictures import UnreadablePicture
+    from exact2048.records.typed import names_a_file, position_in
 
     if other := _library_file(file):
         with _library() as library:
-            merged = library.merge(*other)
-        say_json(merged.as_json()) if json else say(merged.headline)
+            _answer(library.merge(*other), json)
         return
     try:
-        found = imported(_document(file), file, score)
+        document = records.read(file) if names_a_file(file) else records.Document("grid", position_in(file))
+        found = imported(document, file, score)
     except UnreadablePicture as error:
-        warn("\n".join(error.reading.lines()))
-        if error.reading.board_doubts:
-            raise
-        raise InputError(error.place, error.cause, "Give the score with --score") from None
+        warn(terminal.as_text(error.reading.blocks()))
+        remedy = (
+            "Type the board in place of the picture" if error.reading.board_doubts else "Give the score with --score"
+        )
+        raise InputError(error.place, error.cause, remedy) from None
     with _library() as library:
-        added = Added(library.add(found, seed), found)
-    view = added.view
-    if json:
-        say_json(added.as_json())
-        return
-    grid = [f"  {line}" for line in view.board.grid().splitlines()]
-    say("\n".join([f"{added.headline}:\n", *(found.picture.lines() if found.picture else grid), ""]))
-    for sentence in filter(None, (*found.remarks, view.import_note)):
-        paragraph(sentence)
-    next_step = "The game is over." if view.over else "Play on with `exact2048 play` or `exact2048 serve`."
-    paragraph(f"{next_step} It does not count for best score.")
+        _answer(Added(library.add(found, seed), found), json)
 
 
 @games.command()
@@ -118,25 +104,34 @@ def delete(
     json: Json = False,
 ) -> None:
     """Delete games. They can be restored for 30 days, and their best scores stay."""
+    from exact2048.library.results import Changed
+
     ids = list(dict.fromkeys(ids))
     with _library() as library:
         if not yes and _can_ask():
-            lines = [f"Game {view.id}: {view.size}, {view.progress}, {view.when}" for view in map(library.view, ids)]
+            views = [library.view(game, deleted_too=for_good) for game in ids]
+            lines = [f"Game {view.id}: {view.size}, {view.progress}, {view.when}" for view in views]
             if not typer.confirm("\n".join([*lines, "Delete for good?" if for_good else "Delete?"]), err=True):
                 raise typer.Exit(1)
         library.delete(*ids, for_good=for_good)
-    if json:
-        say_json({"deleted": ids})
-    else:
-        say(f"Deleted game{'s' if ids[1:] else ''} {', '.join(map(str, ids))}.")
+    _answer(Changed(ids, "deleted", for_good), json)
 
 
 @games.command()
 def restore(ids: Ids, json: Json = False) -> None:
     """Bring back games that were deleted in the last 30 days."""
+    from exact2048.library.results import Changed
+
     with _library() as library:
         library.restore(*ids)
-    say_json({"restored": ids}) if json else say("Restored.")
+    _answer(Changed(ids, "restored"), json)
+
+
+def _answer(result: "Added | Changed | Listing | Merged", json: bool) -> None:
+    if json:
+        say_json(result.as_json())
+    else:
+        show(result)
 
 
 def _library() -> "Library":
@@ -157,20 +152,6 @@ def _library_file(file: str) -> "LibraryFile | None":
     return None
 
 
-def _document(file: str) -> "Document":
-    """A word that names no file may be a typed board."""
-    from exact2048 import records
-    from exact2048.library.imports import read_board
-
-    if file != "-" and not os.path.lexists(file):
-        try:
-            return records.Document("grid", records.Position(read_board(file), text=file))
-        except InputError:
-            if re.fullmatch(r"[-0-9.,/\s]*[,\s][-0-9.,/\s]*", file):  # surely meant as one
-                raise
-    return records.read(file)
-
-
 def _can_ask() -> bool:
     return bool(sys.stdin and sys.stdin.isatty())
 
@@ -178,12 +159,6 @@ def _can_ask() -> bool:
 def _is_part_of(library: "Library", target: str) -> bool:
     file = os.path.realpath(library.path)
     return os.path.realpath(target) in (file, f"{file}-wal", f"{file}-shm")
-
-
-def _row(view: "View") -> list[str]:
-    numbers = f"{view.score:,}", str(view.board.tiles[0]), f"{view.state.moves:,}"
-    since = f" after {view.earned:,} points" if view.unranked and view.earned else ""
-    return [str(view.id), view.size, *numbers, view.status, view.when, ", ".join(view.unranked) + since]
 
 
 def register(app: typer.Typer) -> None:

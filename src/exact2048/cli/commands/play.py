@@ -2,35 +2,54 @@
 
 import os
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from exact2048.cli.output import say
+from exact2048.cli.output import progress, show
 from exact2048.errors import InputError
 from exact2048.rules.limits import playable_size
 from exact2048.rules.notation import code_remarks, parse_size
 from exact2048.rules.seeds import chosen_seed
+from exact2048.show import Text
+from exact2048.text import quoted
+
+if TYPE_CHECKING:
+    from exact2048.library import Library, View
+    from exact2048.records import Record
 
 
 def play(
     size: Annotated[str | None, typer.Option(metavar="RxC", help="Start a new game of this size, 2x2 to 8x8.")] = None,
     seed: Annotated[int | None, typer.Option(help="Start a new game from this seed, 0 to 2^64-1.")] = None,
     new: Annotated[bool, typer.Option("--new", help="Start a new game. The last one stays saved.")] = False,
-    game: Annotated[int | None, typer.Option(metavar="ID", help="Resume this game from `exact2048 games`.")] = None,
+    game: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="Resume this saved game. With --move or --mistakes, a replay's file will do."),
+    ] = None,
+    move: Annotated[
+        int | None, typer.Option(metavar="N", help="Practise from before this move of --game, with fresh spawns.")
+    ] = None,
+    mistakes: Annotated[
+        bool, typer.Option("--mistakes", help="Practise your mistakes: those of --game, or of all saved games.")
+    ] = False,
     board: Annotated[
         str | None,
-        typer.Option("--board", metavar="BOARD", help="Practise from this board. Each move is judged at once."),
+        typer.Option("--board", metavar="BOARD", help="Practise from this board. Each move is graded at once."),
     ] = None,
     score: Annotated[str | None, typer.Option(metavar="N", help="The score that --board starts with.")] = None,
 ) -> None:
     """Play in the terminal. Without options, resume the game played last."""
     sides = playable_size(parse_size("4x4" if size is None else size))
-    new = new or size is not None or seed is not None or board is not None
-    if new and game is not None:
-        raise InputError("--game", "a saved game has its own size and seed", "Leave out the other options")
+    new = new or size is not None or board is not None or (seed is not None and move is None)
+    if new and (game is not None or mistakes):
+        option = "--mistakes" if mistakes else "--game"
+        raise InputError(option, "a saved game has its own size and seed", "Leave out the other options")
     if score is not None and board is None:
         raise InputError("--score", "only practice starts with a score", "Give --board too")
+    if move is not None and game is None:
+        raise InputError("--move", "it does not say of which game", "Give --game too")
+    from exact2048.library import Library
     from exact2048.library.imports import typed_state
 
     start = None if board is None else typed_state(board, score, None if size is None else sides)
@@ -39,14 +58,16 @@ def play(
     if not os.environ.get("NO_COLOR"):
         os.environ.pop("NO_COLOR", None)  # an empty one means nothing, but Textual would obey it
 
-    from exact2048.library import Library
-
     with Library() as library:
         last = library.games(limit=1)
         if start:
             view = library.practise(start, seed)
+        elif mistakes:
+            view = _drill(library, game, move)
+        elif game is not None and move is not None:
+            view = _practice_from(library, game, move, seed)
         else:
-            view = library.new_game(sides, seed) if new else library.resume(game)
+            view = library.new_game(sides, seed) if new else library.resume(_number(game))
         if last and last[0].id != view.id:
             library.leave(last[0].id)
 
@@ -57,7 +78,35 @@ def play(
     if app.return_code:
         raise typer.Exit(app.return_code)
     view = app.playing.view
-    say(f"Game {view.id} (seed {view.seed}): {view.progress}.")
+    show([Text(f"Game {view.id} (seed {view.seed}): {view.progress}.")])
+
+
+def _number(game: str | None) -> int | None:
+    if game is not None and not game.isdecimal():
+        raise InputError("--game", f"{quoted(game)} is not a game's number", "For a file, add --move or --mistakes")
+    return None if game is None else int(game)
+
+
+def _saved_or_read(game: str) -> "int | Record":
+    from exact2048 import records
+
+    return int(game) if game.isdecimal() else records.read_record(game)
+
+
+def _practice_from(library: "Library", game: str, move: int, seed: int) -> "View":
+    from exact2048.library.imports import state_before
+
+    found = _saved_or_read(game)
+    record, name = (library.record(found), f"game {found}") if isinstance(found, int) else (found, game)
+    return library.practise(state_before(record, move, name), seed)
+
+
+def _drill(library: "Library", game: str | None, move: int | None) -> "View":
+    from exact2048.library import advice
+
+    drill, games = library.drill.unreviewed(None if game is None else _saved_or_read(game))
+    with progress() as meter:
+        return library.drill.start(drill, advice.reviews(games, meter), move)
 
 
 def _require_terminal() -> None:

@@ -2,8 +2,7 @@
 // only if it is still wanted when it comes.
 
 import { post } from "../api.js";
-import { byId, element, note, replace, table } from "../dom.js";
-import { capital } from "../format.js";
+import { byId, draw, replace } from "../dom.js";
 import { tell } from "./status.js";
 
 const AUTOPLAY_MILLISECONDS = 130;
@@ -14,6 +13,7 @@ export class Adviser {
   #autoplay = null;
   /** The game as it was when the hint that is under way was asked for. */
   #asked = null;
+  #stopThinking = null;
 
   constructor(session) {
     this.#session = session;
@@ -55,15 +55,20 @@ export class Adviser {
   stop() {
     this.#asked = null;
     this.#setAutoplay(null);
+    this.#stopThinking?.();
   }
 
   async #search(route, asked, wanted, use) {
     const session = this.#session;
     const applies = () => wanted() && samePosition(asked, session.game);
-    const timer = setTimeout(() => applies() && tell("Thinking. You can play on meanwhile."), PATIENCE_MILLISECONDS);
+    let takeBack = null;
+    const timer = setTimeout(() => {
+      if (applies()) this.#stopThinking = takeBack = tell("Thinking. You can play on meanwhile.");
+    }, PATIENCE_MILLISECONDS);
     const answer = post(`games/${asked.id}/${route}`, { revision: asked.revision, peek: true });
     await Promise.allSettled([answer]);
     clearTimeout(timer);
+    takeBack?.();
     await session.inTurn(async () => applies() && use(await answer));
   }
 
@@ -80,11 +85,6 @@ export function showHint({ hint }) {
   for (const button of byId("pad").children) button.classList.toggle("best", button.dataset.command === hint?.recommended);
   byId("advice").hidden = !hint;
   if (!hint) return;
-  const [headings, ...rows] = hint.table.map(([first, ...rest]) => [capital(first), ...rest]);
-  replace(byId("advice"),
-    element("h2", { id: "advice-title" }, hint.headline),
-    table(headings.map(capital), "<>>>", rows),
-    note(hint.sentences.join(" ")),
-  );
+  replace(byId("advice"), draw(hint.page));
   tell(hint.headline, "notice");
 }

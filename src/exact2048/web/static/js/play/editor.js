@@ -10,21 +10,28 @@ const form = byId("editor-form");
 const { rows: height, columns: width, board: text, score } = form.elements;
 const problem = byId("editor-problem");
 let cells = [];
+/** Whether the form holds something that the user has entered and not yet played. */
+let draft = false;
+/** Whether the score came with the board from a game, so that it must go when the board changes. */
+let scoreOfGame = false;
 
-export function openEditor(rows, points = "") {
-  score.value = points || "";
-  show(rows);
+/** Open the editor on the board of `game`, unless the user left one of their own in it. */
+export function openEditor(game) {
+  if (!draft) copy(game);
   byId("editor").showModal();
 }
 
 /** Open the editor on text that could not be played, so that it can be corrected. */
-export function correctBoard(board, points, message) {
-  openEditor(resized([], 4, 4), points);
-  text.value = board;
-  problem.textContent = message;
+export function correctBoard(board, points = "", message) {
+  show(resized([], 4, 4));
+  [text.value, score.value, problem.textContent, draft, scoreOfGame] = [board, points, message, true, false];
+  byId("editor").showModal();
 }
 
-export function bindEditor(practise) {
+/** `current()` gives the game on the board. */
+export function bindEditor(practise, current) {
+  for (const type of ["input", "change"]) form.addEventListener(type, ({ target }) => edited(target));
+  byId("editor-copy").addEventListener("click", () => copy(current()));
   for (const side of [height, width]) side.addEventListener("change", () => show(resized(cells, +height.value, +width.value)));
   byId("editor-clear").addEventListener("click", () => {
     score.value = "";
@@ -37,7 +44,20 @@ export function bindEditor(practise) {
     draw(read.rows);
     byId("editor-note").textContent = read.remarks.join(" ");
   });
-  onSubmit(form, problem, () => practise({ board: text.value, score: score.value }));
+  onSubmit(form, problem, async () => {
+    await practise({ board: text.value, score: score.value });
+    draft = false;
+  });
+}
+
+function copy(game) {
+  show(game.rows);
+  [score.value, draft, scoreOfGame] = [game.score || "", false, true];
+}
+
+function edited(field) {
+  if (scoreOfGame && field !== score) score.value = "";
+  [draft, scoreOfGame] = [true, false];
 }
 
 function show(rows) {

@@ -1,22 +1,20 @@
-// The dialog of saved games: resume, audit, export, delete and import.
+// The dialog of saved games: resume, review, audit, export, delete, restore and import.
 
-import { download, get, request, upload } from "../api.js";
+import { download, get, post, request, upload } from "../api.js";
 import { stillBoard } from "../board.js";
 import { byId, element, note, replace } from "../dom.js";
-import { rowsOf } from "../format.js";
 import { onSubmit } from "./forms.js";
-import { progress } from "./speech.js";
 
 const PAGE = 25;
-const WHEN = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
 let shown = PAGE;
 let player;
 
-/** `owner` has resume(id), add(pathWith, file), currentId() and deleted(id). */
+/** `owner` has open(ask), as a Session has, and currentId() and deleted(id). */
 export function bindGames(owner) {
   player = owner;
   byId("games-more").addEventListener("click", reporting(() => list(shown + PAGE)));
-  byId("games-list").addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
+  byId("games-drill").addEventListener("click", reporting(() => player.open((leaving) => post("games/drill", leaving))));
+  byId("games").addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
   const form = byId("import-form");
   const { file, text } = form.elements;
   // Only one of the two can be imported, so the one that was given last empties the other.
@@ -30,27 +28,37 @@ export const openGames = reporting(() => {
   return list(PAGE);
 });
 
-async function list(count) {
-  const games = await get(`games?limit=${count + 1}`);
-  shown = count;
-  replace(byId("games-list"), games.slice(0, count).map(entry));
-  byId("games-more").hidden = games.length <= count;
+/** Open the dialog at its form for importing. A `file` is imported at once. */
+export async function openImport(file) {
+  await openGames();
+  byId("import").open = true;
+  if (file) await reporting(() => importFile(file, ""))();
 }
 
-function entry(game) {
-  const button = (label, action) =>
-    element("button", { "aria-label": `${label} game ${game.id}`, onclick: reporting(action) }, label);
-  const state = [game.id === player.currentId() && "on the board", game.status !== "playing" && game.status];
-  const facts = [game.size.replace("x", " × "), WHEN.format(new Date(game.played)), ...state, ...game.unranked];
-  return element("li", {},
-    element("div", { "aria-hidden": "true" }, stillBoard(rowsOf(game.board))),
-    element("div", {}, element("h3", {}, `Game ${game.id}: ${progress(game)}`), note(facts.filter(Boolean).join(" · "))),
-    element("div", { class: "row" },
-      button("Resume", () => player.resume(game.id)),
-      button("Audit", () => (location.hash = `audit?game=${game.id}`)),
-      button("Export", () => exportGame(game.id)),
-      button("Delete", (event) => remove(game.id, event)),
-    ),
+async function list(count) {
+  const [games, deleted] = await Promise.all([get(`games?limit=${count + 1}`), get("games?deleted=true")]);
+  shown = count;
+  replace(byId("games-list"), games.slice(0, count).map(entry));
+  replace(byId("deleted-list"), deleted.map(entry));
+  byId("games-more").hidden = games.length <= count;
+  byId("deleted").hidden = !deleted.length;
+}
+
+function entry({ id, rows, words, deleted, moves }) {
+  const button = (label, action) => element("button", { "aria-label": `${label} game ${id}`, onclick: reporting(action) }, label);
+  const buttons = deleted
+    ? [button("Restore", () => restore(id)), button("Erase", (event) => erase(id, event))]
+    : [
+        button("Resume", () => player.open((leaving) => post("games/resume", { id, ...leaving }))),
+        moves > 0 && button("Review", () => (location.hash = `review?game=${id}`)),
+        button("Audit", () => (location.hash = `audit?game=${id}`)),
+        button("Export", () => exportGame(id)),
+        button("Delete", (event) => event.detail < 2 && remove(id)), // the second click of a double click would hit the next game
+      ];
+  return element("li", { "aria-current": id === player.currentId() && "true" },
+    element("div", { "aria-hidden": "true" }, stillBoard(rows)),
+    element("div", {}, element("h3", {}, words.title), note(words.facts)),
+    element("div", { class: "row" }, buttons),
   );
 }
 
@@ -60,27 +68,44 @@ async function exportGame(id) {
   byId("games-note").textContent = [`Exported ${name}.`, losses.length ? `Left out: ${losses.join("; ")}.` : [], warnings].flat().join(" ");
 }
 
+async function remove(id) {
+  await request("DELETE", `games/${id}`);
+  await player.deleted(id);
+  await relist(`Deleted game ${id}. `, element("button", { class: "link", onclick: reporting(() => restore(id)) }, "Undo"));
+}
+
+async function restore(id) {
+  await post(`games/${id}/restore`, {});
+  await relist(`Restored game ${id}.`);
+}
+
 /** The first press only asks. So do a double click and a key that is held, which are one gesture. */
-async function remove(id, { target: button, detail: clicks }) {
+async function erase(id, { target: button, detail: clicks }) {
   const label = (text) => Object.assign(button, { textContent: text, ariaLabel: `${text} game ${id}` });
   if (!button.classList.contains("danger")) {
-    label("Really delete").classList.add("danger");
-    button.addEventListener("blur", () => label("Delete").classList.remove("danger"), { once: true });
+    label("Really erase").classList.add("danger");
+    button.addEventListener("blur", () => label("Erase").classList.remove("danger"), { once: true });
     return;
   }
   if (clicks > 1) return;
-  await request("DELETE", `games/${id}`);
-  await player.deleted(id);
+  await request("DELETE", `games/${id}?for_good=true`);
+  await relist(`Erased game ${id} for good.`);
+}
+
+async function relist(...message) {
   await list(shown);
-  byId("games-note").textContent = `Deleted game ${id}.`;
-  byId("export-format").focus();
+  replace(byId("games-note"), message);
+  byId("export-format").focus({ preventScroll: true });
 }
 
 async function importSave(form) {
   const { file, text, score } = form.elements;
-  const save = file.files[0] ?? new File([text.value], "pasted text");
-  await player.add((options) => upload("import", save, { ...options, score: score.value }), save);
+  await importFile(file.files[0] ?? new File([text.value], "pasted text"), score.value);
   form.reset();
+}
+
+async function importFile(file, score) {
+  await player.open((leaving) => post(upload("import", file, { ...leaving, score }), file));
   byId("import").open = false;
 }
 

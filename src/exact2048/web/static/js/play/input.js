@@ -5,7 +5,8 @@ const KEYS = {
   w: "up", d: "right", s: "down", a: "left",
   k: "up", l: "right", j: "down", h: "left",
   escape: "stop",
-  u: "undo", z: "undo", n: "new", r: "new", c: "keep", i: "hint", p: "autoplay", g: "games", e: "editor", b: "read", "?": "keys",
+  u: "undo", z: "undo", n: "new", r: "new", c: "keep", i: "hint", p: "autoplay", g: "games", e: "editor", b: "read",
+  v: "review", m: "mistakes", "?": "keys",
 };
 const REPEATABLE = new Set(["up", "right", "down", "left", "undo"]);
 const SWIPE_PIXELS = 24;

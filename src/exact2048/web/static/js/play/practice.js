@@ -1,31 +1,36 @@
-// The moves of a practice game, each judged as soon as it is made.
+// The grades of a practice game. They are fetched beside the queue of moves, so grading never holds up a move.
 
 import { post } from "../api.js";
-import { byId, element, replace } from "../dom.js";
-import { capital } from "../format.js";
+import { byId, draw, replace } from "../dom.js";
 import { tell } from "./status.js";
 
-const MOVES_SHOWN = 5;
-const list = byId("judged");
-let judging = Promise.resolve();
+let grading = null;
 
-export function showPractice(game, opened) {
-  byId("practice").hidden = !game.practice;
-  if (opened) replace(list);
+export function showPractice({ graded, practice_page, revision }) {
+  byId("practice").hidden = !graded;
+  byId("next-mistake").hidden = !graded?.drill;
+  if (!graded) return;
+  replace(byId("grades"), draw(practice_page));
+  const finished = graded.drill && graded.drill.solved === graded.drill.total;
+  byId("next-mistake").textContent = !revision ? "Skip this one" : finished ? "Start again" : "Next mistake";
+  byId("next-mistake").classList.toggle("primary", revision > 0);
 }
 
-/** Judging never holds up a move. `isLatest` says whether the board still shows the result of this one. */
-export function judge(before, direction, isLatest) {
-  const item = element("li", {}, `Move ${before.moves + 1}, ${direction}: …`);
-  replace(list, item, [...list.children].slice(0, MOVES_SHOWN - 1));
-  judging = judging.then(async () => {
-    if (!item.isConnected) return;
+/** Have the latest moves of the game in `session` graded. This settles once they all are, or grading has failed. */
+export function grade(session) {
+  return (grading ??= catchUp(session).finally(() => (grading = null)));
+}
+
+async function catchUp(session) {
+  while (session.game?.graded && !session.game.graded.graded) {
+    const { id, revision } = session.game;
+    const unchanged = () => session.game?.id === id && session.game.revision === revision;
     try {
-      const { grade, good, sentence } = await post("games/judge", { board: before.board, direction });
-      replace(item, element("strong", { class: good ? "good" : "poor" }, `Move ${before.moves + 1}: ${capital(grade)}. `), sentence);
-      if (isLatest()) tell(sentence, good ? "" : "notice");
+      const game = await post(`games/${id}/grade`, {});
+      if (unchanged() && game.revision !== revision) return; // it has gone on elsewhere, which the session finds out
+      if (unchanged()) session.take(game, "graded");
     } catch (error) {
-      replace(item, `Move ${before.moves + 1} was not judged. ${error.message}`);
+      if (unchanged()) return tell(error.message, "problem");
     }
-  });
+  }
 }

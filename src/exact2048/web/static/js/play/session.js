@@ -2,16 +2,28 @@
 
 import { get, post, Refusal } from "../api.js";
 
+const QUIET_MILLISECONDS = 400;
+const GONE_ON = "This game has gone on in another window. This is where it stands now.";
+
 export class Session {
   /** The server's latest view of the game, or null before the first. */
   game = null;
   #tail = Promise.resolve();
   #failures = 0;
   #listener;
+  #tabs = new BroadcastChannel("exact2048 games");
+  #quiet;
 
-  /** `listener` has show(game, action, before), caughtUp(game), deleted(game) and failed(refusal). */
+  /**
+   * `listener` has show(game, action, before), failed(refusal), and interrupted(game, message) for when the game on
+   * the board went on or went away elsewhere. Its changedElsewhere() is called once another tab has paused in its play.
+   */
   constructor(listener) {
     this.#listener = listener;
+    this.#tabs.onmessage = () => {
+      clearTimeout(this.#quiet);
+      this.#quiet = setTimeout(() => listener.changedElsewhere(), QUIET_MILLISECONDS);
+    };
   }
 
   /**
@@ -42,12 +54,23 @@ export class Session {
     });
   }
 
-  /** Load the game played last, or find out whether this one has gone on elsewhere. */
+  /**
+   * Put on the board the game that `ask(leaving)` gives. The library drops the game that is left if it holds nothing.
+   * A refusal is the caller's to show.
+   */
+  open(ask) {
+    const opened = this.#tail.then(async () => this.take(await ask(this.game ? { leaving: this.game.id } : {}), "open"));
+    this.#tail = opened.catch(() => {});
+    return opened;
+  }
+
+  /** Load the game played last, or find out what has changed elsewhere. */
   refresh() {
     return this.inTurn(async () => {
       if (!this.game) return this.take(await post("games/resume", {}), "open");
       const game = await get(`games/${this.game.id}`);
-      if (game.revision !== this.game.revision) this.#listener.caughtUp((this.game = game));
+      if (game.revision === this.game.revision) this.take(game, "refresh");
+      else this.#interrupt(game, GONE_ON);
     });
   }
 
@@ -55,12 +78,25 @@ export class Session {
     const before = this.game;
     this.game = game;
     this.#listener.show(game, action, before);
+    if (action !== "refresh") this.#tabs.postMessage(null);
   }
 
   async #recover(error) {
     if (!(error instanceof Refusal)) reportError(error);
-    if (error.status === 409) this.#listener.caughtUp((this.game = error.details.game));
-    else if (error.status === 404) this.#listener.deleted((this.game = await post("games/resume", {})));
+    if (error.status === 409) this.#interrupt(await get(`games/${this.game.id}`), GONE_ON);
+    else if (error.status === 404) await this.#replaceMissing(error.details.cause);
     else this.#listener.failed(error);
+  }
+
+  async #replaceMissing(cause) {
+    const [gone, game] = [this.game, await post("games/resume", {})];
+    // A game that holds nothing is dropped when another window leaves it, and that is no loss to speak of.
+    if (gone.disposable) this.take(game, "open");
+    else this.#interrupt(game, `Game ${gone.id} cannot be played: ${cause}. This is game ${game.id}.`);
+  }
+
+  #interrupt(game, message) {
+    this.game = game;
+    this.#listener.interrupted(game, message);
   }
 }

@@ -6,12 +6,11 @@ import { announce, byId } from "../dom.js";
 import { Adviser, showHint } from "./adviser.js";
 import { showGain, showGame } from "./display.js";
 import { bindEditor, correctBoard, openEditor } from "./editor.js";
-import { bindGames, openGames } from "./games.js";
+import { bindGames, openGames, openImport } from "./games.js";
 import { bindInput } from "./input.js";
-import { judge, showPractice } from "./practice.js";
+import { grade, showPractice } from "./practice.js";
 import { Session } from "./session.js";
 import { bindSetup, linkTo, openSetup } from "./setup.js";
-import { progress, readBlocked, readBoard, readTurn } from "./speech.js";
 import { tell } from "./status.js";
 
 const view = byId("view-play");
@@ -20,14 +19,20 @@ const board = new BoardView(field);
 
 const session = new Session({
   show,
-  caughtUp: (game) => interrupted(game, "This game has gone on in another window. This is where it stands now."),
-  deleted: (game) => interrupted(game, `That game was deleted in another window. This is game ${game.id}.`),
+  interrupted(game, message) {
+    adviser.stop();
+    draw(game);
+    tell(message, "notice");
+  },
+  changedElsewhere: refresh,
   failed(error) {
     adviser.stop();
     tell(error.message, "problem");
   },
 });
 const adviser = new Adviser(session);
+/** Takes back the offer to return to the game that was left. */
+let withdrawOffer = null;
 
 const commands = {
   up: () => move("up"),
@@ -36,23 +41,26 @@ const commands = {
   left: () => move("left"),
   undo: () => takeOver().act("undo"),
   keep: () => session.act("keep-playing"),
-  new: () => takeOver().inTurn(async () => session.take(await post("games", { size: session.game?.size, ...leaving() }), "open")),
+  new: () => open((leaving) => post("games", { size: session.game?.size, ...leaving })).catch(report),
   hint: () => adviser.hint(),
   autoplay: () => adviser.toggleAutoplay(),
   setup: () => openSetup(takeOver().game?.size ?? "4x4"),
-  editor: () => takeOver().inTurn(() => session.game && openEditor(session.game.rows, session.game.score)),
+  editor: () => takeOver().inTurn(() => session.game && openEditor(session.game)),
   stop: () => adviser.stop(),
   games: () => takeOver().inTurn(openGames),
   keys: () => byId("keys").showModal(),
-  read: () => session.inTurn(() => session.game && announce(readBoard(session.game))),
-  review: () => (location.hash = `audit?game=${session.game.id}&review`),
+  read: () => session.inTurn(() => session.game && announce(session.game.words.board)),
+  review: () => session.game && (location.hash = `review?game=${session.game.id}`),
+  mistakes: () => session.game && mistakes().catch(report),
   share: () => session.game && share(session.game),
 };
 
 export function enter(parameters) {
-  const { board: typed, score, size, seed } = Object.fromEntries(parameters);
-  if (typed !== undefined) return takeOver().inTurn(() => practiseFromLink(typed, score));
+  const { board: typed, score, size, seed, drill, move } = Object.fromEntries(parameters);
+  if (typed !== undefined) return practiseFromLink(typed, score);
   session.refresh();
+  if (drill) open((leaving) => post("games/drill", { review: drill === "all" ? null : drill, move, ...leaving })).catch(report);
+  if (parameters.has("import")) openImport();
   if (size !== undefined || seed !== undefined) openSetup(size ?? "4x4", seed);
 }
 
@@ -70,50 +78,69 @@ function move(direction) {
   takeOver().act("move", { direction });
 }
 
-/** The game on the board, which the library drops if it is left without a move. */
-const leaving = () => (session.game ? { leaving: session.game.id } : {});
-
-/** Put the game that `answer` brings on the board, from a dialog. */
-async function play(answer) {
-  const game = await answer;
-  document.querySelector("dialog[open]")?.close();
-  field.focus({ preventScroll: true });
-  session.inTurn(() => session.take(game, "open"));
+function refresh() {
+  if (view.hidden) return;
+  withdrawOffer?.(); // that game may have been deleted meanwhile
+  session.refresh();
 }
 
-const resume = (id) => play(post("games/resume", { id, ...leaving() }));
-const practise = (fields) => post("games/practice", { ...fields, ...leaving() });
+/** Put another game on the board, as `Session.open` does, and close the dialog that asked for it. */
+async function open(ask) {
+  await takeOver().open(ask);
+  document.querySelector("dialog[open]")?.close();
+  field.focus({ preventScroll: true });
+}
+
+const report = (error) => tell(error.message, "problem");
+const practise = (fields) => open((leaving) => post("games/practice", { ...fields, ...leaving }));
 
 async function practiseFromLink(typed, score) {
   try {
-    session.take(await practise({ board: typed, score }), "open");
+    await practise({ board: typed, score });
   } catch (error) {
-    if (error.status !== 422) throw error;
+    if (error.status !== 422) return report(error);
     session.refresh();
     correctBoard(typed, score, error.message);
   }
 }
 
-function draw(game, opened = false) {
+/** In a drill, go to the next mistake once the answer has been graded. Otherwise drill this game's. */
+async function mistakes() {
+  await session.inTurn(() => {});
+  const { id, graded } = session.game;
+  if (!graded?.drill) return open((leaving) => post("games/drill", { game: id, ...leaving }));
+  if (session.game.revision) await grade(session);
+  if (session.game.id === id) await open((leaving) => post(`games/${id}/next-mistake`, leaving));
+}
+
+function draw(game) {
   board.draw(game.rows, game.turn?.spawn?.tile === 4 ? game.turn.spawn.cell : null);
+  if (game.graded?.drill && !game.moves) board.arrows({ played: game.graded.drill.played });
   showGame(game);
   tell("");
   showHint(game);
-  showPractice(game, opened);
+  showPractice(game);
   byId("pad").classList.remove("blocked");
+  grade(session);
 }
 
 function show(game, action, before) {
   if (action === "hint") return draw(game);
+  if (action === "graded" || action === "refresh") return showSamePosition(game, action);
   if (action !== "open" && game.revision === before.revision) return showNothingHappened(game, action);
-  draw(game, action === "open");
+  draw(game);
   if (action === "open") return showOpened(game, before);
-  if (game.unranked.length && !before.unranked.length) tell(game.best_note);
-  if (game.practice && action === "move") judge(before, game.turn.direction, () => session.game === game);
-  if (!game.turn) return announce(`${action === "undo" ? "Undone." : "Playing on."} ${readBoard(game)}`);
+  if (game.unranked.length && !before.unranked.length) tell(game.words.best_note);
+  if (!game.turn) return announce(`${action === "undo" ? "Undone." : "Playing on."} ${game.words.board}`);
   board.animate(game.turn);
-  showGain(game.turn.gain);
-  if (action === "move" || !game.legal.length) announce(readTurn(game));
+  showGain(game);
+  if (action === "move" || !game.legal.length) announce(game.words.swipe);
+}
+
+function showSamePosition(game, action) {
+  showGame(game);
+  showPractice(game);
+  if (action === "graded" && game.revision && game.words.news) tell(game.words.news, game.graded.good ? "" : "notice");
 }
 
 function showNothingHappened(game, action) {
@@ -121,28 +148,18 @@ function showNothingHappened(game, action) {
   if (action !== "move") return;
   board.nudge(game.turn.direction);
   byId("pad").classList.add("blocked");
-  tell(readBlocked(game), "notice");
+  tell(game.words.swipe, "notice");
 }
 
 function showOpened(game, before) {
   if (field.getBoundingClientRect().top < 0) scrollTo(0, 0); // on a phone, the buttons are far below the board
-  if (game.headline) {
-    tell([`${game.headline}.`, game.picture ? "Check the board and the score against the picture." : [], game.remarks, game.import_note].flat().join(" "));
-  } else if (game.practice && !game.moves) {
-    tell(["Practice: each move is judged as you make it.", ...(game.remarks ?? [])].join(" "));
-  } else if (before?.moves && before.id !== game.id) {
-    const goBack = () => session.inTurn(() => resume(before.id));
-    tell(`Game ${before.id} is saved: ${progress(before)}.`, "", ["Go back to it", goBack]);
-  } else if (!game.moves) {
-    tell("Swipe or use the arrow keys. Equal tiles merge into their sum.");
+  if (game.disposable && !game.graded && before && !before.disposable && before.id !== game.id) {
+    const goBack = () => open((leaving) => post("games/resume", { id: before.id, ...leaving })).catch(report);
+    withdrawOffer = tell(before.words.saved, "", ["Go back to it", goBack]);
+  } else {
+    tell(game.words.news, game.graded?.drill ? "notice" : "");
   }
-  announce(`${byId("status").firstChild?.data ?? ""} Game ${game.id}. ${readBoard(game)}`);
-}
-
-function interrupted(game, message) {
-  adviser.stop();
-  draw(game, true);
-  tell(message, "notice");
+  announce(`${byId("status").firstChild?.data ?? ""} Game ${game.id}. ${game.words.board}`);
 }
 
 async function share(game) {
@@ -156,16 +173,26 @@ async function share(game) {
 }
 
 bindInput(view, field, (command) => commands[command]());
-bindSetup((fields) => play(post("games", { ...fields, ...leaving() })));
-bindEditor((fields) => play(practise(fields)));
+bindSetup((fields) => open((leaving) => post("games", { ...fields, ...leaving })));
+bindEditor(practise, () => session.game);
 bindGames({
-  resume,
-  add: (pathWith, file) => play(post(pathWith(leaving()), file)),
+  open,
   currentId: () => session.game?.id,
   deleted: (id) => session.inTurn(async () => {
+    withdrawOffer?.();
     if (id !== session.game?.id) return;
     session.game = null;
     session.take(await post("games/resume", {}), "open");
   }),
 });
-addEventListener("focus", () => view.hidden || session.refresh());
+addEventListener("focus", refresh);
+
+// A library is loaded wherever it is dropped. Any other file is left to the view that takes it.
+addEventListener("drop", (event) => {
+  const [file, ...others] = event.dataTransfer.files;
+  if (!file || others.length || !/\.sqlite3?$/i.test(file.name) || event.target.matches?.("[type=file]")) return;
+  event.preventDefault();
+  history.pushState(null, "", "#play");
+  dispatchEvent(new HashChangeEvent("hashchange")); // at once, since a change of view closes any dialog
+  openImport(file);
+}, { capture: true });

@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 # `make bench` takes the peers' binaries as TDL2048, NNEONNEO and MACROXUE, a Python that has the peer packages as
-# BENCH_PYTHON, and a checkout of an earlier version as BASELINE.
+# BENCH_PYTHON, a checkout of gabrielecirulli/2048 as ORIGINAL, and one of an earlier version as BASELINE.
 BENCH_PYTHON ?= $(BIN)/python
 # Without kept bytecode, each process that a test starts would spend seconds on compiling its imports.
 unexport PYTHONDONTWRITEBYTECODE
@@ -45,6 +45,7 @@ bench: .venv/dev
 	$(BIN)/python bench/audit_jobs.py
 	$(BIN)/python bench/claims.py
 	$(BIN)/python bench/formations.py $(if $(MACROXUE),--peer "$(MACROXUE)")
+	$(BIN)/python bench/fork.py $(if $(ORIGINAL),--original "$(ORIGINAL)") $(if $(BASELINE),--baseline "$(BASELINE)")
 	$(BIN)/python bench/cluster.py
 	$(BIN)/python bench/roundtrip.py
 	$(BIN)/python bench/library.py

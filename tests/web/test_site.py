@@ -13,11 +13,24 @@ from exact2048.web import page as the_page
 from exact2048.web.site import downloads
 from exact2048.web.site.archives import files_under
 from exact2048.web.site.build import build
-from tests.web.conftest import SITE_CACHE
+from tests.web.conftest import PATIENCE_MILLISECONDS, SITE_CACHE
 from tests.web.helpers import SMALL_GAME, expect_board, played
 from tests.web.pages import ask
 
 pytestmark = pytest.mark.site_only
+
+# An iPad calls itself a Mac. The instruction that tests a reference's type, 0xfb 0x14, is of garbage collection.
+AS_ON_A_MAC = """
+  Object.defineProperty(navigator, "platform", { value: "MacIntel" });
+  self.collectsGarbage = false;
+  const watch = (action) => (target, ...rest) => {
+    const bytes = new Uint8Array(rest.find(Array.isArray)[0]);
+    if (bytes.length < 1000 && bytes.join().includes("251,20,")) self.collectsGarbage = true;
+    return Reflect[action](target, ...rest);
+  };
+  WebAssembly.compile = new Proxy(WebAssembly.compile, { apply: watch("apply") });
+  WebAssembly.Module = new Proxy(WebAssembly.Module, { construct: watch("construct") });
+"""
 
 
 def test_all_of_it_is_at_most_15_mb_gzipped(site):
@@ -45,12 +58,46 @@ def test_a_folder_with_other_files_is_not_built_over(tmp_path):
     assert files_under(tmp_path) == {"index.html": b"mine"}
 
 
-def test_the_432_points_are_explained_before_python_loads_and_a_failed_load_is_told(visit, host):
+def test_the_432_points_and_the_rules_can_be_read_before_python_loads_and_a_failed_load_is_told(visit, host):
     host.broken.append(".wasm")
-    page = visit("score")
+    page = visit("")
+    page.get_by_role("link", name="Same tiles, lower score?").click()
     expect(page.locator("#score-result")).to_contain_text("432")
+    page.get_by_role("link", name="Rules", exact=True).click()
+    expect(page.get_by_text("A tile made by a merge does not merge again in that move")).to_be_visible()
+    for fold in page.locator(".experiment:not([open]) > summary").element_handles():
+        fold.click()
+    expect(page.locator(".experiment .answer")).to_have_count(4)
     page.get_by_role("link", name="Play", exact=True).click()
     expect(page.locator("#status")).to_contain_text("Python could not be loaded")
+
+
+@pytest.mark.parametrize("lacking", ["Promise.withResolvers", "AbortSignal.any", "CSS.supports"])
+def test_a_browser_that_is_too_old_is_told_so_and_shown_nothing_else(browser, host, lacking):
+    host.broken.append(".wasm")
+    with browser.new_context() as context:
+        context.add_init_script(f"delete {lacking}")
+        page = context.new_page()
+        page.goto(f"{host.url}/#score")
+        assert page.locator("main").inner_text().startswith("This browser is too old for this page.")
+        expect(page.get_by_role("button")).to_have_count(0)
+
+
+@pytest.mark.parametrize(("touch_points", "collects_garbage"), [(0, True), (5, False)], ids=["Mac", "iPad"])
+def test_an_ipad_is_given_none_of_the_webassembly_that_crashes_ios_18(
+    browser, host, site, touch_points, collects_garbage
+):
+    [worker] = site.glob("app-*/js/site/worker.js")
+    script = {"body": AS_ON_A_MAC + worker.read_text(encoding="utf-8"), "content_type": "text/javascript"}
+    with browser.new_context(service_workers="block") as context:
+        context.add_init_script(f"Object.defineProperty(navigator, 'maxTouchPoints', {{ value: {touch_points} }})")
+        context.route("**/site/worker.js", lambda route: route.fulfill(**script))
+        page = context.new_page()
+        for _ in ["from the start", "from the snapshot"]:
+            page.goto("about:blank")
+            page.goto(f"{host.url}/#play")
+            page.wait_for_selector("#field .tile", timeout=PATIENCE_MILLISECONDS)
+            assert page.workers[0].evaluate("self.collectsGarbage") is collects_garbage
 
 
 def test_play_needs_no_numpy_and_a_package_that_is_missing_is_asked_for_again(visit, host):

@@ -22,7 +22,9 @@ class Pin(NamedTuple):
     platform: str = WEBASSEMBLY
 
 
-PYODIDE = Pin("pyodide", "314.0.8", "9a52704e0ae5b07aaacb8e4fed9f1658e8024694a078695ea45ac79dee4cefcb")
+# WebKit on iOS 18 crashes on WebAssembly's garbage collection (WebKit bug 293113). This version does without that on
+# iOS, and 314.0.8 does not. Before you move on, look for "iPad" in both pyodide.mjs and pyodide.asm.mjs.
+PYODIDE = Pin("pyodide", "314.0.7", "66b7949e5a0cba2250b586d7e368bf12fb482800748d182c4618254b685ffaa0")
 NUMPY = Pin("numpy", "2.6.0rc1", "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8")
 PLATFORMDIRS = Pin("platformdirs", "4.16.0", "b1e850499b77dd0c1d949a34c72f54efa964c59e66eb94bcc9ea05ceeb33dc18")
 LAZY_LOADER = Pin("lazy_loader", "0.6", "77253be3391b06124a0e16105bd663b6c54470af1a9ca8e1cf026f38d58ed056")

@@ -42,8 +42,8 @@ function draw() {
   byId("activity-cancel").hidden = !slow.size;
   if (byId("activity-text").textContent !== text) byId("activity-text").textContent = text;
   byId("activity-count").textContent = total ? (load ? `${Math.floor((100 * done) / total)}%` : `${number(done)} of ${number(total)}`) : "";
-  if (total) byId("activity-bar").value = done / total;
-  else byId("activity-bar").removeAttribute("value");
+  // A bar with no value would move all the time, and painting that slows down the work that it stands for.
+  Object.assign(byId("activity-bar"), { hidden: !total, value: total ? done / total : 0 });
 }
 
 byId("activity-cancel").addEventListener("click", () => slow.forEach((work) => work.controller.abort()));

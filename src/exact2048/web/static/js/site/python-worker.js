@@ -25,7 +25,7 @@ export class PythonWorker {
     this.ready.then(firstStart.resolve);
     this.#worker.onmessage = ({ data }) => this.#receive(data);
     this.#worker.onerror = () => this.end(NOT_LOADED);
-    this.#worker.postMessage({ role, site, base: new URL(".", location.href).href });
+    this.#worker.postMessage({ role, site, touchPoints: navigator.maxTouchPoints, base: new URL(".", location.href).href });
     showLoading(this, { text: "Loading Python…" });
   }
 

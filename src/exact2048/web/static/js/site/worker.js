@@ -14,7 +14,9 @@ onmessage = ({ data }) => {
   queue = queue ? queue.then(() => python && answer(data)) : start(data);
 };
 
-async function start({ role, site, base }) {
+async function start({ role, site, touchPoints, base }) {
+  // Pyodide must know an iPad, to keep clear of a crash. It tells one from a Mac by this, which only pages have.
+  navigator.maxTouchPoints = touchPoints;
   try {
     const started = await Python.start(site, base, tell);
     if (role === "library") library = new StoredLibrary(started, site.limits.library);

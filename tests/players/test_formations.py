@@ -8,11 +8,12 @@ from itertools import product
 import pytest
 
 from exact2048 import Board, Direction, InputError
-from exact2048.players import Effort, hint, layers, solve_formation
-from exact2048.players.formations import building, lookup, solving, storage
-from exact2048.players.formations.recognition import Fit, _placements
-from exact2048.players.formations.shapes import Formation
+from exact2048.players import Effort, hint, solve_formation
 from exact2048.players.search.searcher import TUNED
+from exact2048.players.tables import layers
+from exact2048.players.tables.formations import building, lookup, solving, storage
+from exact2048.players.tables.formations.recognition import Fit, _placements
+from exact2048.players.tables.formations.shapes import Formation
 from tests.players import reference
 
 UP, RIGHT, DOWN, LEFT = Direction

@@ -5,8 +5,9 @@ import zipfile
 import pytest
 
 from exact2048 import Board, InputError
-from exact2048.players import hint, layers, solve, solving, sweep
-from exact2048.players.tables import Damaged, board_table, read_layer
+from exact2048.players import hint, solve
+from exact2048.players.tables import layers, solving, sweep
+from exact2048.players.tables.files import Damaged, board_table, read_layer
 from tests.players import reference
 
 

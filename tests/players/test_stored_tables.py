@@ -8,14 +8,14 @@ import pytest
 
 from exact2048 import Board
 from exact2048.players import Effort, hint, solve
-from exact2048.players.formations import lookup
+from exact2048.players.tables.formations import lookup
 from tests.players import reference
 
 
 @pytest.fixture(autouse=True)
 def _stored(home, monkeypatch):
     shutil.copytree(Path(__file__).parent / "tables", home / "cache" / "solved")
-    monkeypatch.setattr("exact2048.players.solving._build", None)
+    monkeypatch.setattr("exact2048.players.tables.solving._build", None)
     monkeypatch.setattr(lookup, "Reachable", None)
 
 

@@ -19,12 +19,12 @@ from exact2048.players.answers import (
     with_article,
 )
 from exact2048.players.effort import HINT, HORIZON, PLAY, Effort, checked_horizon
-from exact2048.players.formations.lookup import FormationSource
-from exact2048.players.formations.recognition import Fit, built_fits, chosen_fits, evident_fits, no_fit, tiles_of
-from exact2048.players.formations.shapes import SLACK, parse_choice
-from exact2048.players.formations.storage import built_tables
-from exact2048.players.lookup import SolvedBoard, advice_on_solving, has_table
 from exact2048.players.search import Searcher, searcher_for, warmup
+from exact2048.players.tables.formations.lookup import FormationSource
+from exact2048.players.tables.formations.recognition import Fit, built_fits, chosen_fits, evident_fits, no_fit, tiles_of
+from exact2048.players.tables.formations.shapes import SLACK, parse_choice
+from exact2048.players.tables.formations.storage import built_tables
+from exact2048.players.tables.solved import SolvedBoard, advice_on_solving, has_table
 from exact2048.rules import Board, Direction
 from exact2048.text import counted
 

@@ -38,7 +38,7 @@ def solve(
 
 
 def _solve_formation(name: str, goal: int, json: bool) -> None:
-    from exact2048.players.formations import shapes, solving
+    from exact2048.players.tables.formations import shapes, solving
 
     formation = shapes.Formation.parse(name)
     with progress("Solving positions", solving.needs_of(formation, formation.checked_goal(goal)).positions) as advance:
@@ -55,7 +55,7 @@ def _solve_formation(name: str, goal: int, json: bool) -> None:
 def _solve_board(text: str, json: bool) -> None:
     size = parse_size(text)
 
-    from exact2048.players import solving
+    from exact2048.players.tables import solving
 
     with progress("Solving layers", solving.steps(size)) as advance:
         solution = solving.solve(size, progress=advance)

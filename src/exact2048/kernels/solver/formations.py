@@ -1,6 +1,6 @@
 """One layer of a formation at a time, with a slot for every position, so that nothing is sorted or searched for.
 
-`tables` is a `players.formations.numbering.Numbering`, which explains the numbers, and `starts` is its `starts` for a
+`tables` is a formation's `Numbering`, which explains the numbers, and `starts` is its `starts` for a
 layer. A call covers the positions whose first halves are from `begin` up to `end`, so that threads can share a layer.
 """
 

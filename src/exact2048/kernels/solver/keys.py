@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact2048.rules.limits import Size
+from exact2048.rules.symmetry import symmetries
 
 Keys = NDArray[np.int64]
 Values = NDArray[np.float64]
@@ -26,14 +27,11 @@ class Shape(NamedTuple):
 
 
 def shape_of(size: Size) -> Shape:
-    rows, columns = size
-    grid = np.arange(rows * columns).reshape(size)
-    turned = grid.T if rows == columns else grid
-    targets = [g[::down, ::across].ravel() for g in (grid, turned) for down in (1, -1) for across in (1, -1)]
+    targets = np.resize([image.cells for image in symmetries(size)], (SYMMETRIES, size[0] * size[1]))
     images = np.zeros((BYTES, 256, SYMMETRIES), np.int64)
     for cell, places in enumerate(np.transpose(targets)):
         images[cell // 2] |= (np.arange(256)[:, None] >> 4 * (cell % 2) & 15) << 4 * places
-    return Shape(rows, columns, images)
+    return Shape(*size, images)
 
 
 def key_of(exponents: Any, shape: Shape) -> int:

@@ -1,1 +1,1 @@
-"""Formations on 4x4: the exact chance of making one more large tile while the others stand still."""
+"""Moved to `tables.formations`."""

@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from exact2048.kernels.search.evaluation import LINE_KINDS, MAX_DEPTH, PAR, line_value, stake
 from exact2048.players.answers import Answer, Unit
 from exact2048.players.effort import Effort
-from exact2048.players.layers import SPAWNS
 from exact2048.players.search.searcher import TUNED, Result, Risks, cells_of
+from exact2048.players.tables.layers import SPAWNS
 from exact2048.rules import Board, Direction
 from exact2048.rules.board import slide_line
 from exact2048.rules.limits import MAX_SIDE, Size

@@ -12,10 +12,10 @@ import numpy as np
 
 from exact2048.errors import InputError
 from exact2048.parallel import usable_cores
-from exact2048.players.formations.numbering import masses, settled_sets
-from exact2048.players.formations.shapes import SLACK, Formation
-from exact2048.players.formations.storage import formation_table
-from exact2048.players.layers import need_compiler
+from exact2048.players.tables.formations.numbering import masses, settled_sets
+from exact2048.players.tables.formations.shapes import SLACK, Formation
+from exact2048.players.tables.formations.storage import formation_table
+from exact2048.players.tables.layers import need_compiler
 from exact2048.text import counted
 
 MAX_POSITIONS = 200 * 10**9
@@ -94,7 +94,7 @@ def solve_formation(formation: str, goal: int, *, progress: Callable[[int], None
         need_compiler()
         _refuse_what_cannot_fit(f"{shape.name} with the goal {goal}", needs, table.path)
         _log.info("Solving %s positions takes %s.", f"{needs.positions:,}", needs.phrase)
-        from exact2048.players.formations.building import build
+        from exact2048.players.tables.formations.building import build
 
         try:
             with table.writing({"positions": needs.positions}) as archive:

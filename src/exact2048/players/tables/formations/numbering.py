@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from exact2048.players.formations.shapes import SIDE, SLACK, Formation
+from exact2048.players.tables.formations.shapes import SIDE, SLACK, Formation
 from exact2048.rules import Direction
 from exact2048.rules.board import lines, slide_line
 

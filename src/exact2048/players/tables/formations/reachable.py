@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from exact2048.players.formations.numbering import Array, Numbering, masses, numbering_of
-from exact2048.players.formations.shapes import Formation
-from exact2048.players.layers import SPAWNS
+from exact2048.players.tables.formations.numbering import Array, Numbering, masses, numbering_of
+from exact2048.players.tables.formations.shapes import Formation
+from exact2048.players.tables.layers import SPAWNS
 
 MOST_FREE_CELLS = 8
 """With more, this would take many seconds, and a set of cells would not fit in a byte."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from exact2048.kernels.solver import layers
 from exact2048.kernels.solver.keys import Keys, Shape, Values, key_of, shape_of
-from exact2048.players.layers import SPAWNS, in_parts, masses, thread_pool
+from exact2048.players.tables.layers import SPAWNS, in_parts, masses, thread_pool
 from exact2048.rules.limits import Size
 
 Result = TypeVar("Result")

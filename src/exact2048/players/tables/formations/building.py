@@ -7,10 +7,10 @@ from zipfile import ZipFile
 import numpy as np
 
 from exact2048.kernels.solver import formations as kernels
-from exact2048.players.formations.numbering import Array, Numbering, masses, numbering_of
-from exact2048.players.formations.shapes import Formation
-from exact2048.players.formations.storage import write_layer
-from exact2048.players.layers import in_parts, thread_pool
+from exact2048.players.tables.formations.numbering import Array, Numbering, masses, numbering_of
+from exact2048.players.tables.formations.shapes import Formation
+from exact2048.players.tables.formations.storage import write_layer
+from exact2048.players.tables.layers import in_parts, thread_pool
 
 _LEAST_PART = 20_000
 

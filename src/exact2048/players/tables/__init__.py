@@ -1,0 +1,1 @@
+"""Exact answers: small boards and formations, solved once and then looked up."""

@@ -2,7 +2,7 @@
 
 Each return visit starts the browser anew on the same profile, with the host offline. A move is timed from the key to
 the change of the board, and is on disk by then. The audit is timed from the request to the answer: "cold" includes
-starting Python for analysis, and "warm" does not.
+starting Python for analysis, and "warm" does not. The wait for a first visit's first verdict is timed in WebKit too.
 
     python bench/static_site.py [--late MOVE] [--visits N]
 """
@@ -13,6 +13,7 @@ import shutil
 import statistics
 import sys
 import tempfile
+import time
 from collections import defaultdict
 from pathlib import Path
 
@@ -26,6 +27,7 @@ ROOT = Path(__file__).parent.parent
 sys.path.insert(0, str(ROOT))
 
 from tests.web.conftest import OFFLINE, PATIENCE_MILLISECONDS, SITE_CACHE  # noqa: E402
+from tests.web.drivers import WebKit  # noqa: E402
 from tests.web.hosting import SUBFOLDER, Host  # noqa: E402
 from tests.web.pages import ask, store_library  # noqa: E402
 from tests.web.serving import Server  # noqa: E402
@@ -67,11 +69,28 @@ def first_visit(context, host, library):
     paths = {path.removeprefix(SUBFOLDER)[1:] or "index.html" for path in host.requests}
     sizes = {path: len(gzip.compress((host.folder / path).read_bytes(), 6)) for path in paths}
     on_demand = [path for path in paths if path.startswith("packages/")]
-    later = sum(sizes[path] for path in on_demand if not path.startswith(("packages/exact2048", "packages/platformd")))
+    later = sum(sizes[path] for path in on_demand if not path.startswith("packages/exact2048"))
     total = sum(sizes.values())
     print(
         f"A first visit, gzipped: {total / 1e6:.1f} MB in all, of which Play waits for {(total - later) / 1e6:.1f} MB"
     )
+
+
+def first_verdict(page, open_address, host):
+    """Seconds from opening the site, with nothing kept, to a verdict that Python must work out."""
+    started = time.perf_counter()
+    open_address(f"{host.url}/#score")
+    assert ask(page, "POST", "score", {"board": "2048 16 4 2", "score": "20160"})[0] == 200
+    return time.perf_counter() - started
+
+
+def compare_engines(playwright, host, home):
+    with browser_on(playwright, home / "chromium") as context:
+        page = context.new_page()
+        chromium = first_verdict(page, page.goto, host)
+    with WebKit("WebKitWebDriver", home / "webkit") as browser:
+        webkit = first_verdict(browser, browser.open, host)
+    print(f"A first verdict: {chromium:.1f} s in Chromium, {webkit:.1f} s in WebKit, {webkit / chromium:.1f}x")
 
 
 def return_visit(context, url, games, replay, times):
@@ -111,6 +130,8 @@ def main() -> None:
         with Host(home / "site") as host:
             with browser_on(playwright, home / "profile") as context:
                 first_visit(context, host, library.path)
+            if shutil.which("WebKitWebDriver"):
+                compare_engines(playwright, host, home)
             host.go_offline()
             for _ in range(options.visits):
                 with browser_on(playwright, home / "profile") as context:

@@ -12,7 +12,6 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 from starlette.testclient import TestClient
 
-from exact2048.api.routes.backup import backup
 from exact2048.library import Library
 from exact2048.web.app import create_app
 from exact2048.web.guards import Hosts
@@ -172,7 +171,7 @@ def visit(request, browser, transport):
             context.route(pattern, handler)
         page = context.new_page()
         if transport == "site" and "library" in request.fixturenames:
-            store_library(page, place, backup(None, request.getfixturevalue("library")).body)
+            store_library(page, place, request.getfixturevalue("library").copy())
         page.goto(f"{url}/#{view}")
         if wait and view.startswith("play"):
             page.wait_for_selector("#field .tile")

@@ -21,6 +21,7 @@ PLAYING = [
     ("POST", "games/resume", {"id": 1}, None),
     ("GET", "games/1", None, None),
     ("DELETE", "games/2", None, None),
+    ("POST", "games/2/restore", {}, None),
     ("GET", "games", None, None),
 ]
 ANALYSING = [
@@ -43,7 +44,13 @@ NOT_ALIKE = [
     ("POST", "games/1/hint", {"revision": 3}, None),
     ("POST", "games/1/autoplay", {"revision": 3}, None),
     ("POST", "games/judge", {"board": BOARD, "direction": "left"}, None),
+    ("POST", "games/2/grade", {}, None),
     ("POST", "files/review", None, GAME),
     ("POST", "files/review-report", None, GAME),
     ("POST", "files/import", None, GAME),
+]
+REFUSED = [
+    # Status 422: no game here has a mistake to practise.
+    ("POST", "games/drill", {"game": 1}, None),
+    ("POST", "games/2/next-mistake", {}, None),
 ]

@@ -37,17 +37,18 @@ with Library() as library:
 ABSENT = ["numba", "llvmlite", "scipy", "PIL", "matplotlib", "starlette", "anyio", "typer", "rich"]
 
 
-def answered_without(modules, requests):
+def answered_without(modules, requests, refused=()):
     command = [sys.executable, "-c", AS_IN_A_BROWSER, *modules]
-    done = subprocess.run(command, input=pickle.dumps(requests), capture_output=True)
+    done = subprocess.run(command, input=pickle.dumps([*requests, *refused]), capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
     answers = [json.loads(line) for line in done.stdout.splitlines()]
-    assert [answer for answer in answers if answer[2] not in (200, 204)] == []
+    assert [answer for answer in answers[: len(requests)] if answer[2] not in (200, 204)] == []
+    assert [answer for answer in answers[len(requests) :] if answer[2] != 422] == []
     return {(method, path) for method, path, *_ in answers}
 
 
 def test_every_route_works_with_no_threads_and_numpy_as_the_only_compiled_library():
-    answered = answered_without(ABSENT, samples.PLAYING + samples.ANALYSING + samples.NOT_ALIKE)
+    answered = answered_without(ABSENT, samples.PLAYING + samples.ANALYSING + samples.NOT_ALIKE, samples.REFUSED)
     assert answered == {(route.method, route.path) for route in table.all_routes()}
 
 

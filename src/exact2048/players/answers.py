@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from exact2048.rules import Board, Direction
+from exact2048.show.numbers import chance
 from exact2048.text import counted
 
 MoveValues = dict[Direction, float]
@@ -36,6 +37,8 @@ _SOUND = {"best", "excellent", "good", "about as good"}
 class Unit(StrEnum):
     CHANCE = "chance"
     """Exact: of making a formation's goal."""
+    LEARNED = "learned"
+    """An estimate: of the default player making the goal."""
     POINTS = "points"
     """Exact: those still to come on a solved board, on average."""
     ESTIMATE = "estimate"
@@ -50,6 +53,33 @@ class Answer:
     values: MoveValues
     depth: int | None = None
     nodes: int | None = None
+    goal: int | None = None
+    """The tile that a chance is of making. Without one, it is of lasting `depth` more moves."""
+
+    @property
+    def exact(self) -> bool:
+        return self.unit in (Unit.CHANCE, Unit.POINTS)
+
+    @property
+    def is_chance(self) -> bool:
+        return self.unit in (Unit.CHANCE, Unit.LEARNED)
+
+    @property
+    def aim(self) -> str:
+        """What a figure is about, in words that follow it."""
+        if not self.is_chance:
+            return "to come"
+        return f"to make {self.goal}" if self.goal else f"to last {counted(self.depth or 1, 'move')}"
+
+    def figure(self, move: Direction) -> str:
+        return self.written(self.values[move])
+
+    def written(self, value: float) -> str:
+        """An estimate is rounded to what it supports, and says that it is one."""
+        if self.unit is Unit.LEARNED:
+            said = chance(value)
+            return f"about {said}" if 0 < value < 1 and said[0].isdigit() else said
+        return percent(value) if self.is_chance else f"{value:,.2f} points"
 
     @property
     def top(self) -> float:
@@ -113,7 +143,7 @@ class Answer:
 
     @property
     def _tie(self) -> float:
-        return TIE * self.top if self.unit is Unit.CHANCE else TIE
+        return TIE * self.top if self.is_chance else TIE
 
 
 class Source(Protocol):
@@ -146,14 +176,14 @@ def by_word(values: Mapping[Direction, float]) -> dict[str, float]:
     return {move.word: value for move, value in values.items()}
 
 
-def percent(chance: float) -> str:
+def percent(share: float) -> str:
     """A chance that is never rounded to impossible or to certain.
 
     >>> percent(0), percent(0.0000002), percent(0.1), percent(0.99999), percent(1)
     ('0%', '0.00002%', '10%', '99.999%', '100%')
     """
-    digits = next((digits for digits in range(3, 12) if f"{100 * chance:.{digits}g}" != "100"), 3)
-    return np.format_float_positional(100 * chance, digits, fractional=False, trim="-") + "%"
+    digits = next((digits for digits in range(3, 12) if f"{100 * share:.{digits}g}" != "100"), 3)
+    return np.format_float_positional(100 * share, digits, fractional=False, trim="-") + "%"
 
 
 def with_article(percentage: str) -> str:

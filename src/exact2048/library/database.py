@@ -68,6 +68,10 @@ class Database:
         with self.transaction() as connection:
             return connection.serialize()
 
+    def fold_log(self) -> None:
+        with self._lock, self._reporting():
+            self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def _make_private(self) -> None:
         """SQLite gives a new log the file's mode, but one that is left over has its own."""
         for suffix in ("", "-wal", "-shm"):

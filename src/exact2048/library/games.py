@@ -131,6 +131,10 @@ class Library:
         """The whole library, as a file that `Library` opens and `merge` takes."""
         return self._database.copy()
 
+    def fold_log(self) -> None:
+        """Move the latest changes from SQLite's log into the file, so that the file alone holds everything."""
+        self._database.fold_log()
+
     def merge(self, data: bytes, name: str, log: bytes = b"") -> merging.Merged:
         """Take in a library of this version or an earlier one. Nothing of either is lost, and nothing is added twice.
 

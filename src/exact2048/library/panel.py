@@ -1,7 +1,7 @@
 """The numbers beside the board: score = T - W - 4b, and what luck has had to do with it."""
 
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, fields
 from typing import Any, Self
 
 from exact2048.forensics.scores.derivation import score_sum
@@ -86,4 +86,4 @@ class Panel(Shown):
         return "that and the merges since" if self.from_position else Badge("sum of merges", "good")
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return {field.name: getattr(self, field.name) for field in fields(self)}

@@ -6,6 +6,7 @@ from exact2048 import records
 from exact2048.api import Json, Request, Response, Route, download
 from exact2048.api.game_json import entry_json, game_json
 from exact2048.library import Library, View
+from exact2048.library.games import FILE_NAME
 from exact2048.library.imports import (
     LIBRARY_HEAD,
     Imported,
@@ -20,7 +21,7 @@ from exact2048.library.view import RESTORABLE_DAYS
 from exact2048.records.writing import format_named
 from exact2048.rules import Direction
 from exact2048.rules.limits import PLAYABLE_SIDES, whole_number
-from exact2048.rules.notation import code_remarks, parse_number, parse_size
+from exact2048.rules.notation import code_remarks, parse_size
 from exact2048.service.convert import convert
 
 
@@ -32,7 +33,7 @@ def games(request: Request, library: Library) -> list[Json]:
 
 def new_game(request: Request, library: Library) -> Json:
     """Takes `size`, `seed` and `leaving`, a game to drop if it has no moves; all optional. Gives a new game."""
-    view = library.new_game(parse_size(request.text("size", "4x4")), read_seed(request))
+    view = library.new_game(parse_size(request.text("size", "4x4")), request.seed)
     return game_json(switched(request, library, view))
 
 
@@ -44,7 +45,7 @@ def practice(request: Request, library: Library) -> Json:
         state = state_before(library.record(game), request.integer("move"), f"game {game}")
     else:
         state = typed_state(board, request.text("score", ""))
-    view, remarks = switched(request, library, library.practise(state, read_seed(request))), code_remarks(board)
+    view, remarks = switched(request, library, library.practise(state, request.seed)), code_remarks(board)
     return game_json(view, " ".join(remarks)) | {"remarks": remarks}
 
 
@@ -127,6 +128,11 @@ def store_import(request: Request, library: Library, found: Imported | LibraryFi
     return game_json(library.resume(), merged.headline) | merged.as_json()
 
 
+def backup(_: Request, library: Library) -> Response:
+    """Gives the whole library, as a file that `files/import` loads and the installed program opens."""
+    return download(library.copy(), FILE_NAME)
+
+
 def switched(request: Request, library: Library, view: View) -> View:
     if request.has("leaving") and request.integer("leaving") != view.id:
         library.leave(request.integer("leaving"))
@@ -140,11 +146,6 @@ def read_direction(request: Request) -> Direction:
 def read_turn(request: Request) -> tuple[int, int]:
     """The game that an action is for, and the revision that it follows."""
     return request.integer("game"), request.integer("revision")
-
-
-def read_seed(request: Request) -> int | None:
-    text = request.text("seed", "")
-    return parse_number(text, "seed") if text.strip() else None
 
 
 ROUTES = [
@@ -162,5 +163,6 @@ ROUTES = [
     Route("POST", "games/{game}/note-hint", library=note_hint),
     Route("GET", "games/{game}/export", library=saved_record, analysis=export),
     Route("POST", "files/import", analysis=read_import, store=store_import, long=True),
+    Route("GET", "library", library=backup),
 ]
 PAGE = {"formats": records.SUFFIXES, "sides": PLAYABLE_SIDES, "restorable_days": RESTORABLE_DAYS}

@@ -2,6 +2,8 @@
 
 import { byId, draw, reducedMotion, replace } from "../dom.js";
 
+let panelShape = null;
+
 export function showGame(game) {
   const { words } = game;
   write({
@@ -18,7 +20,7 @@ export function showGame(game) {
   byId("undo").ariaDisabled = !game.can_undo;
   byId("hint").ariaDisabled = byId("autoplay").ariaDisabled = !game.legal.length;
   byId("import-note").className = game.finding && game.finding.verdict !== "consistent" ? "problem" : "note";
-  replace(byId("panel"), draw(game.page));
+  showPanel(game.page);
   showBanner(game);
 }
 
@@ -26,6 +28,17 @@ export function showGain({ words: { gain } }) {
   if (!gain || reducedMotion.matches) return;
   write({ gain });
   byId("gain").animate({ opacity: [1, 1, 0], translate: ["0 0.3rem", "0 0", "0 -0.4rem"] }, 700);
+}
+
+/** A move changes only numbers, and changing a text costs the browser far less than new elements would. */
+function showPanel(tree) {
+  const texts = [];
+  const shapeOf = (node) => (Array.isArray(node) ? [node[0], node[1], node.slice(2).map(shapeOf)] : texts.push(node));
+  const shape = JSON.stringify(shapeOf(tree));
+  if (shape !== panelShape) replace(byId("panel"), draw(tree));
+  panelShape = shape;
+  const nodes = document.createTreeWalker(byId("panel"), NodeFilter.SHOW_TEXT);
+  for (const text of texts) if (nodes.nextNode().data !== text) nodes.currentNode.data = text;
 }
 
 function showBanner(game) {

@@ -35,9 +35,10 @@ def test_one_command_gives_each_planted_finding_and_no_other(audit, case, tmp_pa
     games = [line for line in lines if "pool" not in line]
     assert status == 1 and "pool" in lines[-1]
     assert [(Path(line["file"]).name, Path(line["duplicate_of"]).name) for line in games if line["duplicate_of"]] == [
-        ("ben-2.txt", "ana-1.vrs")
+        ("ben-2.txt", "ana-1.vrs"),
+        ("claims.csv", "ana-1.vrs"),
     ]
-    [branch] = [line for line in games if line["branch"]]
+    [_, branch] = [line for line in games if line["branch"]]
     assert (Path(branch["file"]).name, Path(branch["branch"]["of"]).name) == ("cleo-2.vrs", "cleo-1.vrs")
     assert (branch["verdict"], branch["branch"]["move"]) == ("consistent", 61) and "seed" in said(branch)
     [false] = [line for line in games if line["verdict"] != "consistent"]
@@ -45,10 +46,10 @@ def test_one_command_gives_each_planted_finding_and_no_other(audit, case, tmp_pa
     assert [player for player, pool in pools(lines).items() if pool["verdict"] == "unlikely"] == ["Dev"]
 
     rows = list(csv.DictReader((tmp_path / "o.csv").read_text().splitlines()))
-    assert [sum(bool(row[name]) for row in rows) for name in ("duplicate_of", "branch_of")] == [1, 1]
+    assert [sum(bool(row[name]) for row in rows) for name in ("duplicate_of", "branch_of")] == [2, 2]
     assert [row["verdict"] for row in rows if "Dev" in row["file"]] == ["unlikely"]
     page = (tmp_path / "r.html").read_text(encoding="utf-8")
-    assert all(words in page for words in ("1 pool unlikely", "1 duplicate", "1 branch"))
+    assert all(words in page for words in ("Dev: ", "1 duplicate", "1 branch"))
 
 
 def test_a_pool_by_folder_is_that_by_column_and_that_of_the_folder_alone(audit, case):

@@ -59,7 +59,10 @@ def test_seconds_pace_pauses_and_page_closes_are_given(audit, cli, here):
     assert (status, line["seconds"], line["remarks"]) == (0, 97 * 0.25 + 65.536, [])
     assert line["moves_per_second"] == pytest.approx(98 / 89.786, abs=1e-3)
     assert (line["times"]["pauses"], line["times"]["closed_before"]) == ([{"move": 41, "seconds": 65.536}], [71])
-    for text in (" ".join(cli("audit", "game.vrs").stdout.split()), (here / "r.html").read_text(encoding="utf-8")):
+    for text in (
+        " ".join(cli("audit", "game.vrs", "--full").stdout.split()),
+        (here / "r.html").read_text(encoding="utf-8"),
+    ):
         assert "took 1 min 30 s" in text and "1 min 6 s before move 41" in text and "closed, before move 71" in text
     assert audit(save("game.json", timed(times)))[1][0]["times"]["page_closes"] == 0
 

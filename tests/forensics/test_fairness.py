@@ -8,18 +8,18 @@ import numpy as np
 import opponents
 import pytest
 from opponents import Setup, play
+from pools import followed
 
 from exact2048 import Board
 from exact2048.forensics import audit, audit_record
 from exact2048.forensics.audits.auditing import audit_records, expect_many_games
-from exact2048.forensics.fairness import Bookkeeper, Ledger, events
+from exact2048.forensics.fairness import events
 from exact2048.forensics.fairness.events import EXPECTED, HAPPENED, UNIT, block_sums
 from exact2048.forensics.fairness.evidence import TESTS
 from exact2048.kernels import choice
 from exact2048.kernels.choice import preferring
 from exact2048.kernels.measures import plain
 from exact2048.kernels.measures.plain import BLOCK
-from exact2048.records.playback import frames
 from exact2048.records.record import Undo
 from tests.forensics.helpers import played, recorded
 
@@ -130,21 +130,12 @@ def test_the_constructed_games_are_legal_but_flagged(data):
     assert named(a, "survival").finding.startswith("In that stretch, 0 new tiles ended the game")
 
 
-def test_a_ledger_gives_and_takes_sums_in_the_released_layout():
+def test_a_ledger_has_what_a_bet_on_4s_won_in_each_block():
     record = play(Setup(opponents.SNAKE), 0).first(2 * BLOCK)
-    moves = np.frombuffer(record.directions + record.cells + record.fours, np.uint8).reshape(3, -1)
-    ledger, copy, keeper = Ledger(2 * BLOCK), Ledger(2 * BLOCK), Bookkeeper()
-    keeper.enter(ledger, record.size, frames(record)[0][1:], moves)
-    keeper.flush()
-    factors, happened, expected = ledger.sums()
-    fours = np.array([0, *moves[2].reshape(2, BLOCK).sum(axis=1)])
-    assert fours.any()
-    assert happened[0].tolist() == fours.tolist()
-    assert expected[0] == pytest.approx([0, 1.6, 1.6], abs=1e-5)
+    ((_, bets),) = followed([record])
+    sums = bets.stretches[1:, 0] / UNIT
+    fours = np.frombuffer(record.fours, np.uint8).reshape(2, BLOCK).sum(axis=1)
+    assert fours.any() and sums[:, HAPPENED].tolist() == fours.tolist()
+    assert sums[:, EXPECTED] == pytest.approx([1.6, 1.6], abs=1e-5)
     # The bet that 0.5% of the spawns were forced to be 4s.
-    won = fours * np.log(1 + 0.005 * 9) + ([0, BLOCK, BLOCK] - fours) * np.log(1 - 0.005)
-    assert np.isclose(factors, won, atol=1e-5, rtol=0).all(axis=1).sum() == 1
-
-    copy.moves = ledger.moves
-    copy.add(0, np.concatenate(ledger.sums())[:, 1:])
-    assert np.array_equal(np.concatenate(copy.sums()), np.concatenate(ledger.sums()))
+    assert sums[:, 0] == pytest.approx(fours * np.log(1 + 0.005 * 9) + (BLOCK - fours) * np.log(1 - 0.005), abs=1e-5)

@@ -44,19 +44,24 @@ def test_a_name_is_a_label_and_never_a_path(api, tmp_path):
 
 
 def test_every_row_of_a_table_is_counted_and_the_gravest_are_kept(monkeypatch):
-    monkeypatch.setattr("exact2048.service.audit.MOST_LISTED", 2)
+    monkeypatch.setattr("exact2048.forensics.audits.case.MOST_LISTED", 2)
     rows = [f"2048 16 4 2,{score}" for score in [20160, 20160, 20528, 20160, 20161]]
     result = audit_routes.audit(with_file("\n".join(["board,score", *rows]).encode(), "claims.csv"))
     assert (result["total"], result["verdict"]) == (5, "impossible")
-    assert [(audit["row"], audit["verdict"]) for audit in result["audits"]] == [(6, "impossible"), (4, "unlikely")]
+    assert [(audit["row"], audit["verdict"]) for audit in result["audits"]] == [
+        (6, "impossible"),
+        (4, "unlikely"),
+        (2, "consistent"),
+        (3, "consistent"),
+    ]
 
 
 def test_unreadable_rows_hide_no_false_claim():
     table = "name,board,score\n" + "A,8 3,12\n" * 1200 + "B,2048 16 4 2,20161\n"
     request = with_file(table.encode(), "claims.csv")
-    assert audit_routes.audit(request)["verdict"] == "impossible"
+    assert audit_routes.audit(request)["audits"][-1]["verdict"] == "impossible"
     case = audit_routes.case(request)
-    assert (case["results"][0]["row"], case["counts"]) == (1202, {"impossible": 1, "unreadable": 1200})
+    assert (case["results"][-1]["row"], case["counts"]) == (1202, {"impossible": 1, "unreadable": 1200})
     assert len(case["results"]) == 1001 and "Only the first 1,000" in " ".join(case["notes"])
 
 
@@ -100,6 +105,6 @@ def test_a_table_without_rows_is_unreadable():
 def test_the_viewer_refuses_a_position_and_a_game_past_its_limit(monkeypatch):
     with pytest.raises(InputError, match="without moves"):
         audit_routes.replay(with_file(b"0000000000000121"))
-    monkeypatch.setattr("exact2048.service.replay.MOST_CELLS", 160)
+    monkeypatch.setattr("exact2048.forensics.audits.positions.MOST_CELLS", 160)
     with pytest.raises(InputError, match="up to 10 moves"):
         audit_routes.replay(with_file(SMALL_GAME))

@@ -1,6 +1,7 @@
 from .audits.auditing import audit, audit_bytes, audit_record
 from .audits.file_comparison import compare_files, frames
-from .audits.results import Audit, Summary
+from .audits.results import Audit
+from .audits.summary import Summary
 from .fairness.evidence import FairnessTest
 from .scores.claims import Judgement, judge_claim
 from .scores.comparison import Comparison, compare_scores

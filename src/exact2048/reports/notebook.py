@@ -5,9 +5,9 @@ from base64 import b64encode
 from typing import TYPE_CHECKING, Any
 
 from exact2048 import lab
-from exact2048.forensics import Audit, Comparison
+from exact2048.forensics import Comparison
 from exact2048.lab.snapshots import SnapshotsResult
-from exact2048.reports.pages import AuditReport, comparison_page
+from exact2048.reports.pages import comparison_page
 from exact2048.reports.pages.rendering import render
 
 if TYPE_CHECKING:
@@ -16,10 +16,6 @@ if TYPE_CHECKING:
 
 def html_of(value: Any) -> str:
     match value:
-        case Audit():
-            report = AuditReport()
-            report.add(value)
-            page = report.html()
         case Comparison():
             page = comparison_page(value)
         case _:

@@ -1,77 +1,111 @@
 """Audits, their reports, and the positions of a replay for the viewer."""
 
+import io
 import re
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Mapping
+from dataclasses import fields, replace
+from typing import Any
 
 from exact2048.api import Json, Request, Response, Route, download
 from exact2048.errors import InputError
+from exact2048.forensics import audits
 from exact2048.records import ReadOptions, Record
 from exact2048.rules.notation import parse_number
+from exact2048.show import html
 from exact2048.text import quoted
-
-if TYPE_CHECKING:
-    from exact2048.forensics.audits.paths import InputFile
-    from exact2048.service.audit import Settings
 
 
 def audit(request: Request) -> Json:
-    """Takes one file, and gives its verdicts, findings first, with the points of a game's charts."""
-    from exact2048.service.audit import audit_file
-
-    return audit_file(*request.file, _settings(request), _number(request, "game")).as_json()
+    """Takes one file, and gives its verdicts, questions and findings first, with the points of a game's charts."""
+    name, game, found = request.file.name, _number(request, "game"), _case(request)
+    results = [result for result in found.results().values() if game in (None, result.game)]
+    if not results:
+        raise InputError(name, "it has no such game", "Leave out the game's number")
+    return {
+        "verdict": results[0].verdict,
+        "untested": results[0].untested,
+        "total": found.summary.verdicts.total(),
+        "audits": [result.as_json() | (result.chart_points() if result.row is None else {}) for result in results],
+    }
 
 
 def case(request: Request) -> Json:
     """Takes many files, with `claims`, `pool`, `attempts` and `alpha`, and gives their results, counts and pools."""
-    from exact2048.service.audit import list_case
-
-    return list_case(_files(request), _settings(request), request.progress).as_json()
+    return audits.listing(_case(request))
 
 
-def report(request: Request) -> Response:
+def report(request: Request) -> Response | Json:
     """Takes what `files/case` takes, and gives the case, one `player` or result number `only`, `as` html or csv."""
-    from exact2048.service.audit import case_report, case_table
-
-    only = request.text("player") if request.has("player") else _number(request, "only")
-    arguments = _files(request), _settings(request), only, request.progress
-    name = f"audit-result-{only + 1}" if isinstance(only, int) else "audit" if only is None else "audit-player"
-    if request.choice("as", ["html", "csv"], "html") == "csv":
-        return download(case_table(*arguments), f"{name}.csv")
-    return download(case_report(*arguments).encode(), f"{name}.html")
+    kind = request.choice("as", ["html", "csv", "page"], "html")
+    results: list[audits.Audit] = []
+    part = _part(request, _case(request, results.append), results)
+    name = "audit-player" if request.has("player") else "audit" if part.only is None else "audit-result"
+    if kind == "page" and part.only:
+        return audits.opened(part.only)
+    if kind != "csv":
+        return download(html.report(part.blocks()).encode(), f"{name}.html")
+    table, written = audits.VerdictTable(io.StringIO()), io.BytesIO()
+    for result in results:
+        table.add(result)
+    table.add_pools(part.pools)
+    table.write(written, excel=True)
+    return download(written.getvalue(), f"{name}.csv")
 
 
 def replay(request: Request) -> Json:
     """Takes a replay, and gives every position up to its first bad move."""
-    from exact2048.service.replay import replay_positions
-
-    return replay_positions(*request.file, _reading(request), _number(request, "game")).as_json()
+    return audits.replay_positions(*request.file, _reading(request), _number(request, "game")).as_json()
 
 
 def read_record(request: Request) -> Record:
-    from exact2048.service.replay import read_game
-
-    return read_game(*request.file, _reading(request), _number(request, "game"))
+    return audits.read_game(*request.file, _reading(request), _number(request, "game"))
 
 
-def _files(request: Request) -> list["InputFile"]:
-    """`claims` maps a file's name to the `score` and `board` that are claimed for it."""
-    from exact2048.forensics.audits.paths import InputFile
+def _case(request: Request, each: Callable[["audits.Audit"], object] = lambda result: None) -> "audits.Case":
+    files, skipped = audits.sorted_out(_files(request))
+    found = audits.audit_case(files, _settings(request), each, skipped=skipped, progress=request.progress)
+    if _typed(request, "pool") == "players" and not _typed(request, "attempts"):
+        found.problem = None  # the page pools unasked, so it is no fault if nothing shows the players
+    return found
 
-    claims = request.fields.get("claims") or {}
-    if not isinstance(claims, dict) or not all(isinstance(claim, dict) for claim in claims.values()):
-        raise InputError("claims", "it is not an object of objects", "Give a score or a board for each file's name")
-    files = []
+
+def _part(request: Request, whole: "audits.Case", results: list["audits.Audit"]) -> "audits.Case":
+    """The case of one `player`, or of the result at a `place` or of number `only`. Others are taken from `results`."""
+    part = audits.Case(whole.summary.alpha)
+    if request.has("player"):
+        part.pools = [pool for pool in whole.pools if pool.player == request.text("player")]
+        files = {file for pool in part.pools for file in pool.files}
+        results[:] = [result for result in results if (result.named_file or result.file) in files]
+    elif request.has("only") or request.has("place"):
+        number, place = _number(request, "only"), request.text("place", "")
+        results[:] = [result for n, result in enumerate(results) if n == number or result.place == place][:1]
+    else:
+        return whole
+    if not results:
+        raise InputError("result", "the case has no such result", "Audit the files again")
+    for result in results:
+        part.add(result)
+    return part
+
+
+def _files(request: Request) -> list["audits.InputFile"]:
+    """By each file's name, `claims` has the `score` and `board` claimed for it, and `tables` its sheets' columns."""
+    claims, tables, files = _objects(request.fields, "claims"), _objects(request.fields, "tables"), []
     for data, name in request.files:
         claim = Request(claims.get(name, {}))
-        typed = {"claimed_score": _typed(claim, "score"), "claimed_board": _typed(claim, "board")}
-        files.append(InputFile(name, len(data), data, None, **typed))
+        sheets = {
+            sheet: _reading(Request({**columns, "encoding": request.fields.get("encoding")}))
+            for sheet, columns in _objects(tables, name).items()
+        }
+        options = replace(sheets.get("", _reading(request)), sheets=sheets) if sheets else None
+        files.append(
+            audits.InputFile(name, len(data), data, None, _typed(claim, "score"), _typed(claim, "board"), options)
+        )
     return files
 
 
-def _settings(request: Request) -> "Settings":
-    """`pool` is empty, "all", "folder", "column:" and a header, or "players" for whichever of these fits."""
-    from exact2048.service.audit import Settings, way_to_players
-
+def _settings(request: Request) -> "audits.Settings":
+    """`pool` is empty, "all", "folder", "column:" and a heading, or "players" for whatever shows them."""
     pool, alpha, attempts = (_typed(request, name) for name in ("pool", "alpha", "attempts"))
     if pool and not re.fullmatch(r"(?s)players|all|folder|column:.+", pool):
         raise InputError("pool", f"{quoted(pool)} is no way to pool", "Use players, all, folder or column:HEADER")
@@ -79,21 +113,26 @@ def _settings(request: Request) -> "Settings":
         level = {"alpha": float(alpha.replace(",", "."))} if alpha else {}
     except ValueError:
         raise InputError("alpha", f"{quoted(str(alpha))} is not a number", "Use a number such as 0.001") from None
-    by = None if pool in (None, "all", "players") else str(pool).removeprefix("column:")
-    if pool == "players":
-        by = way_to_players(_files(request), _reading(request))
-    return Settings(
+    return audits.Settings(
         **level,
         reading=_reading(request),
         pool=pool == "all",
-        by=by,
-        attempts=parse_number(attempts, "attempts") if attempts and (by or pool == "all") else None,
+        by=None if pool in (None, "all") else "player" if pool == "players" else str(pool).removeprefix("column:"),
+        attempts=parse_number(attempts, "attempts") if attempts and pool else None,
     )
 
 
 def _reading(request: Request) -> ReadOptions:
-    encoding, board, score = (_typed(request, name) for name in ("encoding", "board_column", "score_column"))
-    return ReadOptions(encoding, board, score)
+    names = "encoding", *(field.name for field in fields(ReadOptions) if field.name.endswith("_column"))
+    typed: dict[str, Any] = {name: _typed(request, name) for name in names}
+    return ReadOptions(**typed)
+
+
+def _objects(holder: Mapping[str, Any], name: str) -> dict[str, dict[str, Any]]:
+    found = holder.get(name) or {}
+    if not isinstance(found, dict) or not all(isinstance(value, dict) for value in found.values()):
+        raise InputError(name, "it is not an object of objects", "Give an object for each file's name")
+    return found
 
 
 def _typed(request: Request, name: str) -> str | None:

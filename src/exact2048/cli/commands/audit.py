@@ -1,29 +1,25 @@
 """`exact2048 audit`."""
 
 import os
+import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from html import escape
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import TYPE_CHECKING, Annotated
+from typing import IO, Annotated
 
 import typer
 
-from exact2048.cli import verdicts
-from exact2048.cli.audits import MOST_IN_FULL, AuditText, closing_sentences
-from exact2048.cli.options import Json, Overwrite, Scheduler, check_outputs, executor_for
-from exact2048.cli.output import progress, say_json, warn
-from exact2048.cli.verdicts import Alpha, Report, Strict
+from exact2048.cli.options import Json, Overwrite, Report, Scheduler, check_outputs, executor_for
+from exact2048.cli.output import progress, say_json, show, warn
+from exact2048.cli.verdicts import Alpha, Strict
 from exact2048.errors import InputError
 from exact2048.files import atomic_write
+from exact2048.forensics import audits
 from exact2048.rules.notation import parse_count
-
-if TYPE_CHECKING:
-    from exact2048.forensics import Audit
-    from exact2048.forensics.audits.paths import InputFile
-    from exact2048.service.audit import Case
 
 _WORK_FOR_JOBS = 2**23
 """About two seconds of work, as `work_of` weighs it. Less does not repay the start of worker processes."""
@@ -44,9 +40,7 @@ def audit(
         bool, typer.Option("--excel", help="Start OUT.csv with the mark that Excel needs to show names such as Zoë.")
     ] = False,
     report: Report = None,
-    full: Annotated[
-        bool, typer.Option("--full", help=f"Show every result in full, also in tables and past {MOST_IN_FULL} files.")
-    ] = False,
+    full: Annotated[bool, typer.Option("--full", help="Show every result in full, and how to check a pool.")] = False,
     strict: Strict = False,
     claim: Annotated[str | None, _text(_CLAIMS, "SCORE", "The score that is claimed for the one game given.")] = None,
     claim_board: Annotated[str | None, _text(_CLAIMS, "BOARD", "The board, or the tiles, claimed for it.")] = None,
@@ -54,7 +48,7 @@ def audit(
         bool, typer.Option("--pool", help="Also test the replays together, as one player's.", rich_help_panel=_CLAIMS)
     ] = False,
     by: Annotated[
-        str | None, _text(_CLAIMS, "folder|COLUMN", "Pool for each player: by folder, or by this column of a table.")
+        str | None, _text(_CLAIMS, "player|folder|COLUMN", "Make a pool for each player, folder, or name in a column.")
     ] = None,
     attempts: Annotated[
         str | None,
@@ -63,9 +57,18 @@ def audit(
         ),
     ] = None,
     board_column: Annotated[
-        str | None, _text(_READING, "COLUMN", "A table's column of boards: its header, its number or its letter.")
+        str | None, _text(_READING, "COLUMN", "A table's column of boards: its heading, number or letter, or none.")
     ] = None,
-    score_column: Annotated[str | None, _text(_READING, "COLUMN", "A table's column of scores, likewise.")] = None,
+    score_column: Annotated[
+        str | None, _text(_READING, "COLUMN", "Its column of scores. Stating it confirms the reading.")
+    ] = None,
+    player_column: Annotated[str | None, _text(_READING, "COLUMN", "Its column of players, likewise.")] = None,
+    tile_column: Annotated[str | None, _text(_READING, "COLUMN", "Its column of top tiles.")] = None,
+    size_column: Annotated[
+        str | None, _text(_READING, "COLUMN", "Its column of board sizes, or the one size, such as 5x5.")
+    ] = None,
+    moves_column: Annotated[str | None, _text(_READING, "COLUMN", "Its column of counts of moves.")] = None,
+    replay_column: Annotated[str | None, _text(_READING, "COLUMN", "Its column of replays' names.")] = None,
     encoding: Annotated[
         str | None, _text(_READING, "NAME", "The encoding, such as cp1251 or gbk, if names come out garbled.")
     ] = None,
@@ -88,111 +91,115 @@ def audit(
     """
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before NumPy loads: the other cores are for workers
 
-    from exact2048.forensics.audits.export import VerdictTable
-    from exact2048.forensics.audits.paths import gather
     from exact2048.records import ReadOptions
-    from exact2048.service.audit import Settings, audit_case
 
-    reading = ReadOptions(encoding, board_column, score_column, exponents)
-    settings = Settings(alpha, reading, pool, by, None if attempts is None else parse_count(attempts, "--attempts"))
+    more_columns = player_column, tile_column, size_column, moves_column, replay_column
+    reading = ReadOptions(encoding, board_column, score_column, exponents, *(more_columns if any(more_columns) else ()))
+    started = None if attempts is None else parse_count(attempts, "--attempts")
+    settings = audits.Settings(alpha, reading, pool, by, started)
     if excel and not out:
         raise InputError("--excel", "it is about the table that --out writes", "Add --out OUT.csv")
     if jobs and scheduler:
         raise InputError("--jobs", "the cluster has its own workers", "Leave out --jobs or --scheduler")
     check_outputs([out, report], paths, overwrite)
     skipped: list[str] = []
-    files = list(gather(paths, filter(None, [out, report]), skipped.append))
+    files = list(audits.gather(paths, filter(None, [out, report]), skipped.append))
     if claim is not None or claim_board is not None:
         if len(files) > 1:
             remedy = "Give one file, or a table of claims with a column that names each row's replay"
             raise InputError("--claim", f"a claim is about one game, but there are {len(files):,} files", remedy)
         files = [files[0]._replace(claimed_score=claim, claimed_board=claim_board)]
 
-    screen = _Screen(None if json else AuditText(full=full, files=len(files)), goes_on=bool(out or report))
     with ExitStack() as stack:
-        sinks: list[Callable[[Audit], None]] = [screen.add]
+        sinks: list[Callable[[audits.Audit], None]] = []
+        if json:
+            sinks.append(lambda result: _print_line(result, goes_on=bool(out or report)))
+        elif full:
+            in_full = stack.enter_context(TemporaryFile("w+", encoding="utf-8"))
+            sinks.append(lambda result: _keep_in_full(result, in_full))
         if out:
-            spool = stack.enter_context(
-                TemporaryFile("w+", encoding="ascii", dir=out.parent, prefix=".exact2048-", suffix=".tmp")
-            )
-            table = VerdictTable(spool)
+            spool = TemporaryFile("w+", encoding="ascii", dir=out.parent, prefix=".exact2048-", suffix=".tmp")  # noqa: SIM115
+            table = audits.VerdictTable(stack.enter_context(spool))
             sinks.append(table.add)
-        if report:
-            from exact2048.reports.pages import AuditReport
-
-            page = AuditReport(alpha)
-            sinks.append(page.add)
-        many = len(files) > MOST_IN_FULL  # a few files may be long tables, so then results are counted
-        with (
-            _workers(files, jobs, scheduler) as executor,
-            progress("Files" if many else "Results", len(files) if many else None) as advance,
-        ):
-
-            def each(result: "Audit") -> None:
-                for sink in sinks:
-                    sink(result)
-                advance(not many)
-
-            case = audit_case(
+        with _workers(files, jobs, scheduler) as executor, progress() as meter:
+            case = audits.audit_case(
                 files,
                 settings,
-                each,
+                lambda result: [sink(result) for sink in sinks],
                 skipped=skipped,
+                most_listed=0 if json and not report else None,
                 executor=executor,
                 shares_disk=scheduler is None,
-                file_done=lambda: advance(many),
+                progress=meter,
             )
         if out:
             table.add_pools(case.pools)
             with atomic_write(out, overwrite=overwrite) as stream:
                 table.write(stream, excel=excel)
         if report:
-            verdicts.write_page(report, page.html(case.pools, case.notes), overwrite)
-    screen.close(case)
+            with atomic_write(report, overwrite=overwrite) as stream:
+                stream.write(_report(case, paths).encode())
+        with suppress(*([BrokenPipeError] if out or report else [])):
+            if json:
+                _close_json(case)
+            elif full and not case.only:
+                _show_in_full(case, in_full)
+            else:
+                show(case.blocks(private=True), full=full)
     if case.problem:
         raise case.problem
     raise typer.Exit(case.exit_status(strict=strict))
 
 
-class _Screen:
-    """Standard output, as `text` or else as JSON. With `goes_on`, the audit outlasts a reader such as `head`."""
-
-    def __init__(self, text: AuditText | None, *, goes_on: bool) -> None:
-        self._text, self._goes_on, self._open = text, goes_on, True
-
-    def add(self, result: "Audit") -> None:
-        self._print(lambda: self._text.add(result) if self._text else say_json(result.as_json()))
-
-    def close(self, case: "Case") -> None:
-        self._print(lambda: self._text.close(case) if self._text else _close_json(case))
-
-    def _print(self, show: Callable[[], None]) -> None:
-        try:
-            if self._open:
-                show()
-        except BrokenPipeError:
-            if not self._goes_on:
-                raise
-            self._open = False
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # for what Python still holds to write
+def _print_line(result: "audits.Audit", *, goes_on: bool) -> None:
+    """With `goes_on`, the audit outlasts a reader such as `head`."""
+    try:
+        say_json(result.as_json())
+    except BrokenPipeError:
+        if not goes_on:
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
-def _close_json(case: "Case") -> None:
+def _close_json(case: "audits.Case") -> None:
     for pool in case.pools:
         say_json({"pool": pool.as_json()})
-    if closing := closing_sentences(case):
-        warn(" ".join(closing))
+    if sentences := case.sentences():
+        warn(" ".join(sentences))
+
+
+def _keep_in_full(result: "audits.Audit", file: IO[str]) -> None:
+    """The findings are printed first, so the results wait in a file, which may hold any number."""
+    with redirect_stdout(file):
+        print()
+        show(result.account(private=True), full=True)
+
+
+def _show_in_full(case: "audits.Case", results: IO[str]) -> None:
+    show([*case.findings(private=True), case.plain_pools(), *case.caveats()], full=True)
+    results.seek(0)
+    shutil.copyfileobj(results, sys.stdout)
+
+
+def _report(case: "audits.Case", paths: Sequence[str]) -> str:
+    """A report is for sharing, so it does not say where on this computer the files lie."""
+    from exact2048.show import html
+
+    page = html.report(case.blocks())
+    folders = {Path(path).parent for path in paths if Path(path).is_absolute()}
+    for folder in sorted((folder for folder in folders if folder.name), reverse=True):
+        page = page.replace(escape(f"{folder}{os.sep}", quote=False), "")
+    return page
 
 
 @contextmanager
-def _workers(files: Sequence["InputFile"], jobs: int | None, scheduler: str | None) -> Iterator[Executor | None]:
-    from exact2048.forensics.audits.auditing import expect_many_games, work_of
+def _workers(files: Sequence["audits.InputFile"], jobs: int | None, scheduler: str | None) -> Iterator[Executor | None]:
     from exact2048.parallel import usable_cores
 
-    work = sum(map(work_of, files))
+    work = sum(map(audits.work_of, files))
     if jobs is None:
         jobs = min(usable_cores(), work // (_WORK_FOR_JOBS // 2)) if work >= _WORK_FOR_JOBS else 1
-    prepare = expect_many_games if sum(file.size for file in files) > _BYTES_FOR_COMPILING else None
+    prepare = audits.expect_many_games if sum(file.size for file in files) > _BYTES_FOR_COMPILING else None
     if scheduler is not None:
         with executor_for(scheduler) as executor:
             yield executor

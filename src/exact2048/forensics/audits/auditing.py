@@ -12,11 +12,13 @@ from exact2048.errors import InputError
 from exact2048.forensics.audits.judging import Judge, Row
 from exact2048.forensics.audits.named_files import FileFinder, NamedFile
 from exact2048.forensics.audits.paths import InputFile, gather
-from exact2048.forensics.audits.relations import Pools, with_relations
+from exact2048.forensics.audits.pools import Pools
+from exact2048.forensics.audits.relations import with_relations
 from exact2048.forensics.audits.results import Audit, Origin
 from exact2048.forensics.verdict import DEFAULT_ALPHA, check_alpha
 from exact2048.kernels import choice
 from exact2048.parallel import ordered_map
+from exact2048.progress import Progress, quiet
 from exact2048.records import Document, ReadOptions, Record, Table
 
 Path = str | os.PathLike[str]
@@ -66,11 +68,11 @@ def audit_files(
     pools: Pools | None = None,
     executor: Executor | None = None,
     shares_disk: bool = False,
-    file_done: Callable[[], object] = lambda: None,
+    progress: Progress = quiet,
 ) -> Iterator[Audit]:
     """As `audit`, for files that have been gathered. Workers read them themselves if the executor `shares_disk`."""
     run = _Run(check_alpha(alpha), options, executor, executor is not None and not shares_disk, FileFinder(files))
-    return with_relations(run.files(files, file_done), {file.name for file in files}, alpha, pools)
+    return with_relations(run.files(files, progress), len({file.name for file in files}), alpha, pools)
 
 
 def audit_document(name: str, document: Document, *, alpha: float = DEFAULT_ALPHA) -> Iterator[Audit]:
@@ -102,7 +104,7 @@ def work_of(file: InputFile) -> int:
 
 def expect_many_games() -> None:
     """Use compiled code from the first 4x4 game on. Another size is slow to compile, so it must first prove common."""
-    choice.expect(["follow", ("spawns", (4, 4))])
+    choice.expect(["follow", "money", ("spawns", (4, 4))])
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,14 +115,14 @@ class _Run:
     sends_bytes: bool
     finder: FileFinder
 
-    def files(self, files: Iterable[InputFile], file_done: Callable[[], object]) -> Iterator[Audit]:
+    def files(self, files: Iterable[InputFile], progress: Progress) -> Iterator[Audit]:
         chunks, to_send = tee(_chunks(files, work_of))
         sent = ([self._sendable(file) for file in chunk] for chunk in to_send)
         judged = ordered_map(partial(_judge_files, self.alpha, self.options), sent, self.executor)
         for chunk, verdicts in zip(chunks, judged, strict=True):
             for file, results in zip(chunk, verdicts, strict=True):
                 yield from self._table_in(file) if results is None else results
-                file_done()
+                progress(1)
 
     def table(self, file: InputFile, document: Document) -> Iterator[Audit]:
         """Rows are read here, a few at a time, so that a table of any length needs little memory."""

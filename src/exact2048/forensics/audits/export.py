@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import IO, BinaryIO
 
-from exact2048.forensics.audits.relations import PlayerPool
+from exact2048.forensics.audits.pools import PlayerPool
 from exact2048.forensics.audits.results import Audit
 from exact2048.records import CsvWriter
 

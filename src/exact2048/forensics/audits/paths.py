@@ -3,7 +3,7 @@
 import os
 import re
 import stat
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -37,6 +37,8 @@ class InputFile(NamedTuple):
     claimed_score: str | None = None
     claimed_board: str | None = None
     """What somebody says that this game reached, as they wrote it."""
+    options: ReadOptions | None = None
+    """How this file is to be read, whatever holds for the others."""
 
     @classmethod
     def of_bytes(cls, data: bytes, name: str) -> Self:
@@ -64,6 +66,7 @@ class InputFile(NamedTuple):
     def read(self, options: ReadOptions | None) -> list[Document]:
         if self.problem:
             raise self.problem
+        options = self.options or options
         if self.data is None:
             return records.read_all(self.name, options)
         return records.parse_all(self.data, self.name, options)
@@ -112,9 +115,12 @@ def walk(paths: Iterable[str]) -> Iterator[str | InputError]:
         yield from (file.problem or file.name for file in gather([path])) if is_folder else [path]
 
 
-def is_litter(name: str) -> bool:
-    """Whether a name with slashes is, or lies in, something that systems and tools leave in folders."""
-    return any(map(_LITTER.fullmatch, name.split("/")))
+def sorted_out(files: Sequence[InputFile]) -> tuple[list[InputFile], list[str]]:
+    """Of files that were handed over, those that `gather` would find in their folders, and the names that it skips."""
+    kept = [file for file in files if "/" not in file.name or not any(map(_LITTER.fullmatch, file.name.split("/")))]
+    skipped = [file.name for file in kept if "/" in file.name and file.is_own_output()]
+    wanted = [file for file in kept if file.name not in skipped]
+    return (wanted, skipped) if wanted else (list(files), [])
 
 
 def _refused(path: str, cause: str, remedy: str) -> InputFile:

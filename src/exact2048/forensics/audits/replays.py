@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from exact2048.forensics import fairness
-from exact2048.forensics.audits.results import Audit, Kind, MarkedBoard, Milestone, Origin, Reason, Replay
+from exact2048.forensics.audits.replay_facts import MarkedBoard, Milestone, Replay
+from exact2048.forensics.audits.results import Audit, Kind, Origin, Reason
 from exact2048.forensics.audits.times import Times, seconds_until
 from exact2048.forensics.fairness.evidence import FairnessTest
 from exact2048.forensics.fairness.fingerprint import Fingerprint
@@ -15,7 +16,6 @@ from exact2048.records import Record
 from exact2048.records.playback import Bytes, Playback, Segment, Timeline, Violation, play_back
 from exact2048.records.stated_score import excuse
 from exact2048.rules import Board, Direction
-from exact2048.rules.identity import Terms
 from exact2048.rules.spawn import OPENING_TILES
 from exact2048.text import counted
 
@@ -73,24 +73,19 @@ class PendingAudit:
             Kind.REMARK: [times.remark] if times else [],
         }
         replay = Replay(
+            record,
             end.board,
             end.score,
             end.moves,
             int(end.fours[-1]),
-            recorded_moves=len(record.directions),
             first_bad_move=end.fault.move if end.fault else None,
             bad_move=_drawn(end.fault, record, end.board) if end.fault else (),
-            undos=len(record.undos) + record.retries,
-            terms=Terms.of(end.board.tiles).since(end.start),
-            start_score=record.start_score,
             untested=tuple(self._untested()),
             p_value=p_value,
             tests=tests,
             jams=jams.count,
             milestones=self._milestones(),
             times=times,
-            notes=record.notes,
-            fours_path=end.fours_path(len(record.opening)),
             fingerprint=None if end.fault else Fingerprint.of(record, self._bets if tests else None),
         )
         return Audit(

@@ -1,30 +1,29 @@
-"""What an audit finds. These are facts and sentences; commands and pages only lay them out."""
+"""What an audit finds about one replay, position or row of a table."""
 
-from collections import Counter
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from enum import IntEnum, auto
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar, cast
 
-import numpy as np
-from numpy.typing import NDArray
-
-from exact2048.display import Displayed
 from exact2048.errors import InputError
+from exact2048.forensics.audits.replay_facts import Damaged, MarkedBoard, Milestone, Replay
 from exact2048.forensics.audits.times import TIMES_CAVEAT, Times, duration
 from exact2048.forensics.scores.judgement import Judgement
 from exact2048.forensics.scores.luck import fours_band
-from exact2048.forensics.verdict import DEFAULT_ALPHA, Untested, Verdict, labelled, significant
+from exact2048.forensics.verdict import Untested, Verdict, badge
+from exact2048.records.certainty import COVERED
 from exact2048.records.refusals import DamagedMove
 from exact2048.rules import Board
 from exact2048.rules.identity import Terms
-from exact2048.text import counted, printable, quoted
+from exact2048.show import Badge, Block, Caveat, Columns, Figures, Heading, Note, Points, Shown, Tiles, Tip
+from exact2048.show.numbers import known
+from exact2048.text import printable, quoted
 from exact2048.version import __version__
 
 if TYPE_CHECKING:
     from exact2048.forensics.fairness.evidence import FairnessTest
-    from exact2048.forensics.fairness.fingerprint import Fingerprint
     from exact2048.pictures import PictureReading
+    from exact2048.records import Layout
 
 REPLAY_CAVEAT = (
     "A replay cannot show whether it was the best of many games, whether a few undos were left out, or whether a "
@@ -35,42 +34,10 @@ MISMATCH_CAVEAT = (
     "or the file may be the wrong one, or have been saved before the game's end."
 )
 PROOF_CAVEAT = "This is a proof about the file or the claim. It does not show who made it so, or why."
-EVIDENCE_MEANING = "Evidence of 500 means that at most 1 fair game in 500 looks this suspicious to that test."
 
-LABELS = ("illegal", "impossible", "unlikely", "duplicate", "branch", "untested", "remark", "unreadable", "consistent")
-"""What results are counted, filtered and sorted by. Findings come first."""
-
-
-class FoursPoint(NamedTuple):
-    """The 4s so far at one move, and the band that holds 95% of fair games at that move."""
-
-    move: int
-    fours: int
-    expected: float
-    low: float
-    high: float
-
-
-class Milestone(NamedTuple):
-    """When a large tile was first made, among the moves that stand."""
-
-    tile: int
-    move: int
-    score: int
-    seconds: float | None
-
-    @property
-    def time(self) -> str:
-        return "" if self.seconds is None else duration(self.seconds)
-
-
-class MarkedBoard(NamedTuple):
-    """One board in the drawing of a bad move."""
-
-    caption: str
-    board: Board
-    marked: tuple[tuple[int, int], ...] = ()
-    """The row and column, from 0, of each cell at fault."""
+_GRAVEST_FIRST = tuple(reversed(Verdict))
+LABELS = (*_GRAVEST_FIRST[:-1], "duplicate", "branch", "remark", "uncompared", "untested", Verdict.CONSISTENT)
+"""What results are counted, filtered and sorted by: their verdicts, and what else sets one apart."""
 
 
 class Branch(NamedTuple):
@@ -122,7 +89,7 @@ class Origin(NamedTuple):
     """The replay or screenshot that a table's row names. The subject is then that file's."""
     notes: Mapping[str, str] | None = None
     """A row's other columns. Reports and copied text leave them out."""
-    layout: Any = None
+    layout: "Layout | None" = None
     """How the row's table was read."""
     hidden: bool = False
     """Whether the row is hidden in its workbook, and so must stay out of anything that is shared."""
@@ -139,38 +106,6 @@ class Claimed(NamedTuple):
     board: str | None
 
 
-class Replay(NamedTuple):
-    """What a replay shows. For an illegal one, the board and the counts are those before the bad move."""
-
-    board: Board
-    score: int
-    moves: int
-    fours: int
-    recorded_moves: int
-    """All the moves in the file, undone ones and those after a bad move included."""
-    first_bad_move: int | None
-    bad_move: tuple[MarkedBoard, ...]
-    undos: int
-    terms: Terms
-    """T and W. Where the game has a custom start, that start's are subtracted."""
-    start_score: int
-    untested: tuple[Untested, ...]
-    p_value: float | None
-    tests: tuple["FairnessTest", ...]
-    jams: int
-    milestones: tuple[Milestone, ...]
-    times: Times | None
-    notes: dict[str, str]
-    fours_path: NDArray[np.int64]
-    fingerprint: "Fingerprint | None"
-
-
-class Damaged(NamedTuple):
-    """A replay that can be read only up to a move."""
-
-    recorded_moves: int
-
-
 Value = TypeVar("Value")
 
 
@@ -184,11 +119,11 @@ class _From(Generic[Value]):
         self._name = name
 
     def __get__(self, audit: "Audit", owner: type) -> Value:
-        return getattr(getattr(audit, self._part, None), self._name, self._missing)
+        return cast(Value, getattr(getattr(audit, self._part, None), self._name, self._missing))
 
 
-@dataclass(frozen=True, slots=True, repr=False, eq=False)
-class Audit(Displayed):
+@dataclass(frozen=True, slots=True, repr=False)
+class Audit(Shown):
     """The verdict on one replay, position or table row. What is not known is None."""
 
     origin: Origin
@@ -225,11 +160,10 @@ class Audit(Displayed):
     undos = _From[int]("subject", 0)
     milestones = _From[tuple[Milestone, ...]]("subject", ())
     times = _From[Times | None]("subject")
-    start_score = _From[int]("subject", 0)
     fingerprint = _From["Fingerprint | None"]("subject")
 
     def __repr__(self) -> str:
-        return f"<Audit of {quoted(self.place, 80)}: {self.headline}>"
+        return f"<Audit of {quoted(self.place, 80)}: {self.outcome}>"
 
     @classmethod
     def unreadable(cls, origin: Origin, error: InputError) -> Self:
@@ -276,10 +210,6 @@ class Audit(Displayed):
         return self.reasons_of(Kind.DEPARTURE)
 
     @property
-    def relation(self) -> str:
-        return " ".join(self.reasons_of(Kind.RELATION))
-
-    @property
     def mismatch(self) -> bool:
         """Whether what is claimed differs from what the file shows."""
         return bool(self.reasons_of(Kind.MISMATCH))
@@ -287,7 +217,7 @@ class Audit(Displayed):
     @property
     def gravity(self) -> int:
         """Sorts results from the mildest to the gravest, which is a question."""
-        return list(Verdict).index(self.verdict)
+        return -_GRAVEST_FIRST.index(self.verdict)
 
     @property
     def place(self) -> str:
@@ -330,44 +260,58 @@ class Audit(Displayed):
         return self.claim.top_tile if self.claim else max(self.tiles, default=None)
 
     @property
-    def outcome(self) -> str:
-        """The verdict as it is shown, with what is untested."""
-        return labelled(self.verdict, self.untested)
+    def covered(self) -> bool:
+        """Whether this row only waits for a question about its whole table."""
+        return self.verdict is Verdict.UNREADABLE and self.reasoning[0].text == COVERED
 
     @property
-    def labels(self) -> list[str]:
+    def labels(self) -> tuple[str, ...]:
         """Those of `LABELS` that apply, the one that it is sorted by first."""
-        more = {
+        kinds = {kind for kind, _ in self.reasoning}
+        applies = {
+            self.verdict: True,
             "duplicate": self.duplicate_of,
             "branch": self.branch,
+            "remark": Kind.REMARK in kinds,
+            "uncompared": Kind.UNCOMPARED in kinds,
             "untested": self.untested,
-            "remark": self.remarks,
         }
-        return [label for label in LABELS if label == self.verdict or more.get(label)]
+        return tuple(filter(applies.get, LABELS))
 
     @property
-    def highlights(self) -> tuple[str, ...]:
-        """The reasons that a short list shows: all for a finding, and for a pass only what sets it apart."""
-        if self.verdict is not Verdict.CONSISTENT:
-            return self.reasons
-        return self.reasons_of(Kind.UNCOMPARED, Kind.DEPARTURE, Kind.REMARK, Kind.RELATION)
+    def title(self) -> str:
+        """The player, the place, and the file that a row was held to."""
+        named = f" ({self.named_file})" if self.named_file else ""
+        return ", ".join(filter(None, [self.origin.player, self.place])) + named
+
+    @property
+    def badge(self) -> Badge:
+        shown = badge(self.verdict, self.untested)
+        if not self.reasons_of(Kind.UNCOMPARED):
+            return shown
+        return Badge(f"{shown.text}, not compared with a replay", "doubt" if shown.tone == "good" else shown.tone)
+
+    @property
+    def outcome(self) -> str:
+        """The verdict as it is shown, with what it leaves out."""
+        return self.badge.text
 
     @property
     def headline(self) -> str:
-        """The verdict, with the score, the moves and the 4s as far as they are known."""
-        if self.verdict is Verdict.ILLEGAL:
-            where = f"at move {self.first_bad_move:,}" if self.first_bad_move else "in the opening"
-            return f"{self.outcome} {where}, of {counted(self.recorded_moves or 0, 'move')} in the file"
-        known = [
-            self.outcome,
-            "" if self.score is None else f"score {self.score:,}",
-            "" if self.moves is None else counted(self.moves, "move"),
-            "" if self.fours is None else counted(self.fours, "spawned 4"),
-        ]
-        if self.claim and self.claim.top_tile and self.claim.score_range and self.fours is None:
-            what = "tiles that fit" if self.tiles else f"top tile {self.claim.top_tile}, which fits"
-            known.append("{} scores from {:,} to {:,}".format(what, *self.claim.score_range))
-        return ", ".join(filter(None, known))
+        has_score = self.score is not None and self.verdict is not Verdict.ILLEGAL
+        return f"{self.outcome}, score {self.score:,}" if has_score else self.outcome
+
+    @property
+    def reading(self) -> str:
+        """How the row's table was read."""
+        layout = self.origin.layout
+        return " ".join([f"{Origin(self.file, sheet=self.sheet)}:", layout.sentence, *layout.remarks]) if layout else ""
+
+    @property
+    def highlights(self) -> tuple[str, ...]:
+        """The reasons that set this result apart from a plain pass."""
+        plain = (Kind.PASSED, Kind.READING, Kind.UNCOMPARED) if self.verdict is Verdict.CONSISTENT else (Kind.PASSED,)
+        return tuple(text for kind, text in self.reasoning if kind not in plain)
 
     @property
     def caveats(self) -> tuple[str, ...]:
@@ -375,6 +319,8 @@ class Audit(Displayed):
         found = [MISMATCH_CAVEAT] if self.mismatch else []
         if self.verdict in (Verdict.CONSISTENT, Verdict.UNLIKELY) or any(test.flagged for test in self.tests):
             found.append(self.claim.caveat if self.claim else REPLAY_CAVEAT)
+        elif self.verdict is not Verdict.UNREADABLE and not found:
+            found.append(PROOF_CAVEAT)
         if self.times and self.times.too_fast:
             found.append(TIMES_CAVEAT)
         if self.picture:
@@ -385,31 +331,75 @@ class Audit(Displayed):
 
     @property
     def caveat(self) -> str:
-        """What the verdict does not prove; empty where it is a proof."""
         return " ".join(self.caveats)
+
+    def blocks(self, *, private: bool = False) -> Iterator[Block]:
+        """Fit for sharing, unless they are `private`: those have the file's or the row's other text too."""
+        if self.origin.layout:
+            yield Note(self.reading)
+        yield from self.account(private=private)
+        yield from map(Caveat, self.caveats)
+
+    def account(self, *, private: bool = False) -> Iterator[Block]:
+        """The blocks that are this result's alone."""
+        yield Heading(self.title, self.badge)
+        yield Points(self.reasons)
+        yield from self.figures()
+        yield from self.evidence()
+        yield from self.other_text() if private else ()
+
+    def figures(self, *, board: bool = True) -> Iterator[Block]:
+        """The main numbers, beside the `board` of a replay or what was read in a picture."""
+        if self.verdict is Verdict.ILLEGAL:
+            counts = {
+                "First bad move": self.first_bad_move,
+                "Moves in the file": self.recorded_moves,
+                "Score before the bad move": self.score,
+            }
+        else:
+            counts = {"Score": self.score, "Claimed": None if self.claimed_score == self.score else self.claimed_score}
+            if not self.claim:  # whose evidence has them
+                counts |= {"Moves": self.moves, "Spawned 4s": self.fours, "Undos": self.undos or None}
+        time = duration(self.times.seconds) if self.times and self.verdict is not Verdict.ILLEGAL else None
+        figures = Figures({label: known(count) for label, count in counts.items()} | {"Time": time})
+        if board and self.picture and self.picture.cells:
+            yield from self.picture.blocks()
+            if self.verdict is Verdict.UNREADABLE:
+                yield Tip("To type a score in place of the one read, use: exact2048 score PICTURE SCORE")
+        if board and isinstance(self.subject, Replay) and not self.bad_move:
+            yield Columns([Tiles(self.subject.board.rows), figures])
+        elif figures.known:
+            yield figures
+
+    def evidence(self) -> Iterable[Block]:
+        return self.subject.evidence() if isinstance(self.subject, Replay | Judgement) else ()
+
+    def other_text(self) -> Iterator[Block]:
+        if notes := "; ".join(f"{name}: {text}" for name, text in self.notes.items() if text.strip()):
+            yield Note(f"The {'file' if self.row is None else 'row'} also says: {notes}")
 
     def as_post(self) -> str:
         """A short text for a forum, which never leaves out its caveat."""
-        reasons = self.highlights or self.reasons
-        proved = self.verdict in (Verdict.IMPOSSIBLE, Verdict.ILLEGAL) and not self.mismatch
-        return post(f"{self.place}: {self.headline}", reasons, f"{PROOF_CAVEAT * proved} {self.caveat}".strip())
+        return post(self.title, self.headline, self.highlights or self.reasons, self.caveat)
 
-    def fours_series(self) -> list[FoursPoint]:
-        """A replay's count of 4s over time, for a chart."""
-        if not isinstance(self.subject, Replay):
-            return []
-        return [
-            FoursPoint(move, fours, *fours_band(spawns)) for move, spawns, fours in self.subject.fours_path.tolist()
-        ]
+    def chart_points(self) -> dict[str, Any]:
+        """The points of the charts, for a program that draws its own."""
+        path = self.subject.fours_path() if isinstance(self.subject, Replay) else []
+        return {
+            "claim": self.claim and self.claim.as_json() | {"distribution": self.claim.distribution()},
+            "fours_series": [(move, fours, *fours_band(spawns)) for move, spawns, fours in path],
+            "tests": [test.as_json() | {"series": test.series()} for test in self.tests],
+        }
 
     def as_json(self) -> dict[str, Any]:
+        origin, board, claim, times = self.origin, self.board, self.claim, self.times
         return {
-            "file": self.file,
-            "sheet": self.sheet or None,
-            "row": self.row,
-            "format": self.format,
+            "file": origin.file,
+            "sheet": origin.sheet or None,
+            "row": origin.row,
+            "format": origin.format,
             "verdict": str(self.verdict),
-            "board": str(self.board) if self.board else ",".join(map(str, self.tiles)) or None,
+            "board": str(board) if board else ",".join(map(str, self.tiles)) or None,
             "score": self.score,
             "moves": self.moves,
             "fours": self.fours,
@@ -421,8 +411,10 @@ class Audit(Displayed):
             "notes": self.notes,
             "untested": list(map(str, self.untested)),
             "remarks": list(self.remarks),
-            "game": self.game,
-            "named_file": self.named_file,
+            "game": origin.game,
+            "player": origin.player or None,
+            "columns": origin.layout and dict(origin.layout.columns),
+            "named_file": origin.named_file,
             "claimed_score": self.claimed_score,
             "claimed_board": self.claimed_board,
             "duplicate_of": self.duplicate_of,
@@ -430,82 +422,21 @@ class Audit(Displayed):
             "recorded_moves": self.recorded_moves,
             "jams": self.jams,
             "top_tile": self.top_tile,
-            "score_range": self.claim and self.claim.score_range and list(self.claim.score_range),
+            "score_range": claim and claim.score_range and list(claim.score_range),
             "milestones": [milestone._asdict() for milestone in self.milestones],
-            "seconds": self.times and self.times.seconds,
-            "moves_per_second": self.times and self.times.moves_per_second,
-            "times": self.times and self.times.as_json(),
+            "seconds": times and times.seconds,
+            "moves_per_second": times and times.moves_per_second,
+            "times": times and times.as_json(),
             "picture": self.picture and self.picture.as_json(),
         }
 
 
-def label_words(label: str, count: int) -> str:
-    """What follows the count of results with a label.
-
-    >>> label_words("branch", 2), label_words("duplicate", 1), label_words("illegal", 2)
-    ('branches', 'duplicate', 'illegal')
-    """
-    plurals = {"duplicate": "duplicates", "branch": "branches"} if count != 1 else {}
-    return {"untested": "not fully tested", "remark": "with a remark", **plurals}.get(label, label)
-
-
-def post(heading: str, reasons: Iterable[str], caveat: str) -> str:
+def post(title: str, outcome: str, reasons: Iterable[str], caveat: str) -> str:
     """A finding as plain text, to be pasted into a forum or a chat."""
-    lines = [heading, *(f"- {reason}" for reason in reasons), caveat, f"Checked with exact2048 {__version__}."]
+    lines = [
+        f"{title}: {outcome}",
+        *(f"- {text}" for text in reasons),
+        caveat,
+        f"Checked with exact2048 {__version__}.",
+    ]
     return "\n".join(map(printable, filter(None, lines)))
-
-
-@dataclass(slots=True)
-class Summary:
-    """A running count of verdicts, beside the flags that chance alone would give."""
-
-    alpha: float = DEFAULT_ALPHA
-    verdicts: Counter[Verdict] = field(default_factory=Counter)
-    tested: int = 0
-    """The results whose luck was judged."""
-    labels: Counter[str] = field(default_factory=Counter)
-    """How many results have each of `LABELS`."""
-    untested: Counter[tuple[Verdict, tuple[Untested, ...]]] = field(default_factory=Counter)
-    """The verdicts that leave something out, by what they leave out."""
-
-    def add(self, result: Audit) -> None:
-        self.verdicts[result.verdict] += 1
-        self.tested += result.p_value is not None
-        self.labels.update(result.labels)
-        if result.untested:
-            self.untested[result.verdict, result.untested] += 1
-
-    @property
-    def exit_status(self) -> int:
-        return max((verdict.exit_status for verdict in self.verdicts), default=0)
-
-    @property
-    def untested_passes(self) -> int:
-        """The consistent results that leave something out."""
-        return sum(count for (verdict, _), count in self.untested.items() if verdict is Verdict.CONSISTENT)
-
-    @property
-    def flags_by_chance(self) -> float:
-        """At most this many fair games are called unlikely, on average."""
-        return significant(self.tested * self.alpha)
-
-    def sentences(self) -> list[str]:
-        counts = ", ".join(count for verdict in Verdict for count in self._counts(verdict))
-        found = [f"{self.verdicts.total():,} audited: {counts or 'nothing'}."]
-        noted = {label: self.labels[label] for label in ("duplicate", "branch", "remark") if self.labels[label]}
-        if noted:
-            found.append(f"Among them: {', '.join(f'{n:,} {label_words(label, n)}' for label, n in noted.items())}.")
-        return [*found, *self.luck_sentences()]
-
-    def luck_sentences(self) -> list[str]:
-        if not self.tested:
-            return []
-        return [
-            f"Of {self.tested:,} tested for luck, chance alone would make up to {self.flags_by_chance:,g} "
-            f"unlikely, on average (alpha {self.alpha:g})."
-        ]
-
-    def _counts(self, verdict: Verdict) -> list[str]:
-        partly = {gaps: count for (word, gaps), count in sorted(self.untested.items()) if word is verdict}
-        counts = {(): self.verdicts[verdict] - sum(partly.values()), **partly}
-        return [f"{count:,} {labelled(verdict, gaps)}" for gaps, count in counts.items() if count]

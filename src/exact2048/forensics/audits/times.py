@@ -17,6 +17,8 @@ FASTEST_HAND = 30
 _PACE_MOVES = 100
 """A pace is taken over this many moves, so that a burst of keys or a clock of whole seconds does not count."""
 _FEWEST_PACE_MOVES = 20
+_DOUBTFUL_VERSE_TIMES = 65_344, 261_376, 1_050_094
+"""2048verse writes a time that falls between two of its ranges as the last of the upper one. These end a range."""
 _MOST_LISTED = 100
 _MOST_NAMED = 3
 
@@ -47,6 +49,8 @@ class Times:
     closed_before: tuple[int, ...]
     """The first of the moves before which 2048verse noted that its page was closed."""
     too_fast: Pace | None
+    doubtful_times: int
+    """The times of a minute or more that 2048verse may have written four times too long. They count as no pause."""
 
     @classmethod
     def of(cls, record: Record, numbers: NDArray[np.int32], *, verse: bool) -> Self | None:
@@ -59,7 +63,8 @@ class Times:
             return None
         clock = times[timed].cumsum(dtype=np.float64) / 1000
         undoing = sum(undo.time for undo in record.undos if undo.time > 0 and undo.after <= len(times))
-        long = np.flatnonzero(times >= 1000 * LONG_PAUSE_SECONDS).tolist()
+        slow = np.flatnonzero(times >= 1000 * LONG_PAUSE_SECONDS).tolist()
+        long = [position for position in slow if not verse or times[position] not in _DOUBTFUL_VERSE_TIMES]
         longest = sorted(long, key=times.__getitem__, reverse=True)[:_MOST_LISTED]
         # The first move never has a time, nor have those that came from the older format.
         closed = numbers[timed[0] :][times[timed[0] :] < 0] if verse else numbers[:0]
@@ -72,6 +77,7 @@ class Times:
             len(closed),
             tuple(closed[:_MOST_LISTED].tolist()),
             _too_fast(clock, timed, numbers),
+            len(slow) - len(long),
         )
 
     @property
@@ -97,6 +103,11 @@ class Times:
             named = ", ".join(f"{duration(wait)} before move {move:,}" for move, wait in self.pauses[:_MOST_NAMED])
             which = "the longest are " if self.long_pauses > _MOST_NAMED else ""
             found.append(f"That includes {counted(self.long_pauses, 'pause')} of a minute or more: {which}{named}.")
+        if self.doubtful_times:
+            found.append(
+                f"It includes {counted(self.doubtful_times, 'time')} that 2048verse may have written four times too "
+                "long, so no pause is reported there."
+            )
         if self.page_closes:
             moves = ", ".join(f"move {move:,}" for move in self.closed_before[:_MOST_NAMED])
             more = " and later" if self.page_closes > _MOST_NAMED else ""
@@ -117,7 +128,6 @@ class Times:
             "page_closes": self.page_closes,
             "closed_before": list(self.closed_before),
             "too_fast": self.too_fast and self.too_fast._asdict(),
-            "sentences": self.sentences(),
         }
 
 

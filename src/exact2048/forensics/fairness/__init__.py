@@ -5,12 +5,7 @@ martingale, and by Ville's inequality it ever reaches x times its start in at mo
 player plays or stops. `events` says what is bet on, `bets` adds up what the bets won, and `evidence` judges it.
 """
 
-from exact2048.forensics.fairness.bets import GameBets as GameBets
-from exact2048.forensics.fairness.bets import Ledger
-from exact2048.forensics.fairness.bets import SpawnBatcher as SpawnBatcher
+from exact2048.forensics.fairness.bets import GameBets, SpawnBatcher
 from exact2048.forensics.fairness.evidence import least_alpha, run_tests
 
-__all__ = ["Bookkeeper", "Ledger", "least_alpha", "run_tests"]
-
-Bookkeeper = SpawnBatcher
-"""The name under which it was released."""
+__all__ = ["GameBets", "SpawnBatcher", "least_alpha", "run_tests"]

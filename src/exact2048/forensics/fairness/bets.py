@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from exact2048.forensics.fairness.events import EVENTS, EXPECTED, HAPPENED, SURVIVAL, UNIT, block_sums
-from exact2048.forensics.scores.luck import Floats
+from exact2048.forensics.fairness.events import EVENTS, block_sums
 from exact2048.kernels.measures.plain import BLOCK, SUMS
 from exact2048.records import Record
 from exact2048.records.playback import Bytes, Integers, Segment, Timeline, board_of
@@ -18,16 +17,6 @@ Sums = NDArray[np.integer[Any]]
 
 _MOST_STRETCHES = 2**13
 _BATCH_SPAWNS = 2**14
-_PUBLIC_ROWS = (
-    [
-        number * SUMS + stake
-        for number, event in sorted(enumerate(EVENTS), key=lambda numbered: numbered[1].test)
-        for stake in range(1 if event is SURVIVAL else len(event.stakes))
-    ],
-    list(range(HAPPENED, len(EVENTS) * SUMS, SUMS)),
-    list(range(EXPECTED, len(EVENTS) * SUMS, SUMS)),
-)
-"""Where the rows of `Ledger.sums` lie among a stretch's sums."""
 
 
 class Ledger:
@@ -57,21 +46,6 @@ class Ledger:
         """The sums over every spawn, the last included. Without it, a fair game would end ahead on average."""
         return np.asarray(self._sums.sum(axis=0, dtype=np.int64))
 
-    def sums(self) -> tuple[Floats, Floats, Floats]:
-        """The log of each bet's factor, how often each event happened, and how often it was expected to.
-
-        Each has a column for the start and one for each stretch.
-        """
-        columns = self.stretches.reshape(-1, len(EVENTS) * SUMS).T
-        factors, happened, expected = (columns[rows] / UNIT for rows in _PUBLIC_ROWS)
-        return factors, happened, expected
-
-    def add(self, first_move: int, blocks: Floats) -> None:
-        """Take a column for each block from `first_move` on, with the three parts of `sums` one below the other."""
-        sums = np.zeros((blocks.shape[1], len(EVENTS) * SUMS), np.int64)
-        sums[:, np.concatenate(_PUBLIC_ROWS)] = np.rint(UNIT * blocks.T)
-        self._store(first_move, sums.reshape(-1, len(EVENTS), SUMS))
-
     def _store(self, first_move: int | None, blocks: Sums) -> None:
         """Take the sums of the blocks from `first_move` on, or with None, those of the spawn that ended the game."""
         if first_move is None:
@@ -87,18 +61,20 @@ class GameBets(Ledger):
 
     def __init__(self, record: Record, batcher: "SpawnBatcher") -> None:
         super().__init__(len(record.directions))
-        self._size, self._has_undo, self._batcher = record.size, bool(record.undos), batcher
+        self._size, self._record, self._batcher = record.size, record, batcher
 
     def watch(self, tree: Timeline, segment: Segment) -> None:
-        """Only a move that takes the game farther than it has been is sure to get a fresh draw."""
-        boards, moves = segment.boards[1:], segment.moves
-        if self._has_undo:
-            fresh = tree.first_tries(segment.last)
-            boards, moves = boards[fresh], moves[:, fresh]
+        rows = tested_rows(self._record, tree, segment)
+        boards, moves = segment.boards[1:][rows], segment.moves[:, rows]
         if len(boards) and boards[-1].all() and board_of(boards[-1], self._size).over:
             self._batcher.enter_fatal(self, self._size, boards[-1:], moves[:, -1:])
             boards, moves = boards[:-1], moves[:, :-1]
         self._batcher.enter(self, self._size, boards, moves)
+
+
+def tested_rows(record: Record, tree: Timeline, segment: Segment) -> slice | NDArray[np.intp]:
+    """Among a segment's moves. Only one that takes the game farther than it has been is sure to get a fresh draw."""
+    return tree.first_tries(segment.last) if record.undos else slice(None)
 
 
 class _Part(NamedTuple):

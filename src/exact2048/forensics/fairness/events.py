@@ -85,6 +85,14 @@ def block_sums(size: Size, boards: Bytes, moves: Bytes, slots: NDArray[np.int32]
     return sums
 
 
+def losing_chances(size: Size, boards: Bytes, moves: Bytes) -> list[tuple[int, float, bool]]:
+    """For each of these spawns that could have been the event SURVIVAL: its row, that chance, and whether it was."""
+    planes = np.concatenate([boards.T, moves])
+    rows, sums = _survivals(_code_for(size, len(boards)).measure(size, planes), planes[-1])
+    found = zip(rows.tolist(), sums[:, EXPECTED].tolist(), sums[:, HAPPENED].tolist(), strict=True)
+    return [(row, round(chance / UNIT, 4), bool(happened)) for row, chance, happened in found if chance]
+
+
 def _code_for(size: Size, spawn_count: int) -> ModuleType:
     if all(side in PLAYABLE_SIDES for side in size) and use_compiled(("spawns", size), spawn_count, _BREAK_EVEN_SPAWNS):
         from exact2048.kernels.vector import fairness
@@ -101,9 +109,11 @@ def _outcomes(measures: Bytes, fours: Bytes, most: int) -> NDArray[Any]:
     kind = np.promote_types(np.min_scalar_type(_outcome(most, most, 1, most)), np.uint16)
     by_ordering = 2 * len(ORDERINGS)
     codes = np.zeros((spawns.EXTREMES + 1, len(fours) + 1), kind)
-    counting, answers = measures[spawns.OPTIONS], measures[spawns.TAKEN]
+    # `_outcome` is a sum, so the part that differs between questions is worked out in bytes where it fits them.
+    counting = measures[spawns.OPTIONS].astype(np.min_scalar_type(2 * most + 1), copy=False)
+    answered = counting + counting + measures[spawns.TAKEN]
     for rows, among in (slice(by_ordering), spawns.ROOM), (slice(by_ordering, _FOUR), spawns.RIVALS):
-        codes[rows, :-1] = _outcome(measures[among].astype(kind), counting[rows].astype(kind), answers[rows], most)
+        np.add(answered[rows], _outcome(measures[among].astype(kind), 0, 0, most), out=codes[rows, :-1])
     codes[_FOUR, :-1] = _outcome(_FOUR_ODDS.denominator, _FOUR_ODDS.numerator, fours.astype(kind), most)
     return codes
 

@@ -11,7 +11,7 @@ in x reaches evidence x. The tests' shares of alpha add up to 1.
 """
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -19,10 +19,14 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from exact2048.forensics.fairness.bets import Ledger
+from exact2048.forensics.fairness.bets import Ledger, Sums
 from exact2048.forensics.fairness.events import EVENTS, EXPECTED, HAPPENED, SURVIVAL, UNIT
 from exact2048.forensics.verdict import significant
+from exact2048.kernels.choice import use_compiled
 from exact2048.kernels.measures.plain import BLOCK, SUMS
+from exact2048.show import Axis, Badge, Chart, Jump, Series
+from exact2048.show.blocks import Line
+from exact2048.show.numbers import about, power_of_ten
 from exact2048.text import counted
 from exact2048.thinning import chart_rows
 
@@ -30,6 +34,14 @@ Floats = NDArray[np.float64]
 
 
 _LARGEST_LOG10 = 300
+
+
+class _Path(NamedTuple):
+    """The log10 of a test's money at the start and after each `span` moves."""
+
+    values: Floats
+    span: int
+    moves: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,12 +61,12 @@ class FairnessTest:
     """About the first and last move over which the evidence built up; None where there is none."""
     finding: str
     """What happened in that stretch, as a sentence; empty without one."""
-    path: Floats = field(repr=False, compare=False)
+    path: _Path = field(repr=False, compare=False)
 
     @property
     def evidence(self) -> float:
         """Capped at 1e300; `log10_evidence` is not."""
-        return significant(10 ** min(self.log10_evidence, _LARGEST_LOG10))
+        return significant(10 ** min(self.log10_evidence, _LARGEST_LOG10)) if self.log10_evidence else 1.0
 
     @property
     def flagged(self) -> bool:
@@ -62,8 +74,31 @@ class FairnessTest:
 
     def series(self) -> list[tuple[int, float]]:
         """(move, log10 of the bet's value) points for a chart, with the peak among them."""
-        points = self.path[chart_rows(self.path[:, 1])]
-        return sorted({int(move): round(value, 3) for move, value in points.tolist()}.items())
+        values, span, moves = self.path
+        return [(min(row * span, moves), round(float(values[row]), 3)) for row in chart_rows(values).tolist()]
+
+    def row(self) -> list[Line]:
+        """The title, the evidence, the threshold, and the stretch if it is worth a look."""
+        stretch: Line = ""
+        if self.stretch and (self.flagged or self.evidence >= 10):
+            moves = Jump("moves {:,} to {:,}".format(*self.stretch), self.stretch[0])
+            stretch = (moves, " ", Badge("flagged", "doubt")) if self.flagged else moves
+        return [self.title, power_of_ten(self.log10_evidence), about(self.threshold), stretch]
+
+    def chart(self) -> Chart:
+        points, needed = self.series(), math.log10(self.threshold)
+        series = [
+            *(
+                [Series("span", [[move] for move in self.stretch], colour="accent")]
+                if self.stretch and self.flagged
+                else []
+            ),
+            Series("level", [[needed]], "Flags at", "muted"),
+            Series("line", points, "Evidence", "accent" if self.flagged else "main"),
+        ]
+        heights = min(-2, *(power for _, power in points)), 1.1 * max(needed, self.log10_evidence)
+        title = f"{self.title}: {'flagged' if self.flagged else 'not flagged'}"
+        return Chart(title, Axis("Move"), Axis(label=power_of_ten, range=heights), series, small=True)
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -111,36 +146,64 @@ BETS = [
 """A test's bets are next to each other."""
 
 _GAME_BETS = [bet for bet in BETS if EVENTS[bet.event] is not SURVIVAL or bet.stake == 0]
-_PLACES_IN_SUMS = np.array([bet.event * SUMS + bet.stake for bet in _GAME_BETS])
+_PLACES_IN_SUMS = np.array([bet.event * SUMS + bet.stake for bet in _GAME_BETS], np.uint64)
 _BETS_A_TEST = np.array([sum(bet.test == test for bet in _GAME_BETS) for test in TESTS])
-_FIRST_BETS = _BETS_A_TEST.cumsum() - _BETS_A_TEST
+_FIRST_BETS = np.concatenate([[0], _BETS_A_TEST.cumsum()])
+"""Where each test's bets begin, and where the last test's end."""
 _FROM_THE_START = 0.9
+_BREAK_EVEN_MOVES = 3_000_000
 
 
 def run_tests(ledger: Ledger, alpha: float) -> tuple[FairnessTest, ...]:
     stretches = ledger.stretches
-    gains = stretches.reshape(len(stretches), -1).take(_PLACES_IN_SUMS, axis=1).cumsum(axis=0, dtype=np.int64) / UNIT
-    money = gains + np.maximum.accumulate(_start_shares(len(gains), ledger.span) - gains)
-    paths = np.empty((len(TESTS), len(gains), 2))
-    paths[:, :, 0] = np.minimum(ledger.span * np.arange(len(gains)), ledger.moves)
-    paths[:, :, 1] = _log_mean_of_each_test(money).T / math.log(10)
-    paths[:, 0, 1] = 0
+    sums, shares = stretches.reshape(len(stretches), -1), _start_shares(len(stretches), ledger.span)
+    largest, below = _money_function(ledger.moves)(sums, _PLACES_IN_SUMS, _FIRST_BETS, 1 / UNIT, shares)
+    # The logs may be huge, so each test's mean is taken from its largest. exp is slow where it underflows.
+    means = np.add.reduceat(np.exp(np.maximum(below, -40)), _FIRST_BETS[:-1], axis=1) / _BETS_A_TEST
+    paths = (largest + np.log(means)).T / math.log(10)
+    paths[:, 0] = 0
 
     found = []
-    peaks = paths[:, :, 1].argmax(axis=1).tolist()
-    for (name, test), path, peak, first, bets in zip(
-        TESTS.items(), paths, peaks, _FIRST_BETS.tolist(), _BETS_A_TEST.tolist(), strict=True
-    ):
-        stretch, finding = None, ""
+    for number, ((name, test), peak) in enumerate(zip(TESTS.items(), paths.argmax(axis=1).tolist(), strict=True)):
+        evidence, stretch, finding, path = 0.0, None, "", paths[number]
         if peak:
-            leader = first + money[peak, first : first + bets].argmax()
-            lowest = peak - 1 - gains[peak - 1 :: -1, leader].argmin()
-            stretch = int(path[lowest, 0]) + 1, int(path[peak, 0])
-            event = _GAME_BETS[leader].event
-            finding = f"In that stretch, {describe(event, stretches[lowest + 1 : peak + 1, event].sum(0, np.int64))}."
-        evidence, threshold = math.floor(1e4 * path[peak, 1]) / 1e4, significant(1 / (test.share * alpha))
-        found.append(FairnessTest(name, test.title, evidence, threshold, stretch, finding, path))
+            first = _FIRST_BETS[number]
+            _, event, stake = _GAME_BETS[first + below[peak, first : _FIRST_BETS[number + 1]].argmax()]
+            so_far = stretches[: peak + 1, event].cumsum(axis=0, dtype=np.int64)
+            lowest = peak - 1 - int(so_far[peak - 1 :: -1, stake].argmin())
+            evidence = math.floor(1e4 * path[peak]) / 1e4
+            stretch = lowest * ledger.span + 1, min(peak * ledger.span, ledger.moves)
+            finding = f"In that stretch, {describe(event, so_far[peak] - so_far[lowest])}."
+        threshold = _threshold(test.share, alpha)
+        found.append(
+            FairnessTest(
+                name, test.title, evidence, threshold, stretch, finding, _Path(path, ledger.span, ledger.moves)
+            )
+        )
     return tuple(found)
+
+
+def money_in_numpy(
+    stretches: Sums, places: NDArray[np.uint64], firsts: NDArray[np.int64], unit: float, start_shares: Floats
+) -> tuple[Floats, NDArray[np.float32]]:
+    """After each stretch, the log of the money of each test's best bet, and how far each bet's lies below that."""
+    gains = stretches[:, places].cumsum(axis=0, dtype=np.int64) * unit
+    money = gains + np.maximum.accumulate(start_shares[:, None] - gains)
+    largest = np.maximum.reduceat(money, firsts[:-1], axis=1)
+    return largest, (money - largest.repeat(np.diff(firsts), axis=1)).astype(np.float32)
+
+
+def _money_function(moves: int) -> Callable[..., tuple[Floats, NDArray[np.float32]]]:
+    if not use_compiled("money", moves, _BREAK_EVEN_MOVES):
+        return money_in_numpy
+    from exact2048.kernels.replay.money import money
+
+    return money
+
+
+@lru_cache
+def _threshold(share: float, alpha: float) -> float:
+    return significant(1 / (share * alpha))
 
 
 def least_alpha(tests: Iterable[FairnessTest]) -> float:
@@ -154,17 +217,9 @@ def describe(event: int, sums: NDArray[np.int64]) -> str:
     return f"{counted(happened, 'new tile')} {EVENTS[event].wording}, where chance gives {expected:,.1f}"
 
 
-def _log_mean_of_each_test(money: Floats) -> Floats:
-    """`money` holds logs, which may be huge, so each test's are first measured from the largest of them."""
-    largest = np.maximum.reduceat(money, _FIRST_BETS, axis=1)
-    below = (money - largest.repeat(_BETS_A_TEST, axis=1)).astype(np.float32)
-    shares = np.exp(np.maximum(below, -40))  # exp is slow where it underflows
-    return np.asarray(largest + np.log(np.add.reduceat(shares, _FIRST_BETS, axis=1) / _BETS_A_TEST))
-
-
 @lru_cache(maxsize=256)
 def _start_shares(starts: int, span: int) -> Floats:
-    """As a column, the log of the share of a bet that starts after each stretch. Over all blocks they add up to 1."""
+    """The log of the share of a bet that starts after each stretch. Over all blocks they add up to 1."""
     blocks = span // BLOCK * np.arange(1, starts)
     later = (1 - _FROM_THE_START) * (1 / np.log2(blocks + 1) - 1 / np.log2(blocks + 2))
-    return np.asarray(np.log(np.concatenate([[_FROM_THE_START], later]))[:, None])
+    return np.asarray(np.log(np.concatenate([[_FROM_THE_START], later])))

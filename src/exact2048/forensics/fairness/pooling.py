@@ -22,15 +22,16 @@ import numpy as np
 from exact2048.errors import InputError
 from exact2048.forensics.fairness.duplicates import Match
 from exact2048.forensics.fairness.events import EVENTS, SURVIVAL, UNIT
-from exact2048.forensics.fairness.evidence import BETS, TESTS, describe
+from exact2048.forensics.fairness.evidence import BETS, describe
 from exact2048.forensics.fairness.fingerprint import Fingerprint
 from exact2048.forensics.verdict import DEFAULT_ALPHA, Untested, Verdict, significant
 from exact2048.rules.spawn import FOUR_CHANCE
+from exact2048.show.numbers import about
 from exact2048.text import counted
 
 POOL_CAVEAT = (
-    "A pool is judged on the number of games started that you give. If the player started more, abandoned games "
-    "included, luck alone may explain it. Unlikely spawns do not say who or what caused them."
+    "A pool cannot rule out luck in more games than were counted, abandoned ones included, or a program whose spawns "
+    "are not the original's. It does not show who played."
 )
 
 _COMPARED_SPAWNS = 512
@@ -63,7 +64,6 @@ class PoolResult:
     left_out: int
     untested: tuple[Untested, ...]
     reasons: tuple[str, ...]
-    caveat: str = POOL_CAVEAT
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -128,7 +128,7 @@ class Pool:
         p_value = _p_value(log_evidence, attempts or len(games), len(games))
         most = _most_attempts(log_evidence, len(games), self._alpha)
         verdict = Verdict.UNLIKELY if attempts and p_value <= self._alpha else Verdict.CONSISTENT
-        reasons = *_sentences(len(games), attempts, most, verdict, p_value, self._alpha), *[finding] * bool(most)
+        reasons = *_sentences(len(games), attempts, most, verdict, p_value, self._alpha), *([finding] if most else [])
         log10 = math.floor(1e4 * log_evidence / math.log(10)) / 1e4
         return PoolResult(verdict, p_value, len(games), attempts, most, log10, left_out, (), (*reasons, *remarks))
 
@@ -150,7 +150,9 @@ def _evidence(games: list[_Game]) -> tuple[float, str]:
     assert isinstance(sums, np.ndarray)
     money = np.array([sums[bet.event, bet.stake] for bet in BETS]) / UNIT + _LOG_WEIGHTS
     leader = BETS[money.argmax()]
-    finding = f"{TESTS[leader.test].title}: in these games, {describe(leader.event, sums[leader.event])}."
+    finding = f"In these games, {describe(leader.event, sums[leader.event])}."
+    if leader.test == "survival":
+        finding += " This is the trace that undo leaves: when a loss is taken back, the file keeps only the lucky try."
     return float(np.logaddexp.reduce(money)), finding
 
 
@@ -181,20 +183,20 @@ def _sentences(
     if attempts is None:
         yield (
             f"The spawns of {pooled} look lucky, but so do anyone's best games. "
-            "The pool is not judged until you give the number of attempts, which is how many games the player started."
+            "For a verdict, give --attempts: the number of games that the player started."
         )
     elif verdict is Verdict.UNLIKELY:
-        share = "under 1 in a trillion" if p_value < 1e-12 else f"at most 1 in {math.floor(1 / p_value):,}"
+        share = "under 1 in a trillion" if p_value < 1e-12 else f"at most 1 in {about(1 / p_value, down=True)}"
         yield (
             f"The spawns of {pooled} are unlikely under fair spawns: {share} fair players who start "
             f"{counted(attempts, 'game')} could pick {games:,} with as much evidence."
         )
     else:
-        yield f"The spawns of {pooled} look lucky, but picking them from {counted(attempts, 'game')} can explain that."
+        yield f"The spawns of {pooled} look lucky, but they were picked from {counted(attempts, 'game')}."
     if most == _MOST_ATTEMPTS:
-        yield "Even a billion attempts would not explain the evidence."
+        yield "Even with a billion attempts, this test would rule luck out."
     else:
-        yield f"Up to {counted(most, 'attempt')} would not explain the evidence, and {most + 1:,} or more could."
+        yield f"With {most + 1:,} or more attempts, this test cannot rule luck out."
 
 
 def _with_own_spawns(games: list[_Game]) -> tuple[list[_Game], list[str]]:

@@ -12,13 +12,6 @@ from exact2048.records.playback.timeline import Timeline, timeline
 from exact2048.records.record import Record
 from exact2048.rules import Board
 from exact2048.rules.identity import Terms
-from exact2048.rules.limits import MAX_EXPONENT
-from exact2048.rules.spawn import FOUR_CHANCE
-from exact2048.thinning import chart_rows
-
-_TOTALS, _MASSES = np.array(
-    [Terms.of([2**exponent * bool(exponent)]) for exponent in range(MAX_EXPONENT + 1)], np.int64
-).T.copy()
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,11 +31,6 @@ class Playback:
     @property
     def moves(self) -> int:
         return len(self.fours) - 1
-
-    def fours_path(self, opening: int) -> Integers:
-        """Rows of (move, spawns, fours), few enough for a chart."""
-        moves = chart_rows(self.fours - FOUR_CHANCE * np.arange(len(self.fours)))
-        return np.array([moves, moves + opening, self.fours[moves]]).T
 
 
 def play_back(record: Record, watch: Callable[[Timeline, Segment], None] = lambda tree, segment: None) -> Playback:
@@ -99,16 +87,10 @@ def play_with_frames(record: Record) -> tuple[Playback, Bytes, Integers]:
     return end, np.concatenate(boards)[end.line], record.start_score + np.concatenate(gains)[end.line]
 
 
-def terms_of(boards: Bytes) -> tuple[Integers, Integers]:
-    """T and W of each board."""
-    cells = boards.T.astype(np.intp, order="C")  # "clip" is faster, and no exponent is past the tables' end
-    return _TOTALS.take(cells, mode="clip").sum(axis=0), _MASSES.take(cells, mode="clip").sum(axis=0)
-
-
 def _check_identity(segment: Segment, tree: Timeline, start: Terms, opening: int, opening_fours: int) -> None:
     """The scores are sums of merges, so this holds only if the replay moved, merged and scored as the rule does."""
-    terms = Terms(*terms_of(segment.boards)).since(start)  # type: ignore[arg-type]
-    scores, fours = segment.tallies[:, 0], segment.tallies[:, 1] + opening_fours
+    scores, fours, totals, masses = segment.tallies.T
+    terms, fours = Terms(totals, masses).since(start), fours + opening_fours
     moves = tree.depths[segment.first : segment.last + 1]
     implied = terms.score(fours), terms.moves(fours, opening)  # type: ignore[arg-type]
     broken = (scores != implied[0]) | (moves != implied[1])

@@ -13,6 +13,7 @@ from exact2048.records.playback.timeline import Timeline
 from exact2048.records.record import Record
 from exact2048.rules import Board, Direction
 from exact2048.rules.board import lines, slide_line
+from exact2048.rules.identity import Terms
 from exact2048.rules.limits import MAX_EXPONENT, Size
 
 Bytes = NDArray[np.uint8]
@@ -21,6 +22,9 @@ Integers = NDArray[np.int64]
 _SEGMENT_MOVES = 2**15
 _BREAK_EVEN_MOVES = 150_000
 """Loading Numba takes about as long as following this many moves in Python."""
+_TOTALS, _MASSES = np.array(
+    [Terms.of([2**exponent * bool(exponent)]) for exponent in range(MAX_EXPONENT + 1)], np.int64
+).T.copy()
 
 
 class Segment(NamedTuple):
@@ -33,7 +37,7 @@ class Segment(NamedTuple):
     boards: Bytes
     """Flat exponents."""
     tallies: Integers
-    """Two columns: the sum of all merges, and the count of 4s that moves spawned."""
+    """Four columns: the sum of all merges, the count of 4s that moves spawned, and the board's T and W."""
 
     @property
     def last(self) -> int:
@@ -44,11 +48,11 @@ def segments(record: Record, tree: Timeline, start: Board) -> Iterator[Segment]:
     """Play `record` up to its first move that breaks the rule. There is always at least one segment."""
     moves, count = _moves(record), len(tree.parents) - 1
     step = count + 1 if record.undos else _SEGMENT_MOVES  # an undo may reach back to any state
-    board, tally = np.array(start.exponents, np.uint8).ravel(), np.zeros(2, np.int64)
+    board, tally = np.array(start.exponents, np.uint8).ravel(), np.zeros(4, np.int64)
     for first in range(0, max(count, 1), step):
         part = np.ascontiguousarray(moves[:, first : min(count, first + step)])
         wanted = part.shape[1]
-        boards, tallies = np.zeros((wanted + 1, len(board)), np.uint8), np.zeros((wanted + 1, 2), np.int64)
+        boards, tallies = np.zeros((wanted + 1, len(board)), np.uint8), np.zeros((wanted + 1, 4), np.int64)
         boards[0], tallies[0] = board, tally
         legal = _follower(wanted)(*record.size, part, tree.parents[first : first + wanted] - first, boards, tallies)
         if boards[: legal + 1].max() > MAX_EXPONENT:
@@ -64,7 +68,7 @@ def follow_in_python(
 ) -> int:
     """Play move i from state `parents[i]` into state i + 1, and return how many moves were legal."""
     cuts = [_line_cuts((rows, columns), direction) for direction in Direction]
-    states, (scores, fours) = [bytearray(boards[0].tobytes())], tallies[:1].T.tolist()
+    states, (scores, fours) = [bytearray(boards[0].tobytes())], tallies[:1, :2].T.tolist()
     for direction, cell, four, parent in zip(*moves.tolist(), parents.tolist(), strict=True):
         board, score = states[parent].copy(), scores[parent]
         before = bytes(board)
@@ -78,8 +82,14 @@ def follow_in_python(
         scores.append(score)
         fours.append(fours[parent] + four)
     boards[: len(states)] = np.frombuffer(b"".join(states), np.uint8).reshape(len(states), -1)
-    tallies[: len(states), 0], tallies[: len(states), 1] = scores, fours
+    tallies[: len(states)].T[:] = scores, fours, *terms_of(boards[: len(states)])
     return len(states) - 1
+
+
+def terms_of(boards: Bytes) -> tuple[Integers, Integers]:
+    """T and W of each board."""
+    cells = boards.T.astype(np.intp, order="C")  # "clip" is faster, and no exponent is past the tables' end
+    return _TOTALS.take(cells, mode="clip").sum(axis=0), _MASSES.take(cells, mode="clip").sum(axis=0)
 
 
 @lru_cache(maxsize=2**16)

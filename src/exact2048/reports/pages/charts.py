@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from exact2048.forensics import Audit, Comparison, FairnessTest, Judgement
+from exact2048.forensics import Comparison, Judgement
 from exact2048.forensics.scores.luck import USUAL_SHARE
 from exact2048.reports.pages.geometry import Axis, Chart, Point, signed, whole
 from exact2048.rules.identity import FOUR_COST
@@ -22,43 +22,6 @@ def power_of_ten(exponent: float) -> str:
     if not -3 <= exponent < 7:
         return ten_to(math.floor(exponent))
     return f"{10**exponent:.2g}" if exponent < 1 else whole(float(f"{10**exponent:.3g}"))
-
-
-def fours(result: Audit, *, centred: bool) -> Chart | None:
-    """The 4s so far, inside their band. In a long game only the `centred` form has a band wide enough to see."""
-    series = result.fours_series()
-    if len(series) < 2:
-        return None
-    count, average, low, high = (
-        [(point.move, getattr(point, name) - centred * point.expected) for point in series]
-        for name in ("fours", "expected", "low", "high")
-    )
-    heights = [y for _, y in count + low + high]
-    chart = Chart(
-        "4s beyond the average, move by move" if centred else "4s spawned, move by move",
-        Axis.around([point.move for point in series], "move"),
-        Axis.around(heights, label=signed, margin=_MARGIN) if centred else Axis.around([0, *heights]),
-    )
-    chart.area("band", high, low, "" if centred else _USUAL)
-    chart.line("guide", average, "" if centred else "average")
-    chart.line("main", count, "" if centred else "this game")
-    return chart
-
-
-def evidence(test: FairnessTest) -> Chart | None:
-    series, limit = test.series(), math.log10(test.threshold)
-    if len(series) < 2:
-        return None
-    chart = Chart(
-        f"Evidence move by move: {test.title}",
-        Axis.around([move for move, _ in series], "move"),
-        Axis.around([0, limit, *(value for _, value in series)], label=power_of_ten, margin=_MARGIN),
-    )
-    if test.stretch and test.flagged:
-        chart.span("stretch", *test.stretch, "stretch")
-    chart.level("limit", limit, "needed")
-    chart.line("main", series, "evidence")
-    return chart
 
 
 def luck(claim: Judgement) -> Chart | None:

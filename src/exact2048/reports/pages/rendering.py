@@ -5,7 +5,6 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from exact2048.forensics.audits.results import EVIDENCE_MEANING
 from exact2048.forensics.verdict import labelled
 from exact2048.reports.pages import charts
 from exact2048.reports.pages.geometry import signed, whole
@@ -31,7 +30,7 @@ def _environment() -> Environment:
     )
     environment.filters.update(whole=whole, signed=signed, counted=counted, power_of_ten=charts.power_of_ten)
     environment.globals.update(charts=charts, version=__version__, four_cost=FOUR_COST)
-    environment.globals.update(labelled=labelled, evidence_meaning=EVIDENCE_MEANING)
+    environment.globals.update(labelled=labelled)
     return environment
 
 

@@ -1,6 +1,8 @@
 // The files of a case: reading them from a drop, keeping them across reloads, and packing them into a link.
 // A file is { name, bytes }, where the name has its folders. It is read at once, since it may be moved later.
 
+import { linkTo } from "../link.js";
+
 const DATABASE = "exact2048-audit";
 const LONGEST_LINK = 60_000; // what every browser opens
 
@@ -26,17 +28,24 @@ async function below(entry) {
   return (await Promise.all(entries.map(below))).flat();
 }
 
-/** `name`, or with a number if another file has it. */
-export function freeName(name, files) {
-  const taken = new Set(files.map((file) => file.name));
+/** `name`, or with a number while it `isTaken`. */
+export function freeName(name, isTaken) {
   let free = name;
-  for (let n = 2; taken.has(free); n++) free = name.replace(/(\.\w+)?$/, ` (${n})$1`);
+  for (let n = 2; isTaken(free); n++) free = name.replace(/(\.\w+)?$/, ` (${n})$1`);
   return free;
 }
 
 export const loadCase = () => stored("readonly", (store) => store.get("case"));
 
-export const storeCase = (kept) => stored("readwrite", (store) => store.put(kept, "case"));
+/** Gives false, and stores nothing, if another tab has stored this revision meanwhile. */
+export async function storeCase(changed) {
+  const isOlder = (before) => (before?.revision ?? 0) < changed.revision;
+  return isOlder(await stored("readwrite", (store) => {
+    const reading = store.get("case");
+    reading.onsuccess = () => isOlder(reading.result) && store.put(changed, "case");
+    return reading;
+  }));
+}
 
 function stored(mode, use) {
   return new Promise((resolve, reject) => {
@@ -54,14 +63,14 @@ function stored(mode, use) {
 }
 
 /** An address that holds the files themselves, so that whoever opens it runs the same audit. Null if it is too long. */
-export function linkTo(files, claim) {
+export function linkOf(files, fields) {
   if (files.reduce((sum, file) => sum + file.bytes.byteLength, 0) > (LONGEST_LINK * 3) / 4) return null;
-  const parameters = new URLSearchParams(Object.entries(claim).filter(([, value]) => value !== null));
+  const parameters = new URLSearchParams(Object.entries(fields).filter(([, value]) => value !== null));
   for (const { name, bytes } of files) {
     parameters.append("name", name);
     parameters.append("data", btoa(String.fromCharCode(...new Uint8Array(bytes))).replaceAll("+", "-").replaceAll("/", "_"));
   }
-  return new URL(`#audit?${parameters}`, location.href).href;
+  return linkTo("audit", parameters);
 }
 
 export function filesOfLink(parameters) {
@@ -72,6 +81,6 @@ export function filesOfLink(parameters) {
       return { name: names[n] || "Linked game", bytes: bytes.buffer };
     });
   } catch {
-    throw new Error("The link is damaged or cut short. Ask for the file itself.");
+    throw new Error("This link is cut short or damaged. Ask for the file itself.");
   }
 }

@@ -30,6 +30,7 @@ export function replayViewer(replay, result, file, reviewNow) {
   } else if (viewer.last && result.game === null) {
     offerReview(viewer, file, reviewNow);
   }
+  viewer.node.addEventListener("jump", ({ detail: move }) => viewer.jump(move));
   viewer.show(!broken && flagged.length ? flagged[0].stretch[0] : viewer.last);
   return viewer.node;
 }

@@ -1,15 +1,23 @@
-// What can be done with one result: take it elsewhere, check it against a claim, or take its file off the desk.
+// What can be done with one result: take it elsewhere, check it against a claim, or take its file out of the case.
 
 import { element, replace } from "../dom.js";
+import { linkWarning } from "../link.js";
 import { onSubmit } from "../results.js";
-import { linkTo } from "./files.js";
+import { linkOf } from "./files.js";
 
-export function actions(result, desk, attempt) {
-  const alone = result.row === null && result.game === null;
-  const remove = element("button", { onclick: () => attempt(() => desk.remove(result.file)) }, alone ? "Remove" : "Remove its file");
+/** A row that its workbook hides has no text, and is not shared. */
+export function actions(result, theCase, attempt) {
+  const alone = result.source === result.file && result.game === null;
+  const sure = (name) => name !== result.file || alone || confirm(`Remove ${name}, with all its results, from the case?`);
+  const remover = (name, label) => element("button", { onclick: () => sure(name) && attempt(() => theCase.remove(name)) }, label);
+  const removers = [
+    result.named_file && remover(result.named_file, "Remove the game"),
+    remover(result.file, alone ? "Remove" : result.columns ? "Remove the table" : "Remove its file"),
+  ];
+  const save = (kind) => attempt(() => theCase.downloadResult(kind, result));
   return [
-    alone && result.board !== null && claimForm(result, desk, attempt),
-    sharing(result.text, link(result, desk), (kind) => attempt(() => desk.download(kind, { only: result.number })), remove),
+    alone && result.board !== null && claimForm(result, theCase),
+    result.text ? sharing(result.text, link(result, theCase), save, removers) : element("div", { class: "row" }, removers),
   ];
 }
 
@@ -18,7 +26,7 @@ export function sharing(text, address, save, ...more) {
   const status = element("span", { class: "note", role: "status" });
   return element("div", { class: "row sharing" },
     copyButton("Copy as text", text, status),
-    address && copyButton("Copy link", address, status),
+    address && copyButton("Copy link", address, status, linkWarning()),
     element("button", { onclick: () => save("html") }, "Download report"),
     element("button", { onclick: () => save("csv") }, "Download CSV"),
     more,
@@ -27,31 +35,32 @@ export function sharing(text, address, save, ...more) {
 }
 
 /** Where the browser will not copy, the text is shown instead. */
-function copyButton(label, text, status) {
+function copyButton(label, text, status, warning = "") {
   const field = () => element("textarea", { readonly: "", rows: 6, "aria-label": "The text to copy" }, text);
   async function copy() {
     try {
       await navigator.clipboard.writeText(text);
-      replace(status, "Copied.");
+      replace(status, `Copied. ${warning}`.trim());
     } catch {
-      replace(status, "Copy it from here:", field()).lastChild.select();
+      replace(status, `${warning} Copy it from here:`, field()).lastChild.select();
     }
   }
   return element("button", { onclick: copy }, label);
 }
 
 /** A link holds the files that the finding rests on. A table stays out of it, since it has other people's rows. */
-function link(result, desk) {
-  if (result.link_files.length === 0) return null;
-  const claim = { score: result.claimed_score, board: result.claimed_board };
-  return linkTo(result.link_files.map((name) => desk.file(name)), claim);
+function link(result, theCase) {
+  const files = [result.related, result.source].map((name) => theCase.file(name)).filter(Boolean);
+  const fields = { alpha: theCase.settings.alpha ?? "", score: result.claimed_score, board: result.claimed_board };
+  return result.linkable && linkOf(files, fields);
 }
 
-function claimForm(result, desk, attempt) {
-  const { score = "", board = "" } = desk.claim(result.file);
+function claimForm(result, theCase) {
+  const { score = "", board = "" } = theCase.claim(result.file);
   const field = (label, name, value) => element("label", { class: "grow" }, label, element("input", { name, value, autocomplete: "off" }));
   const form = element("form", { class: "row" },
     field("Claimed score", "score", score), field("Claimed board", "board", board), element("button", {}, "Check the claim"));
-  onSubmit(form, (claim) => attempt(() => desk.setClaim(result.file, claim)));
-  return element("details", { open: Boolean(score || board) && "" }, element("summary", {}, "Check it against a claim"), form);
+  const trouble = element("p", { class: "problem", role: "alert" });
+  onSubmit(form, (claim) => theCase.setClaim(result.file, claim).catch((error) => replace(trouble, error.message)));
+  return element("details", { open: Boolean(score || board) && "" }, element("summary", {}, "Check it against a claim"), form, trouble);
 }

@@ -1,22 +1,33 @@
-// The Audit view: takes files in every way that a browser offers, and puts them on the desk.
+// The Audit view: takes files in every way that a browser offers, and adds them to the case.
 
 import { get, request } from "../api.js";
 import { announce, byId } from "../dom.js";
-import { counted } from "../format.js";
+import { checkWhole } from "../link.js";
 import { onSubmit } from "../results.js";
-import { Desk } from "./desk.js";
+import { Case } from "./case.js";
 import { dropped, filesOfLink, read } from "./files.js";
 import { openResult, showCase } from "./list.js";
 
 const view = byId("view-audit");
-const desk = new Desk((changed) => showCase(changed, attempt));
+const theCase = new Case(() => showCase(theCase, attempt));
 let working = 0;
+const loaded = attempt(() => theCase.load());
 
 export function enter(parameters) {
   if (parameters.has("game")) attempt(() => auditSaved(parameters.get("game"), parameters.has("review")));
-  if (!parameters.has("data")) return;
-  const claim = { score: parameters.get("score") ?? "", board: parameters.get("board") ?? "" };
-  attempt(() => add(filesOfLink(parameters), { claim, open: true }));
+  if (parameters.has("check") || parameters.has("data")) attempt(() => openLink(parameters));
+}
+
+/** A verdict depends on alpha, so the case takes the link's. */
+async function openLink(parameters) {
+  checkWhole(parameters);
+  await loaded;
+  const [score, board, alpha] = ["score", "board", "alpha"].map((name) => parameters.get(name) ?? "");
+  const before = theCase.files.length > 0 && (theCase.settings.alpha ?? "");
+  await add(filesOfLink(parameters), { claim: (score || board) && { score, board }, settings: parameters.has("alpha") ? { alpha } : {}, open: true });
+  if (before !== false && before !== (theCase.settings.alpha ?? "")) {
+    byId("audit-status").append(` The whole case now has the link's alpha. It was ${before || "the default"}: see More settings.`);
+  }
 }
 
 /** Run `work`, and show why if it fails. */
@@ -27,7 +38,7 @@ async function attempt(work) {
   try {
     await work();
   } catch (error) {
-    const crowded = error.status === 413 && desk.files.length > 0;
+    const crowded = error.status === 413 && theCase.files.length > 0;
     trouble.textContent = error.message + (crowded ? " The files that are here already count too: clear the case to make room." : "");
     if (!view.hidden) trouble.scrollIntoView({ block: "nearest" });
   }
@@ -37,13 +48,11 @@ async function attempt(work) {
 /** A file that comes alone is opened. */
 async function add(files, { open = files.length === 1, reviewNow = false, ...options } = {}) {
   if (!files.length) throw new Error("The folder holds no files.");
-  const { names, replaced } = await desk.add(files, options);
-  if (replaced.length) {
-    const which = replaced.length > 1 ? `${counted(replaced.length, "file")} replaced those` : `${replaced[0]} replaced the file`;
-    byId("audit-status").textContent = `${which} of the same name.`;
-  }
+  const names = await theCase.add(files, options);
+  const renamed = names.filter((name, n) => name !== files[n].name);
+  if (renamed.length) byId("audit-status").textContent = `The case had another file of that name, and keeps both. Added as: ${renamed.join(", ")}.`;
   const card = open && openResult(names.at(-1), reviewNow);
-  announce(card ? card.firstChild.innerText : desk.found.sentences.join(" "));
+  announce((card ? card.firstChild : byId("audit-title")).innerText);
   if (!view.hidden) (card || byId("audit-summary")).scrollIntoView({ block: card ? "start" : "nearest" });
 }
 
@@ -54,7 +63,7 @@ async function addChosen(chosen) {
     throw new Error(`That is more than the page's limit of ${limit / 2 ** 20} MB. Use “exact2048 audit”, which takes more.`);
   }
   const files = await Promise.all(chosen.map(([file, name]) => read(file, name)));
-  await add(files.sort((a, b) => (a.name < b.name ? -1 : a.name > b.name)), { replacing: true });
+  await add(files.sort((a, b) => (a.name < b.name ? -1 : a.name > b.name)));
 }
 
 const addText = async (text) => add([await read(new File([text], "Pasted text"))]);
@@ -63,7 +72,7 @@ async function auditSaved(id, reviewNow = false) {
   id ??= (await get("games?limit=1"))[0]?.id;
   if (id === undefined) throw new Error("There is no saved game yet. Play one first, or choose a file.");
   const response = await request("GET", `games/${encodeURIComponent(id)}/export`);
-  await add([{ name: `Game ${id}`, bytes: await response.arrayBuffer() }], { replacing: true, reviewNow });
+  await add([{ name: `Game ${id}`, bytes: await response.arrayBuffer() }], { newer: true, reviewNow });
 }
 
 for (const [button, picker] of [["audit-choose", byId("audit-files")], ["audit-choose-folder", byId("audit-folder")]]) {
@@ -75,12 +84,12 @@ for (const [button, picker] of [["audit-choose", byId("audit-files")], ["audit-c
   });
 }
 byId("audit-latest").addEventListener("click", () => attempt(() => auditSaved()));
-byId("audit-clear").addEventListener("click", () => attempt(() => desk.clear().then(() => byId("audit-choose").focus())));
-byId("audit-report").addEventListener("click", () => attempt(() => desk.download("html")));
-byId("audit-csv").addEventListener("click", () => attempt(() => desk.download("csv")));
+byId("audit-clear").addEventListener("click", () => attempt(() => theCase.clear().then(() => byId("audit-choose").focus())));
+byId("audit-report").addEventListener("click", () => attempt(() => theCase.download("html")));
+byId("audit-csv").addEventListener("click", () => attempt(() => theCase.download("csv")));
 onSubmit(byId("audit-form"), ({ text }) => attempt(() => addText(text)));
 for (const form of [byId("audit-pooling"), byId("audit-reading")]) {
-  onSubmit(form, (fields) => attempt(() => desk.setSettings({ ...desk.settings, ...fields })));
+  onSubmit(form, (fields) => attempt(() => theCase.setSettings(fields)));
 }
 
 document.addEventListener("paste", (event) => {

@@ -1,0 +1,26 @@
+from .auditing import audit_document, expect_many_games, work_of
+from .cards import listing, opened
+from .case import Case, Settings, audit_case
+from .export import VerdictTable
+from .paths import InputFile, gather, sorted_out, walk
+from .positions import read_game, replay_positions
+from .results import Audit
+
+__all__ = [
+    "Audit",
+    "Case",
+    "InputFile",
+    "Settings",
+    "VerdictTable",
+    "audit_case",
+    "audit_document",
+    "expect_many_games",
+    "gather",
+    "listing",
+    "opened",
+    "read_game",
+    "replay_positions",
+    "sorted_out",
+    "walk",
+    "work_of",
+]

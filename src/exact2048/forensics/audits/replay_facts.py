@@ -95,21 +95,21 @@ class Replay(NamedTuple):
     def evidence(self) -> Iterator[Block]:
         if self.bad_move:
             yield Columns([Tiles(board.rows, caption, marked) for caption, board, marked in self.bad_move])
+        tests = self.tests if self.moves else ()
+        if any(test.flagged for test in tests):
+            yield Columns([test.chart() for test in tests if test.flagged])
+        if self.moves:
+            yield fours_chart([("This game", self.fours_path())])
         if self.first_bad_move is None:
-            start = self.record.start
-            total = score_sum(
-                self.terms, self.fours, self.score, start_score=self.record.start_score, custom_start=bool(start)
-            )
+            start_score, custom = self.record.start_score, bool(self.record.start)
+            total = score_sum(self.terms, self.fours, self.score, start_score=start_score, custom_start=custom)
             yield Section("Where the score comes from", [total], folded=True)
         title = "Large tiles and times" if self.times else "Large tiles"
         yield Section(title, [self._milestones(), Points(self.times.sentences() if self.times else [])], folded=True)
-        if self.tests and self.moves:
-            headings = ["Test", "Evidence", "Flags at", "Built up over"]
-            table = Table(headings, [test.row() for test in self.tests], "<>>")
-            yield Section("The tests of fairness", [table, Note(_EVIDENCE_MEANING)], folded=True)
-            yield Columns([test.chart() for test in self.tests])
-        if self.moves:
-            yield fours_chart([("This game", self.fours_path())])
+        if tests:
+            table = Table(["Test", "Evidence", "Flags at", "Built up over"], [test.row() for test in tests], "<>>")
+            charts = Columns([test.chart() for test in tests if not test.flagged])
+            yield Section("The tests of fairness", [table, Note(_EVIDENCE_MEANING), charts], folded=True)
 
     def _milestones(self) -> Table:
         rows = [

@@ -93,7 +93,7 @@ class FairnessTest:
                 if self.stretch and self.flagged
                 else []
             ),
-            Series("level", [[needed]], "Flags at", "muted"),
+            Series("level", [[needed]], f"Flags at {about(self.threshold)}", "muted"),
             Series("line", points, "Evidence", "accent" if self.flagged else "main"),
         ]
         heights = min(-2, *(power for _, power in points)), 1.1 * max(needed, self.log10_evidence)

@@ -103,7 +103,7 @@ def test_a_replay_is_played_on_from_its_end(library):
         (b"2 2\n0 0\n0 0\n0\n", "empty"),
         (b"2 9\n2 0 0 0 0 0 0 0 0\n0 0 0 0 0 0 0 0 2\n0\n", "2x9"),
         (b"4x4-1_O00O0gO02", "do not replay"),
-        (b'board,score\n"2,2/0,0",0\n', "table"),
+        (b'board,score\n"2,2/0,0",0\n"2,4/0,0",0\n', "one position"),
         (save_of("2,0/0,0")[:-9], "given.txt"),
     ],
 )

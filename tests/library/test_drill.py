@@ -4,7 +4,7 @@ import pytest
 
 from exact2048 import Board, Direction, InputError
 from exact2048.library import Library
-from exact2048.library.practice import Grade
+from exact2048.library.practice import StoredGrade
 from exact2048.library.reviews import Mistake, Reviewed, review_key
 from exact2048.rules import State
 from exact2048.show import terminal
@@ -22,7 +22,16 @@ def started(library, count, **options):
 
 def answer(library, view, good, accuracy=None):
     view = library.move(view.id, view.revision, view.legal[0])
-    found = Grade(view.revision, 64, 0.5, False, None, "best" if good else "blunder", good, accuracy, "So it was.")
+    found = StoredGrade(
+        view.revision,
+        64,
+        0.5,
+        "about 50%",
+        None,
+        *(("best", "good") if good else ("blunder", "bad")),
+        accuracy,
+        "So it was.",
+    )
     return library.drill.keep_grades(view.id, [found])
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from exact2048.library.drill import Ungraded
 from exact2048.library.events import Kind
-from exact2048.library.practice import Grade
+from exact2048.library.practice import StoredGrade
 from exact2048.library.reviews import Mistake, Reviewed, review_key
 from exact2048.progress import Progress, begin, quiet
 from exact2048.records import Record
@@ -36,7 +36,7 @@ def grade_move(board: Board, direction: Direction) -> "players.JudgedMove":
     return players.JudgedMove(_remembered_hint(board), direction)
 
 
-def grades(steps: Iterable[Ungraded]) -> list[Grade]:
+def grades(steps: Iterable[Ungraded]) -> list[StoredGrade]:
     return [_grade(step) for step in steps]
 
 
@@ -56,11 +56,10 @@ _remembered_hint = lru_cache(maxsize=8)(hint)
 """The position after one move is the position before the next."""
 
 
-def _grade(step: Ungraded) -> Grade:
+def _grade(step: Ungraded) -> StoredGrade:
     event, after = step.event, _remembered_hint(step.event.state.board)
-    found = Grade(
-        event.revision, after.goal, max(after.chances.values()) if after.chances else None, after.source != "estimate"
-    )
+    chance = max(after.chances.values()) if after.chances else None
+    found = StoredGrade(event.revision, after.goal, chance, None if chance is None else f"{chance:.1%}")
     if step.before is None or event.direction is None:
         return found
     before = _remembered_hint(step.before)
@@ -69,7 +68,7 @@ def _grade(step: Ungraded) -> Grade:
     if event.kind is Kind.AUTOPLAY:
         return found
     move = grade_move(step.before, event.direction)
-    return found._replace(grade=move.grade, good=move.good, accuracy=None, sentence=move.sentence)
+    return found._replace(grade=move.grade, tone="good" if move.good else "bad", accuracy=None, sentence=move.sentence)
 
 
 def hint_blocks(found: "players.Hint") -> list[Block]:

@@ -11,7 +11,7 @@ from exact2048.errors import InputError
 from exact2048.library import events, practice, reviews, rows
 from exact2048.library.database import Database
 from exact2048.library.events import StoredEvent
-from exact2048.library.practice import ALL_GAMES, Grade
+from exact2048.library.practice import ALL_GAMES, StoredGrade
 from exact2048.library.reviews import Reviewed, review_key
 from exact2048.library.view import View
 from exact2048.records import Record
@@ -20,7 +20,7 @@ from exact2048.rules import Board, State
 _ANSWERS_BETWEEN = 3
 """A mistake that was missed comes back after this many others."""
 _MOST_GRADED_AT_ONCE = 50
-_KEEP_GRADE = f"INSERT OR IGNORE INTO grades VALUES (?{', ?' * len(Grade._fields)})"
+_KEEP_GRADE = f"INSERT OR IGNORE INTO grades VALUES (?{', ?' * len(StoredGrade._fields)})"
 
 
 class Ungraded(NamedTuple):
@@ -81,7 +81,7 @@ class Drill:
                 for revision in range(first, view.revision + 1 if view.practice else 0)
             ]
 
-    def keep_grades(self, game: int, grades: Iterable[Grade]) -> View:
+    def keep_grades(self, game: int, grades: Iterable[StoredGrade]) -> View:
         """A move that followed a hint, or that autoplay made, does not put a mistake right."""
         with self._database.transaction(write=True) as connection:
             hints = rows.view(connection, game).hints

@@ -7,6 +7,7 @@ from exact2048 import records
 from exact2048.errors import InputError
 from exact2048.records import Document, Position, Record
 from exact2048.records.refusals import within
+from exact2048.records.typed import position_of
 from exact2048.rules import Board, State, notation
 from exact2048.rules.game import WINNING_TILE
 from exact2048.rules.limits import PLAYABLE_SIDES, Size, whole_number
@@ -59,7 +60,7 @@ def imported(document: Document, name: str, score: str | None = None) -> Importe
 
     content, remarks = document.content, document.remarks
     if isinstance(content, records.Table):
-        raise InputError(name, "it is a table of claims, not a game", "Give a save, a board or a replay")
+        content = position_of(document, name)
     if isinstance(content, Record):
         if score:
             raise InputError("score", "only a board can be given one", "Leave it out: a replay adds up its own")

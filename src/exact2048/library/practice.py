@@ -9,7 +9,7 @@ from exact2048.library import events
 from exact2048.library.events import Kind, StoredEvent
 from exact2048.library.reviews import Mistake
 from exact2048.rules import Direction
-from exact2048.show import Badge, Block, Figures, Heading, Note, Points, Section, Shown, Table, Text, numbers
+from exact2048.show import Badge, Block, Figures, Heading, Note, Points, Section, Shown, Table, Text, Tone
 from exact2048.show.blocks import ARROWS, Line
 from exact2048.text import counted
 
@@ -19,32 +19,38 @@ ALL_GAMES = "all"
 _MOVES_SHOWN = 5
 
 
-class Grade(NamedTuple):
+class StoredGrade(NamedTuple):
     """What was found of one event. One that is not a move of the player's has only the chance after it."""
 
     revision: int
     goal: int | None
     chance: float | None
     """That of making the goal from the position after the event."""
-    exact: bool
+    figure: str | None
+    """The chance in words, which tell an exact one from an estimate."""
     made: int | None = None
     """The goal of the position before, if this move made it."""
     grade: str | None = None
-    good: bool = True
+    tone: Tone = "good"
     accuracy: float | None = None
     sentence: str | None = None
+
+    @property
+    def good(self) -> bool:
+        """Whether a review would leave the move unmarked."""
+        return self.tone == "good"
 
 
 class Move(NamedTuple):
     number: int
     direction: Direction
     undone: bool
-    found: Grade | None
+    found: StoredGrade | None
 
     @property
     def badge(self) -> Badge:
         if self.found and self.found.grade:
-            return Badge(self.found.grade.capitalize(), "good" if self.found.good else "bad")
+            return Badge(self.found.grade.capitalize(), self.found.tone)
         return Badge("Autoplay" if self.found else "…")
 
     @property
@@ -82,7 +88,7 @@ class Practice(Shown):
     """How a practice game is going."""
 
     revision: int
-    now: Grade | None
+    now: StoredGrade | None
     """None until the latest event has been graded."""
     moves: tuple[Move, ...]
     """The last few, the latest first."""
@@ -107,7 +113,8 @@ class Practice(Shown):
     def blocks(self, *, brief: bool = False) -> Iterator[Block]:
         """`brief` fits a narrow panel."""
         title = self.question.progress if self.question else "Practice"
-        figures = Figures(self._chance | {"Accuracy": None if self.accuracy is None else f"{self.accuracy:.0%}"})
+        chance = {f"Chance of {self.now.goal}": self.now.figure} if self.now else {}
+        figures = Figures({**chance, "Accuracy": None if self.accuracy is None else f"{self.accuracy:.0%}"})
         if brief:
             moves: list[list[Line]] = [
                 [f"{m.number} {ARROWS[m.direction.word]}{' undone' if m.undone else ''}", m.badge] for m in self.moves
@@ -133,14 +140,6 @@ class Practice(Shown):
             and {"played": question.mistake.played.word, "solved": question.solved, "total": question.total},
         }
 
-    @property
-    def _chance(self) -> dict[str, Line | None]:
-        now = self.now
-        if not now or now.chance is None:
-            return {}
-        said = numbers.chance(now.chance, 1 if now.exact else 0)
-        return {f"Chance of {now.goal}": said if now.exact or said[0].isalpha() else f"about {said}"}
-
 
 def _line(move: Move) -> Line:
     return move.badge, f" Move {move.number:,}{', undone' if move.undone else ''}. {move.sentence}"
@@ -157,10 +156,10 @@ def read(connection: sqlite3.Connection, game: int, last: StoredEvent, drill: st
     )
 
 
-def grade_of(connection: sqlite3.Connection, game: int, revision: int) -> Grade | None:
-    query = f"SELECT {', '.join(Grade._fields)} FROM grades WHERE game = ? AND revision = ?"
+def grade_of(connection: sqlite3.Connection, game: int, revision: int) -> StoredGrade | None:
+    query = f"SELECT {', '.join(StoredGrade._fields)} FROM grades WHERE game = ? AND revision = ?"
     row = connection.execute(query, (game, revision)).fetchone()
-    return Grade(*row) if row else None
+    return StoredGrade(*row) if row else None
 
 
 def drilled(connection: sqlite3.Connection, drill: str) -> list[sqlite3.Row]:

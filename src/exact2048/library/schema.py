@@ -89,10 +89,10 @@ _VERSION_3 = (
         revision INTEGER NOT NULL,
         goal INTEGER,
         chance REAL,
-        exact INTEGER NOT NULL,
+        figure TEXT,
         made INTEGER,
         grade TEXT,
-        good INTEGER NOT NULL,
+        tone TEXT NOT NULL,
         accuracy REAL,
         sentence TEXT,
         PRIMARY KEY (game, revision)

@@ -11,7 +11,7 @@ from textual.screen import Screen
 from exact2048.errors import InputError
 from exact2048.library import Library, LibraryError, NoSuchGame, StaleGame, View, advice
 from exact2048.library import wording as game_words
-from exact2048.library.practice import Grade
+from exact2048.library.practice import StoredGrade
 from exact2048.library.view import RESTORABLE_DAYS
 from exact2048.rules import Direction
 from exact2048.show import Block
@@ -258,7 +258,7 @@ class Playing(Screen[None]):
             self._grading = Advice(lambda: advice.grades(steps), lambda grades: self._show_grades(game.id, grades))
             adviser.ask(self, self._grading)
 
-    def _show_grades(self, game: int, grades: list[Grade]) -> None:
+    def _show_grades(self, game: int, grades: list[StoredGrade]) -> None:
         self._grading = None
         with suppress(NoSuchGame):  # it was left meanwhile
             now = self._library.drill.keep_grades(game, grades)

@@ -7,7 +7,7 @@ from exact2048.errors import InputError
 from exact2048.library import Library, advice
 from exact2048.library.drill import Ungraded
 from exact2048.library.imports import read_board
-from exact2048.library.practice import Grade
+from exact2048.library.practice import StoredGrade
 from exact2048.library.reviews import Reviewed
 from exact2048.records import Record
 from exact2048.rules import Board, Direction
@@ -53,11 +53,11 @@ def ungraded(request: Request, library: Library) -> list[Ungraded]:
     return library.drill.ungraded(request.integer("game"))
 
 
-def grade(_: Request, steps: list[Ungraded]) -> list[Grade]:
+def grade(_: Request, steps: list[Ungraded]) -> list[StoredGrade]:
     return advice.grades(steps)
 
 
-def keep_grades(request: Request, library: Library, grades: list[Grade]) -> Json:
+def keep_grades(request: Request, library: Library, grades: list[StoredGrade]) -> Json:
     return game_json(library.drill.keep_grades(request.integer("game"), grades))
 
 

@@ -31,8 +31,8 @@ def _root(context: typer.Context, json: Json = False, deleted: Deleted = False) 
     """List, export, import, delete and restore saved games."""
     if context.invoked_subcommand is None:
         list_games(json, deleted)
-    elif json:  # it may stand before the subcommand as well as after it
-        context.default_map = {context.invoked_subcommand: {"json": True}}
+    else:  # they may stand before the subcommand as well as after it
+        context.default_map = {context.invoked_subcommand: {"json": json, "deleted": deleted}}
 
 
 @games.command("list")
@@ -87,7 +87,8 @@ def import_game(
         document = records.read(file) if names_a_file(file) else records.Document("grid", position_in(file))
         found = imported(document, file, score)
     except UnreadablePicture as error:
-        warn(terminal.as_text(error.reading.blocks()))
+        if error.reading.cells:
+            warn(terminal.as_text(error.reading.blocks()))
         remedy = (
             "Type the board in place of the picture" if error.reading.board_doubts else "Give the score with --score"
         )

@@ -74,7 +74,9 @@ def imported(document: Document, name: str, score: str | None = None) -> Importe
             judge_shown(content)  # it raises a question on anything that was not read for certain
     remarks += notation.code_remarks(content.text)
     state = playable_state(content, name)
-    return Imported(state, state, _finding_on(content, name), remarks=remarks, picture=content.picture)
+    # A table's columns were picked by their headings, and a guess must not lead to a verdict.
+    finding = None if isinstance(document.content, records.Table) and not score else _finding_on(content, name)
+    return Imported(state, state, finding, remarks=remarks, picture=content.picture)
 
 
 def read_board(text: str, size: Size | None = None) -> Board:

@@ -15,7 +15,6 @@ from exact2048.show import Block, Heading, Note, Table
 
 if TYPE_CHECKING:
     from exact2048 import players
-    from exact2048.library import Library
 
 
 def hint(board: Board) -> "players.Hint":
@@ -74,9 +73,3 @@ def _grade(step: Ungraded) -> StoredGrade:
 def hint_blocks(found: "players.Hint") -> list[Block]:
     headings, *rows = found.table
     return [Heading(found.headline), Table(headings, rows), Note(" ".join(found.sentences))]
-
-
-def kept_review(library: "Library", game: int) -> list[Block]:
-    from exact2048 import players
-
-    return [Note(sentence) for sentence in players.review(library.record(game)).sentences]

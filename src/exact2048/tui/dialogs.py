@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import ClassVar
 
+from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, VerticalScroll
@@ -14,7 +15,7 @@ from exact2048.library import View
 from exact2048.rules.limits import Size, playable_size
 from exact2048.rules.notation import parse_number, parse_size
 from exact2048.rules.seeds import chosen_seed
-from exact2048.show import Block
+from exact2048.show import Block, terminal
 from exact2048.tui import wording
 from exact2048.tui.keys import in_order, letters
 
@@ -48,18 +49,16 @@ class Help(Dialog):
             yield Static(wording.help_page())
 
 
-class Details(Dialog):
-    """A result in full."""
+class HintDetails(Dialog):
+    BINDINGS: ClassVar[list[BindingType]] = in_order((f"{letters('i')},enter", "dismiss"))
 
-    BINDINGS: ClassVar[list[BindingType]] = in_order((f"{letters('iv')},enter", "dismiss"))
-
-    def __init__(self, title: str, blocks: Iterable[Block]) -> None:
+    def __init__(self, blocks: Iterable[Block]) -> None:
         super().__init__()
-        self._heading, self._blocks = title, list(blocks)
+        self._blocks = blocks
 
     def compose(self) -> ComposeResult:
-        with self.box(self._heading, "↑↓ scroll · Esc close", scrolls_by_key=True):
-            yield Static(wording.laid_out(self._blocks, self.room, full=True))
+        with self.box("Hint", "↑↓ scroll · Esc close", scrolls_by_key=True):
+            yield Static(Text.from_ansi(terminal.as_text(self._blocks, width=self.room, full=True, colour=True)))
 
 
 class _Field(Input):
@@ -107,9 +106,7 @@ class SavedGames(Dialog):
     """Deleted games come last, and choosing one restores it."""
 
     BINDINGS: ClassVar[list[BindingType]] = in_order(
-        (f"delete,{letters('x')}", "choose('delete')"),
-        (letters("v"), "choose('review')"),
-        (letters("m"), "choose('drill')"),
+        (f"delete,{letters('x')}", "choose('delete')"), (letters("m"), "choose('drill')")
     )
 
     def __init__(self, games: list[View], act: Callable[[str, View], object]) -> None:
@@ -118,7 +115,7 @@ class SavedGames(Dialog):
 
     def compose(self) -> ComposeResult:
         heading, *lines = wording.listed(self._games, self.room)
-        with self.box("Saved games", "Enter play · v review · x delete · m practise all mistakes · Esc close"):
+        with self.box("Saved games", "Enter play · x delete · m practise all mistakes · Esc close"):
             yield Label(heading, id="heading")
             yield _Choices(*lines, markup=False, compact=True)
 

@@ -12,13 +12,11 @@ from exact2048.errors import InputError
 from exact2048.library import Library, LibraryError, NoSuchGame, StaleGame, View, advice
 from exact2048.library import wording as game_words
 from exact2048.library.practice import StoredGrade
-from exact2048.library.view import RESTORABLE_DAYS
 from exact2048.rules import Direction
-from exact2048.show import Block
 from exact2048.text import printable
 from exact2048.tui import adviser, wording
 from exact2048.tui.adviser import Advice
-from exact2048.tui.dialogs import Details, Dialog, Help, NewGame, SavedGames
+from exact2048.tui.dialogs import Dialog, Help, HintDetails, NewGame, SavedGames
 from exact2048.tui.display import Display
 from exact2048.tui.keys import in_order, letters
 
@@ -41,7 +39,6 @@ class Playing(Screen[None]):
         (f"enter,{letters('c')}", "keep_playing"),
         (letters("i"), "hint"),
         (letters("p"), "autoplay"),
-        (letters("v"), "review"),
         (letters("m"), "mistakes"),
         ("escape", "stop"),
         (letters("nr"), "new_game"),
@@ -89,7 +86,7 @@ class Playing(Screen[None]):
     async def action_hint(self) -> None:
         view = self.view
         if self._hint:
-            await self._open(Details("Hint", advice.hint_blocks(self._hint)))
+            await self._open(HintDetails(advice.hint_blocks(self._hint)))
         elif view.legal:
             self._ask(lambda: advice.hint(view.board), self._show_hint)
             self._say("Thinking...")
@@ -120,9 +117,6 @@ class Playing(Screen[None]):
     async def action_help(self) -> None:
         await self._open(Help())
 
-    def action_review(self) -> None:
-        self._chosen("review", self.view)
-
     def action_mistakes(self) -> None:
         view = self.view
         if not (view.graded and view.graded.question):
@@ -142,32 +136,18 @@ class Playing(Screen[None]):
                 answered.use(answered.answer)
 
     def _chosen(self, action: str, game: View) -> None:
-        """Act on a game from the list. One that was deleted is restored first."""
+        """Act on a game from the list. One that was deleted is restored to be played."""
         with self._reporting():
-            if action == "delete":
-                self._delete(game)
-            elif action == "drill":
+            if action == "drill":
                 self._drill(None)
-            else:
+            elif action == "play":
                 self._library.restore(game.id)
-                self._review(game) if action == "review" else self._switch(lambda: self._library.resume(game.id))
-
-    def _delete(self, game: View) -> None:
-        if not game.deleted:
-            self._library.delete(game.id)
-        if game.id == self.view.id:
-            self._show(self._library.resume())
-        self._display.say(
-            f"Deleted game {game.id}. For {RESTORABLE_DAYS} days, choosing it under g restores it.", "notice"
-        )
-
-    def _review(self, game: View) -> None:
-        def show(review: list[Block]) -> None:
-            self.action_stop()
-            self.app.push_screen(Details(f"Review of game {game.id}", review))
-
-        self._ask(lambda: advice.kept_review(self._library, game.id), show)
-        self._display.say("Reviewing...", "")
+                self._switch(lambda: self._library.resume(game.id))
+            elif not game.deleted:
+                self._library.delete(game.id)
+                if game.id == self.view.id:
+                    self._show(self._library.resume())
+                self._display.say(f"Deleted game {game.id}. To restore it, choose it under g.", "notice")
 
     def _drill(self, game: int | None) -> None:
         with self._reporting():

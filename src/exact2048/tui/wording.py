@@ -1,6 +1,6 @@
 """The terminal game's own words, which are about its keys, and how it lays out the library's."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -24,7 +24,6 @@ _HELP_KEYS = (
     ("u or z", "Undo. The same tile will spawn again."),
     ("i", "Hint. Press it twice for the details."),
     ("p", "Start or stop autoplay"),
-    ("v", "Review this game"),
     ("m", "Practise the mistakes of this game, or go to the next one"),
     ("c, Enter", "Keep playing after a win"),
     ("n or r", "New game, of any size or seed"),
@@ -58,10 +57,6 @@ def help_page() -> Group:
     for row in _HELP_KEYS:
         table.add_row(*row)
     return Group(table, *(Text(f"\n{text}") for text in _HELP_TEXTS))
-
-
-def laid_out(blocks: Iterable[Block], width: int, *, full: bool = False) -> Text:
-    return Text.from_ansi(terminal.as_text(blocks, width=width, full=full, colour=True))
 
 
 def keys(width: int) -> Text:
@@ -114,7 +109,7 @@ def banner(view: View) -> str:
     if outcome is None:
         return ""
     if view.over:
-        return f"{outcome[0]}. {outcome[1]} Press v to review it, or n for a new game."
+        return f"{outcome[0]}. {outcome[1]} Press m for your mistakes, or n for a new game."
     return f"{outcome[0]} Press c to keep playing, or n for a new game."
 
 

@@ -12,7 +12,8 @@ from exact2048.errors import InputError
 from exact2048.forensics.audits.auditing import Path, audit_document
 from exact2048.forensics.audits.judging import judge_position
 from exact2048.forensics.audits.results import Audit
-from exact2048.forensics.scores.comparison import Comparison, GapPoint, Side
+from exact2048.forensics.scores.comparison import Comparison, GapPoint
+from exact2048.forensics.scores.sides import Side
 from exact2048.forensics.verdict import DEFAULT_ALPHA, check_alpha
 from exact2048.records import Document, Record, Table
 from exact2048.records.playback import Bytes, Integers, Playback, board_of, frames, play_with_frames, terms_of
@@ -37,8 +38,8 @@ class _Game(NamedTuple):
     def side(self, move: int) -> Side:
         board = board_of(self.boards[move], self.record.size)
         counts = int(self.scores[move]), int(self.end.fours[move]), move
-        side = Side(self.audit.file, board.tiles, board, *counts, (), self.end.start, self.record.start_score)
-        return _with_verdict(side, self.audit)
+        start = self.end.start, self.record.start_score
+        return Side(self.audit.file, self.audit, board.tiles, board, *counts, (), *start)
 
     def last_side(self) -> Side:
         side, fault = self.side(self.end.moves), self.end.fault
@@ -56,10 +57,10 @@ def compare_files(a: Path, b: Path, *, alpha: float = DEFAULT_ALPHA) -> Comparis
 def compare_documents(a: tuple[str, Document], b: tuple[str, Document], *, alpha: float = DEFAULT_ALPHA) -> Comparison:
     """As `compare_files`, for files that have been read, each with its name."""
     check_alpha(alpha)
-    (first, audit_a), (second, audit_b) = _judged(*a, alpha), _judged(*b, alpha)
+    first, second = _judged(*a, alpha), _judged(*b, alpha)
     remarks = (*_remarks("A", first), *_remarks("B", second))
     last_a, last_b = (game if isinstance(game, Side) else game.last_side() for game in (first, second))
-    ends = Comparison(last_a, last_b, remarks=remarks, audits=(audit_a, audit_b))
+    ends = Comparison(last_a, last_b, remarks=remarks)
     if not (isinstance(first, _Game) and isinstance(second, _Game) and ends.possible):
         return ends
     ends = replace(ends, gap_path=_gap_path(first, second))
@@ -73,7 +74,7 @@ def compare_documents(a: tuple[str, Document], b: tuple[str, Document], *, alpha
     return replace(ends, a=first.side(moves[0]), b=second.side(moves[1]), final=final, remarks=(remark, *remarks))
 
 
-def _judged(name: str, document: Document, alpha: float) -> tuple[_Game | Side, Audit]:
+def _judged(name: str, document: Document, alpha: float) -> _Game | Side:
     content = document.content
     with within(name):
         if isinstance(content, Table):
@@ -81,18 +82,14 @@ def _judged(name: str, document: Document, alpha: float) -> tuple[_Game | Side, 
         audit = next(audit_document(name, document, alpha=alpha))
         if isinstance(content, Record):
             end, boards, scores = play_with_frames(content)
-            return _Game(audit, content, end, boards, scores, *terms_of(boards)), audit
+            return _Game(audit, content, end, boards, scores, *terms_of(boards))
         claim = judge_position(content, alpha)  # which raises a doubt, where an audit only reports it
         if content.score is None:
             typed = "Type it with --score-a or --score-b" if content.picture else "Use --board BOARD SCORE SCORE"
             raise InputError("", "it holds a board without a score", typed)
     if claim.score is None:  # its program works out the score as if only 2s spawned, which is not judged
         claim = replace(claim, score=content.score, fours=0, moves=claim.terms.moves(fours=0))
-    return _with_verdict(Side.of_claim(name, claim), audit), audit
-
-
-def _with_verdict(side: Side, audit: Audit) -> Side:
-    return side._replace(verdict=audit.verdict, reasons=audit.reasons, untested=audit.untested)
+    return Side.of_claim(name, claim)._replace(judged=audit)
 
 
 def _remarks(label: str, game: _Game | Side) -> Iterator[str]:

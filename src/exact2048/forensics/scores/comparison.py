@@ -3,68 +3,24 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
-from exact2048.display import Plotted
-from exact2048.forensics.audits.results import Audit
 from exact2048.forensics.scores.claims import Stated, judge_reading
 from exact2048.forensics.scores.judgement import Judgement
-from exact2048.forensics.scores.luck import luck_at
-from exact2048.forensics.verdict import DEFAULT_ALPHA, Verdict, check_alpha, fair_games, labelled, significant
+from exact2048.forensics.scores.luck import luck_at, luck_chart
+from exact2048.forensics.scores.sides import Side
+from exact2048.forensics.verdict import DEFAULT_ALPHA, Verdict, badge, check_alpha, fair_games, significant
 from exact2048.records.claims import read_claim
 from exact2048.records.refusals import within
-from exact2048.rules import Board
-from exact2048.rules.identity import FOUR_COST, Terms
+from exact2048.rules.identity import FOUR_COST
 from exact2048.rules.limits import Size
+from exact2048.show import Axis, Block, Caveat, Chart, Columns, Heading, Note, Points, Section, Series, Shown, Table, Text
+from exact2048.show.numbers import signed, whole
 from exact2048.text import counted
 
 COMPARISON_CAVEAT = (
     "This explains the gap. It does not show that either game was fair, or that either player is better."
 )
-
-
-class Side(NamedTuple):
-    """One game at one moment. `fours` and `moves` are None where the score is impossible."""
-
-    name: str
-    """Users' text."""
-    tiles: tuple[int, ...]
-    board: Board | None
-    score: int
-    fours: int | None
-    moves: int | None
-    faults: tuple[str, ...] = ()
-    """Why no game gives this board and score."""
-    start: Terms = Terms(0, 0)
-    """The terms of a custom start."""
-    start_score: int = 0
-    verdict: Verdict = Verdict.CONSISTENT
-    """On this game alone, as `score` or `audit` gives it. For a replay it covers the whole game."""
-    reasons: tuple[str, ...] = ()
-    untested: tuple[str, ...] = ()
-    claim: Judgement | None = None
-    """Unless the game is a replay."""
-
-    @classmethod
-    def of_claim(cls, name: str, claim: Judgement) -> Self:
-        assert claim.score is not None
-        faults = claim.reasons if claim.verdict is Verdict.IMPOSSIBLE else ()
-        side = cls(name, claim.tiles, claim.board, claim.score, claim.fours, claim.moves, faults, claim=claim)
-        return side._replace(verdict=claim.verdict, reasons=claim.reasons, untested=claim.untested)
-
-    def __repr__(self) -> str:
-        return f"<Side {self.name!r}, score {self.score:,}: {labelled(self.verdict, self.untested)}>"
-
-    @property
-    def terms(self) -> Terms:
-        """T and W of what was played."""
-        return Terms.of(self.tiles).since(self.start)
-
-    def as_json(self) -> dict[str, Any]:
-        facts = {"name": self.name, "board": self.board and str(self.board), "tiles": list(self.tiles)}
-        counts = {"score": self.score, "fours": self.fours, "moves": self.moves}
-        verdict = {"verdict": str(self.verdict), "untested": list(map(str, self.untested))}
-        return facts | counts | verdict | {"reasons": list(self.reasons)}
 
 
 class GapPoint(NamedTuple):
@@ -78,7 +34,7 @@ class GapPoint(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, repr=False)
-class Comparison(Plotted):
+class Comparison(Shown):
     """A's score minus B's, split by cause: `gap == tiles_gap + fours_gap`."""
 
     a: Side
@@ -87,8 +43,7 @@ class Comparison(Plotted):
     """Where `a` and `b` are the last moment at which two replays had the same tiles: their ends, if those differ."""
     remarks: tuple[str, ...] = ()
     gap_path: tuple[GapPoint, ...] = field(default=(), repr=False, compare=False)
-    audits: tuple[Audit, ...] = field(default=(), repr=False, compare=False)
-    """Of A and of B, where they came from files."""
+    """The gap between two replays as they grow. Empty for scores without moves."""
 
     def __repr__(self) -> str:
         return f"<Comparison {self.a.score:,} and {self.b.score:,}: {self.headline}>"
@@ -112,7 +67,7 @@ class Comparison(Plotted):
     @property
     def untested(self) -> tuple[str, ...]:
         """What was not tested of either game."""
-        return tuple(dict.fromkeys((*self.a.untested, *self.b.untested)))
+        return tuple(dict.fromkeys((*self.a.judged.untested, *self.b.judged.untested)))
 
     @property
     def possible(self) -> bool:
@@ -158,26 +113,48 @@ class Comparison(Plotted):
     def reasons(self) -> tuple[str, ...]:
         """Why a game is not consistent, and then where the gap comes from."""
         flagged = [
-            f"{label} is {side.verdict}. {' '.join(side.faults or side.reasons[:1])}"
+            f"{label} is {side.verdict}. {' '.join(side.faults or side.judged.reasons[:1])}"
             for label, side in self.sides
             if side.verdict is not Verdict.CONSISTENT
         ]
         return (*flagged, *self.gap_reasons)
 
     @property
-    def caveat(self) -> str:
-        return COMPARISON_CAVEAT if self.possible else ""
+    def caveats(self) -> list[str]:
+        """What it does not prove, and then what the verdicts on A and B do not."""
+        theirs = (block for _, side in self.sides for block in side.judged.blocks() if isinstance(block, Caveat))
+        own = [COMPARISON_CAVEAT] if self.possible else []
+        return list(dict.fromkeys([*own, *(str(block.text) for block in theirs)]))
+
+    def exit_status(self, *, strict: bool = False) -> int:
+        """A gap that is explained gives 0. With `strict`, both games must also be consistent and fully tested."""
+        doubtful = self.untested or self.a.verdict.exit_status or self.b.verdict.exit_status
+        return int(not self.possible or (strict and bool(doubtful)))
 
     def distribution(self) -> list[tuple[int, float]]:
         """(gap, probability) points for two fair games with these tiles, for a chart."""
         points = luck_at(self.a.terms.mass).difference_series(luck_at(self.b.terms.mass))
         return [(self.tiles_gap - FOUR_COST * difference, share) for difference, share in reversed(points)]
 
-    def gap_series(self) -> list[GapPoint]:
-        """The gap between two replays as they grow, for a chart. Empty for scores without moves."""
-        return list(self.gap_path)
+    def blocks(self) -> Iterator[Block]:
+        yield Heading(self.headline + (" at the same tiles" if self.final else ""))
+        a, b = (badge(side.verdict, side.judged.untested) for _, side in self.sides)
+        yield Text(("A is ", a, " and B is ", b))
+        yield Points(self.reasons)
+        if names := [f"{label} is {side.name}." for label, side in self.sides if side.name != label]:
+            yield Note(" ".join(names))
+        yield from self._moment()
+        if self.final:
+            ends = [Text(f"{self.final.headline}."), Points(self.final.gap_reasons), *self.final._moment()]
+            yield Section("At their ends", ends)
+        yield from self._charts()
+        for label, side in self.sides:
+            detail = [block for block in side.judged.blocks() if not isinstance(block, Heading | Caveat)]
+            yield Section(f"{label} alone", detail, folded=True, badge=badge(side.verdict, side.judged.untested))
+        yield from map(Caveat, self.caveats)
 
     def as_json(self) -> dict[str, Any]:
+        pictures = [side.judged.picture for _, side in self.sides]
         return {
             "same_tiles": self.same_tiles,
             "gap": self.gap,
@@ -190,8 +167,47 @@ class Comparison(Plotted):
             "b": self.b.as_json(),
             "final": self.final and self.final.as_json(),
             "reasons": list(self.reasons),
-            "caveat": self.caveat,
+            "caveat": " ".join(self.caveats),
+            **({"pictures": [picture and picture.as_json() for picture in pictures]} if any(pictures) else {}),
         }
+
+    def _moment(self) -> Iterator[Block]:
+        """The tiles, and what each side's score is made of."""
+        a, b = self.a, self.b
+        pairs = {
+            "Score at the start": (a.start_score, b.start_score) if a.start_score or b.start_score else (None, None),
+            "Score if no 4 spawned": [side.start_score + side.terms.score(0) for side in (a, b)],
+            "Spawned 4s": self.fours if self.possible else (None, None),
+            "Score": (a.score, b.score),
+            "Moves": (a.moves, b.moves) if self.possible else (None, None),
+        }
+        rows = [
+            [name, whole(one), whole(other), signed(one - other)]
+            for name, (one, other) in pairs.items()
+            if one is not None and other is not None
+        ]
+        table = Table(["", "A", "B", "A - B"], rows, "<>>>")
+        if self.same_tiles and a.board == b.board:
+            yield Columns([a.shown_tiles("The tiles of both"), table])
+        else:
+            yield Columns([side.shown_tiles(label) for label, side in self.sides])
+            yield table
+
+    def _charts(self) -> Iterator[Block]:
+        if not self.possible:
+            return
+        if len(self.gap_path) > 1:
+            whole_gap = [(point.mass, point.gap) for point in self.gap_path]
+            from_fours = [(point.mass, point.fours_gap) for point in self.gap_path]
+            lines = {"The whole gap, A minus B": whole_gap, "The part due to 4s, which lasts": from_fours}
+            x, y, level = Axis("Sum of the tiles"), Axis(label=signed), Series("level", [[0]], colour="muted")
+            yield Columns([Chart(title, x, y, [level, Series("line", points)]) for title, points in lines.items()])
+        claim = self.a.judged
+        if self.same_tiles and isinstance(claim, Judgement):
+            yield from filter(None, [claim.chart({label: side.score for label, side in self.sides})])
+        else:
+            marks = {"This gap": self.gap}
+            yield luck_chart("The gaps that luck alone gives", "A's score minus B's", self.distribution(), marks)
 
     def _gap_sentence(self) -> str:
         extra = abs(self.fours_gap) // FOUR_COST
@@ -241,6 +257,7 @@ def compare_scores(
     *,
     board_b: Stated | None = None,
     size: int | Size | None = None,
+    exponents: bool = False,
     alpha: float = DEFAULT_ALPHA,
 ) -> Comparison:
     """Explain the gap between two scores on one board or tile set, or on two if `board_b` is given.
@@ -249,21 +266,13 @@ def compare_scores(
     >>> comparison.gap, comparison.fours
     (20, (93, 98))
     """
-    a = judge_side("A", board, score_a, size=size, alpha=alpha)
-    return compare_claims(a, judge_side("B", board if board_b is None else board_b, score_b, size=size, alpha=alpha))
-
-
-def compare_claims(a: Judgement, b: Judgement) -> Comparison:
-    return Comparison(Side.of_claim("A", a), Side.of_claim("B", b))
-
-
-def judge_side(
-    label: str, board: Stated, score: int | str, *, size: int | Size | None, alpha: float, exponents: bool = False
-) -> Judgement:
-    """The verdict on A or on B. An error says which."""
     check_alpha(alpha)
-    with within(label):
-        return judge_reading(read_claim(board, score, size=size, exponents=exponents), alpha)
+    sides = []
+    for label, tiles, score in ("A", board, score_a), ("B", board if board_b is None else board_b, score_b):
+        with within(label):
+            claim = judge_reading(read_claim(tiles, score, size=size, exponents=exponents), alpha)
+        sides.append(Side.of_claim(label, claim))
+    return Comparison(sides[0], sides[1])
 
 
 def _move_between(earlier: tuple[int, ...], later: tuple[int, ...]) -> tuple[int, int] | None:

@@ -1,7 +1,7 @@
 """Options that several commands share."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,6 +20,28 @@ Size = Annotated[str, typer.Option(metavar="RxC", help="Rows x columns.")]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace output files that exist.")]
 Plot = Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the result to a .png or .svg file.")]
 Scheduler = Annotated[str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")]
+Alpha = Annotated[float, typer.Option(help="At most this share of fair games are called unlikely.")]
+TileSetSize = Annotated[
+    str | None, typer.Option("--size", metavar="RxC", help="The board that a tile set or code is on; 4x4 if not given.")
+]
+Exponents = Annotated[bool, typer.Option("--exponents", help="Tiles are written as exponents: 11 for 2048.")]
+Strict = Annotated[bool, typer.Option("--strict", help="Exit with status 1 if anything could not be tested.")]
+
+BOARDS_MAY_START_WITH_A_DASH = {"ignore_unknown_options": True}
+
+
+def refuse_options(words: Iterable[str]) -> None:
+    """A word that was let through because it might have been a board."""
+    for word in words:
+        if word.startswith("-") and word.lstrip("-")[:1].isalpha():
+            raise InputError(word, "there is no such option", "See --help")
+
+
+def refuse_given(options: Mapping[str, object], cause: str, remedy: str = "Leave it out") -> None:
+    """Refuse the first of these options that was given, since it would have no effect."""
+    for name, value in options.items():
+        if value is not None and value is not False:
+            raise InputError(name, cause, remedy)
 
 
 def check_outputs(outputs: Iterable[Path | None], inputs: Sequence[str], overwrite: bool) -> None:

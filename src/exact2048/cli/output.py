@@ -46,6 +46,20 @@ def save(result: Shown, *, report: Path | None = None, plot: Path | None = None,
             drawing.savefig(stream, format=kind, dpi=130, metadata={"Date": None} if kind == "svg" else None)
 
 
+@contextmanager
+def showing_refusals(json: bool) -> Iterator[None]:
+    """A refusal that has something to show, such as a picture that was half read, is the command's result."""
+    try:
+        yield
+    except InputError as error:
+        if json and (as_json := getattr(error, "as_json", None)):
+            say_json(as_json() | {"file": error.place})
+        elif isinstance(error, Shown):
+            show(error)
+            raise typer.Exit(2) from None
+        raise
+
+
 def say(text: str = "", *, bold: bool = False, colour: str | None = None) -> None:
     """Print lines as they are. Pass a user's text through `printable` first, so that it stays on its line."""
     safe = "\n".join(map(printable, text.split("\n")))

@@ -50,6 +50,8 @@ class Axis:
     log: bool = False
     finest: float = 1
     """The least distance between ticks. Use 0 for shares."""
+    marks: Sequence[float] = ()
+    """Where the ticks go, if not at round values."""
 
     def share(self, value: float) -> float:
         """How far along the axis a value lies, from 0 to 1."""
@@ -63,6 +65,8 @@ class Axis:
         >>> Axis(range=(0, 740)).ticks(4), Axis(range=(1, 5000), log=True).ticks(6)
         ([0, 200, 400, 600], [1, 10, 100, 1000])
         """
+        if self.marks:
+            return list(self.marks[:: math.ceil(len(self.marks) / (2 * most))])
         low, high = map(math.log10, self.ends) if self.log else self.ends
         least = max(1 if self.log else self.finest, (high - low) / most)
         unit = 10 ** math.floor(math.log10(least))

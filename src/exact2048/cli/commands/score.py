@@ -1,25 +1,36 @@
 """`exact2048 score`."""
 
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from exact2048.cli import verdicts
-from exact2048.cli.options import Json, Overwrite, Plot, check_plot
-from exact2048.cli.output import save, say, say_json, show
-from exact2048.cli.verdicts import Alpha, Exponents, Strict, TileSetSize
+from exact2048.cli.options import (
+    BOARDS_MAY_START_WITH_A_DASH,
+    Alpha,
+    Exponents,
+    Json,
+    Overwrite,
+    Plot,
+    Report,
+    Strict,
+    TileSetSize,
+    check_outputs,
+    check_plot,
+    refuse_given,
+    refuse_options,
+)
+from exact2048.cli.output import save, say_json, show, showing_refusals
 from exact2048.errors import InputError
+from exact2048.rules.notation import parse_size
 
 if TYPE_CHECKING:
-    from exact2048.service.score import ScoreAnswer
+    from exact2048.forensics import Judgement
 
 _HELP = (
     'The board is rows between slashes, as in "2,4/0,8", a board code, just the tiles, as in "2048 16 4 2", or a '
     "screenshot. A score may also stand alone. A folder of screenshots gives a line for each."
 )
-_PICTURE_NAME = re.compile(r"\.(png|jpe?g|webp)$", re.IGNORECASE)
 
 
 def score(
@@ -38,6 +49,7 @@ def score(
     explain: Annotated[bool, typer.Option("--full", "--explain", help="Work out the score step by step.")] = False,
     alpha: Alpha = 0.001,
     strict: Strict = False,
+    report: Report = None,
     plot: Plot = None,
     overwrite: Overwrite = False,
     json: Json = False,
@@ -46,44 +58,34 @@ def score(
 
     The exit status is 0 if it is consistent, 1 if it is unlikely or impossible, and 2 if the input cannot be read.
     """
-    from exact2048.service.score import judge_typed
+    from exact2048.forensics.scores.claims import judge_reading
+    from exact2048.records.claims import read_words
+    from exact2048.records.typed import names_a_file
 
     words = words or []
-    verdicts.refuse_options(words)
-    if words and _is_path(words[0]):
-        verdicts.refuse_given(
-            {"--top-tile": top_tile, "--size": size, "--exponents": exponents}, "a file shows its own board"
-        )
-        if all(map(_is_path, words)) and (len(words) > 1 or not _is_picture(Path(words[0]))):
-            verdicts.refuse_given(
-                {"--score": points, "--moves": moves, "--explain": explain, "--plot": plot}, "it is for one picture"
-            )
+    refuse_options(words)
+    check_outputs([report, plot], words, overwrite)
+    check_plot(plot, overwrite)
+    if words and names_a_file(words[0]):
+        refuse_given({"--top-tile": top_tile, "--exponents": exponents}, "a file shows its own board")
+        if all(map(names_a_file, words)) and (len(words) > 1 or not _is_picture(Path(words[0]))):
+            refuse_given({"--score": points, "--moves": moves, "--size": size, "--plot": plot}, "it is for one picture")
             from exact2048.cli.commands.audit import audit
 
-            audit(words, alpha=alpha, strict=strict, json=json)
+            audit(words, alpha=alpha, strict=strict, full=explain, report=report, overwrite=overwrite, json=json)
             return
-        answer = _judge_picture(words[0], " ".join(words[1:]) or None, points, moves, alpha, json)
+        with showing_refusals(json):
+            claim = _judge_picture(words, points, size, moves, alpha)
     else:
-        answer = judge_typed(words, points, top_tile=top_tile, moves=moves, size=size, exponents=exponents, alpha=alpha)
-    check_plot(plot, overwrite)
-    save(answer.claim, plot=plot, overwrite=overwrite)
+        sides = None if size is None else parse_size(size)
+        reading = read_words(words, score=points, size=sides, top_tile=top_tile, moves=moves, exponents=exponents)
+        claim = judge_reading(reading, alpha)
+    save(claim, report=report, plot=plot, overwrite=overwrite)
     if json:
-        say_json(answer.as_json(explain=explain))
+        say_json(claim.as_json(explain=explain))
     else:
-        if answer.picture:
-            say("\n".join(answer.picture.lines()) + "\n")
-        show(answer.claim, full=explain)
-    raise typer.Exit(answer.exit_status(strict=strict))
-
-
-def _is_path(word: str) -> bool:
-    """A word that could be tiles or a score is taken so, even beside a folder named 2048."""
-    if re.fullmatch(r"[\d\s,.;/_-]+", word) and re.search(r"\d", word) and not word.endswith("/"):
-        return False
-    try:
-        return bool(word) and (bool(_PICTURE_NAME.search(word)) or Path(word).exists())
-    except OSError:  # a long board is no name of a file
-        return False
+        show(claim, full=explain)
+    raise typer.Exit(claim.exit_status(strict=strict))
 
 
 def _is_picture(path: Path) -> bool:
@@ -99,19 +101,19 @@ def _is_picture(path: Path) -> bool:
 
 
 def _judge_picture(
-    name: str, typed: str | None, points: str | None, moves: str | None, alpha: float, json: bool
-) -> "ScoreAnswer":
+    words: list[str], points: str | None, size: str | None, moves: str | None, alpha: float
+) -> "Judgement":
+    from exact2048.forensics.scores.pictures import judge_picture
     from exact2048.records.refusals import within
     from exact2048.records.source import Source
-    from exact2048.service.score import judge_picture
 
+    name, typed = words[0], " ".join(words[1:])
     if typed and points:
         raise InputError("--score", "a score also follows the picture", "Give it once")
     with within(name):
         data = Source.of_path(Path(name)).data()
-    with verdicts.showing_unreadable_pictures(json):
-        return judge_picture(data, name, score=typed or points, moves=moves, alpha=alpha)
+    return judge_picture(data, name, score=typed or points, size=size, moves=moves, alpha=alpha)
 
 
 def register(app: typer.Typer) -> None:
-    app.command(context_settings=verdicts.BOARDS_MAY_START_WITH_A_DASH)(score)
+    app.command(context_settings=BOARDS_MAY_START_WITH_A_DASH)(score)

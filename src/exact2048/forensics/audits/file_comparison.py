@@ -15,13 +15,14 @@ from exact2048.forensics.audits.results import Audit
 from exact2048.forensics.scores.comparison import Comparison, GapPoint
 from exact2048.forensics.scores.sides import Side
 from exact2048.forensics.verdict import DEFAULT_ALPHA, check_alpha
-from exact2048.records import Document, Record, Table
+from exact2048.records import Document, Position, ReadOptions, Record, Table
+from exact2048.records.claims import parse_score
 from exact2048.records.playback import Bytes, Integers, Playback, board_of, frames, play_with_frames, terms_of
 from exact2048.records.refusals import within
 from exact2048.rules.identity import FOUR_COST
 from exact2048.thinning import chart_rows
 
-__all__ = ["compare_documents", "compare_files", "frames"]
+__all__ = ["compare_files", "frames"]
 
 
 class _Game(NamedTuple):
@@ -49,15 +50,20 @@ class _Game(NamedTuple):
         return sorted(filter(None, self.boards[move].tolist()))
 
 
-def compare_files(a: Path, b: Path, *, alpha: float = DEFAULT_ALPHA) -> Comparison:
-    """Explain the gap between two replays, saves or screenshots, in any formats."""
-    return compare_documents((os.fspath(a), records.read(a)), (os.fspath(b), records.read(b)), alpha=alpha)
-
-
-def compare_documents(a: tuple[str, Document], b: tuple[str, Document], *, alpha: float = DEFAULT_ALPHA) -> Comparison:
-    """As `compare_files`, for files that have been read, each with its name."""
+def compare_files(
+    a: Path,
+    b: Path,
+    *,
+    scores: tuple[str | None, str | None] = (None, None),
+    options: ReadOptions | None = None,
+    alpha: float = DEFAULT_ALPHA,
+) -> Comparison:
+    """Explain the gap between two replays, saves or screenshots. One of `scores` replaces that read in its picture."""
     check_alpha(alpha)
-    first, second = _judged(*a, alpha), _judged(*b, alpha)
+    first, second = (
+        _judged(os.fspath(path), records.read(path, options), score, alpha)
+        for path, score in zip((a, b), scores, strict=True)
+    )
     remarks = (*_remarks("A", first), *_remarks("B", second))
     last_a, last_b = (game if isinstance(game, Side) else game.last_side() for game in (first, second))
     ends = Comparison(last_a, last_b, remarks=remarks)
@@ -74,11 +80,18 @@ def compare_documents(a: tuple[str, Document], b: tuple[str, Document], *, alpha
     return replace(ends, a=first.side(moves[0]), b=second.side(moves[1]), final=final, remarks=(remark, *remarks))
 
 
-def _judged(name: str, document: Document, alpha: float) -> _Game | Side:
+def _judged(name: str, document: Document, score: str | None, alpha: float) -> _Game | Side:
     content = document.content
     with within(name):
         if isinstance(content, Table):
             raise InputError("", "it is a table of claims", "Give a replay, a save or a screenshot")
+        if score is not None:
+            if not (isinstance(content, Position) and content.picture):
+                raise InputError("", "it is not a picture, so it keeps its own score", "Leave out the typed score")
+            from exact2048.records.formats.picture import with_score
+
+            content = with_score(content, parse_score(score))
+            document = Document(document.format, content)
         audit = next(audit_document(name, document, alpha=alpha))
         if isinstance(content, Record):
             end, boards, scores = play_with_frames(content)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from exact2048.forensics.scores import conditions
 from exact2048.forensics.scores.derivation import Derivation, score_sum
@@ -27,6 +27,9 @@ from exact2048.show import (
     Tiles,
 )
 from exact2048.show.numbers import known
+
+if TYPE_CHECKING:
+    from exact2048.pictures import PictureReading
 
 CLAIM_CAVEAT = (
     "A board and a score that pass are not proved reachable, and cannot show undo, a program or the best of many "
@@ -64,6 +67,8 @@ class Judgement(Shown):
     """No score outside this range fits the tiles, or the top tile, or failing both the size of the board."""
     start: Board | None = None
     """A custom start, from which the score, the 4s and the moves are counted."""
+    picture: "PictureReading | None" = None
+    """What was read, if the claim came as a screenshot."""
 
     def __repr__(self) -> str:
         return f"<Judgement {self.subject}: {labelled(self.verdict, self.untested)}>"
@@ -84,9 +89,19 @@ class Judgement(Shown):
     @property
     def caveat(self) -> str:
         """What the verdict does not prove; empty where it is a proof."""
-        if self.verdict is Verdict.IMPOSSIBLE:
-            return ""
-        return CLAIM_CAVEAT if self.tiles else BARE_SCORE_CAVEAT
+        return " ".join(self.caveats)
+
+    @property
+    def caveats(self) -> list[str]:
+        own = [] if self.verdict is Verdict.IMPOSSIBLE else [CLAIM_CAVEAT if self.tiles else BARE_SCORE_CAVEAT]
+        if not self.picture:
+            return own
+        from exact2048.pictures.reading import PICTURE_CAVEAT  # the static site fetches that package when it is used
+
+        return [*own, PICTURE_CAVEAT]
+
+    def exit_status(self, *, strict: bool = False) -> int:
+        return max(self.verdict.exit_status, int(strict and bool(self.untested)))
 
     @property
     def usual(self) -> str:
@@ -105,8 +120,7 @@ class Judgement(Shown):
         yield Heading(self.subject, badge(self.verdict, self.untested))
         yield Points(self.reasons)
         yield from self.evidence()
-        if self.caveat:
-            yield Caveat(self.caveat)
+        yield from map(Caveat, self.caveats)
 
     def evidence(self) -> Iterator[Block]:
         """What stands between the reasons and the caveat: the tiles, the sum, and the score among fair games."""
@@ -116,6 +130,8 @@ class Judgement(Shown):
             counts = Figures({"Spawned 4s": known(self.fours), "Moves": known(moves), "Jams": known(self.jams or None)})
             total = score_sum(self.terms, self.fours, self.score, custom_start=bool(self.start))
             yield Columns([self.shown_tiles(), Section("", [total, counts])])
+        if self.picture:
+            yield self.picture.note()
         if chart := self.chart({} if self.score is None else {"This score": self.score}):
             yield chart
         if self.derivation:
@@ -149,7 +165,7 @@ class Judgement(Shown):
         too_large = any(conditions.tile_faults(self.tiles, self.size))
         return bool(self.start or (conditions.last_spawns(self.tiles, self.size, None) and not too_large))
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self, *, explain: bool = False) -> dict[str, Any]:
         return {
             "verdict": str(self.verdict),
             "untested": list(map(str, self.untested)),
@@ -169,4 +185,6 @@ class Judgement(Shown):
             "score_range": self.score_range and list(self.score_range),
             "reasons": list(self.reasons),
             "caveat": self.caveat,
+            **({"explanation": self.derivation and self.derivation.as_json()} if explain else {}),
+            **({"format": "picture", "picture": self.picture.as_json()} if self.picture else {}),
         }

@@ -1,176 +1,155 @@
-// The Score view: the verdict on one score, or the gap between two. The answer always belongs to what the form shows.
+// The Score page: the verdict on one score, or the gap between two. The form, the pictures, the address and the answer
+// are all drawn from one state, so what is judged is always what is shown.
 
-import { post } from "./api.js";
-import { derivation, luckChart, preview } from "./claims.js";
-import { byId, element, figures, note, replace } from "./dom.js";
-import { chance, counted, number } from "./format.js";
-import { onPictures, pictureInput } from "./picture.js";
-import { caveat, onSubmit, present, sentences, verdict } from "./results.js";
+import { post, upload } from "./api.js";
+import { announce, byId, draw, note, replace } from "./dom.js";
+import { checkWhole, linkTo, linkWarning } from "./link.js";
+import { onPictures } from "./picture.js";
+import { problem } from "./results.js";
+import * as question from "./score/question.js";
+import { readingView } from "./score/reading.js";
 
-const FIELDS = ["board", "score", "score_b", "top_tile", "size", "board_b"];
 const form = byId("score-form");
 const result = byId("score-result");
-const more = byId("score-more");
+const EXAMPLE = JSON.parse(form.dataset.example);
+
+let state = null;
+/** The request for `state`, which is aborted as soon as that changes, and the answer once it has come. */
 let asking = null;
-let showsExample = true;
+let answer = null;
 
-const pictures = [["board", "score", "Read a screenshot"], ["board_b", "score_b", "Read B's screenshot"]].map(
-  ([board, score, label]) => pictureInput({ label, onReading: (reading) => takeReading(board, score, reading) }),
-);
-replace(byId("score-picture"), pictures[0]);
-replace(byId("score-picture-b"), pictures[1]);
-
-/** A link such as #score?board=...&score=... fills the form. */
-export function enter(link) {
-  if (FIELDS.some((name) => link.has(name))) {
-    startAfresh(Object.fromEntries(link));
-    ask();
-  } else if (showsExample && !result.hasChildNodes()) explain(fields());
-}
-
-/** Judge one screenshot, or compare two. */
-export function readPictures(files) {
-  if (files.length > 1) {
-    startAfresh({});
-    unfold(true);
-  }
-  if (files.length > 2) return present(result, async () => note("This page compares two pictures. The Audit page takes any number."));
-  files.forEach((file, side) => pictures[side].read(file));
-}
-
-const fields = () => Object.fromEntries([...new FormData(form)].filter(([name]) => FIELDS.includes(name)));
-
-function fill(values) {
-  showsExample = false;
-  for (const [name, text] of Object.entries(values)) form.elements[name].value = text;
-}
-
-function startAfresh(values) {
-  fill(Object.fromEntries(FIELDS.map((name) => [name, values[name] ?? ""])));
-  for (const picture of pictures) picture.clear();
-  unfold(Boolean(values.size || values.board_b));
-  outdate();
-}
-
-/** No verdict is given while either picture is being read or is in doubt, which leaves its board empty. */
-function takeReading(board, score, reading) {
-  if (showsExample && board === "board") fill({ score_b: "" });
-  const rows = reading?.board.replaceAll(",", " ").replaceAll("/", "/\n");
-  fill({ [board]: rows ?? "", [score]: reading?.score ?? "", top_tile: "", size: "" });
-  const waitsForB = more.open && !form.elements.board_b.value && pictures[1].querySelector("[aria-busy=true], .picture");
-  if (reading && form.elements.board.value && !waitsForB) ask();
-  else outdate("The verdict follows once the picture is read without doubt.");
-}
-
-/** What is folded away is not sent. */
-function unfold(open) {
-  more.open = open;
-  more.querySelector("fieldset").disabled = !open;
-}
-
-const linkTo = (asked) => `#score?${new URLSearchParams(Object.entries(asked).filter(([, text]) => text.trim()))}`;
-
-async function ask() {
-  const asked = fields();
-  history.replaceState(null, "", linkTo(asked));
-  await explain(asked);
-  const correcting = document.activeElement.matches(".picture-input input");
-  if (!correcting) result.firstElementChild?.scrollIntoView({ block: "nearest" });
-}
-
-function explain(asked) {
-  const signal = forget();
-  return present(result, async () => {
-    const { a, b, comparison } = await post("score", asked, signal);
-    const oneBoard = !b || (comparison.same_tiles && a.board === b.board);
-    if (!signal.aborted) replace(byId("score-boards"), oneBoard ? preview(a) : [preview(a, "A. "), preview(b, "B. ")]);
-    return [b ? twoScores(a, b, comparison) : oneScore(a), sharing(asked)];
-  });
-}
-
-/** Drop the answer, and any that is on its way. Gives the signal for the next request. */
-function forget() {
-  asking?.abort();
-  replace(result);
-  replace(byId("score-boards"));
-  return (asking = new AbortController()).signal;
-}
-
-function outdate(why = "Press Explain to judge what the form now shows.") {
-  forget();
-  present(result, async () => note(why));
-  if (location.hash.startsWith("#score?")) history.replaceState(null, "", "#score");
-}
-
-function oneScore(claim) {
-  const title = claim.score === null ? "These tiles" : counted(claim.score, "point");
-  const chart = luckChart([["Score", claim]]);
-  return card(heading(title, claim, "headline"), facts(claim), chart, derivation(claim), caveat(claim.caveat));
-}
-
-function twoScores(a, b, comparison) {
-  const named = [["A", a], ["B", b]];
-  const charts = comparison.same_tiles
-    ? luckChart(named)
-    : named.map((one) => luckChart([one], `Fair games with ${one[0]}'s tiles`));
-  const side = ([name, claim]) => card(heading(`${name}: ${number(claim.score)}`, claim), facts(claim), derivation(claim));
-  return [
-    card(element("h2", { class: "headline" }, comparison.headline), sentences(comparison.reasons), charts, caveat(comparison.caveat)),
-    element("div", { class: "halves" }, named.map(side)),
-    caveat(a.caveat || b.caveat),
-  ];
-}
-
-const card = (...children) => element("section", { class: "card" }, children);
-
-const heading = (title, claim, style) =>
-  element("div", { class: "spread" }, element("h2", { class: style }, title), verdict(claim.verdict, claim.untested));
-
-function facts(claim) {
-  const counts = [
-    ["Spawned 4s", number(claim.fours)],
-    ["Moves", number(claim.moves)],
-    ["Jams passed", number(claim.jams || null)],
-    ["p-value", chance(claim.p_value)],
-  ].filter(([, value]) => value !== null);
-  return [counts.length > 0 && figures(counts), sentences(claim.reasons, claim.usual || [])];
-}
-
-function sharing(asked) {
-  const address = new URL(linkTo(asked), location.href).href;
-  const said = element("p", { class: "note", role: "status" });
-  const copy = async () => {
-    try {
-      await navigator.clipboard.writeText(address);
-      replace(said, "Copied. Whoever opens the link gets this verdict worked out afresh.");
-    } catch {
-      replace(said, `Copy this link: ${address}`);
-    }
-    said.scrollIntoView({ block: "nearest" });
+const readings = question.SIDES.map((side) => {
+  const [box, chooser] = [byId(`score-picture${side}`), byId(`score-picture${side}`).querySelector("input")];
+  box.querySelector("[data-choose]").onclick = () => chooser.click();
+  box.querySelector("[data-remove]").onclick = () => ask(question.cleared(state, side));
+  chooser.onchange = () => {
+    if (chooser.files.length) readPictures([...chooser.files], side);
+    chooser.value = "";
   };
-  return element("div", { class: "spread sharing" }, element("button", { type: "button", onclick: copy }, "Copy link"), said);
+  return readingView(box.querySelector("[data-reading]"), {
+    onType: (row, column, text) => set(question.corrected(state, side, row, column, text)),
+    onLeave: () => ask(state),
+    onConfirm: () => ask(question.confirmed(state, side)),
+  });
+});
+
+/** A link such as #score?board=...&score=... is a question. With neither, the page stays as it was left. */
+export function enter(link) {
+  try {
+    checkWhole(link);
+  } catch (error) {
+    state = question.EMPTY;
+    return refuse(error.message);
+  }
+  if (question.FIELDS.some((name) => link.has(name))) ask(question.linked(link));
+  else if (link.has("new")) set(question.EMPTY);
+  else if (link.has("example") || !state) ask(question.example(EXAMPLE), link.has("example"));
+  else if (answer) showAddress();
 }
 
-// The first edit of the example takes away the rest of it that would otherwise be judged with the user's own input.
-const GOES_WITH_EDIT = { board: ["score_b"], score: ["score_b"], top_tile: ["board", "score", "score_b"] };
+function set(next) {
+  asking?.abort();
+  [state, answer] = [next, null];
+  for (const field of form.querySelectorAll("[name]")) if (field.value !== state.fields[field.name]) field.value = state.fields[field.name];
+  question.SIDES.forEach((side, index) => {
+    const picture = state.pictures[side];
+    const hasCells = Boolean(picture && (!picture.reading || picture.reading.cells.length));
+    form.elements[`board${side}`].closest("label").hidden = hasCells;
+    form.elements[`score${side}`].ariaInvalid = String(Boolean(picture?.problem && picture.reading.score?.doubtful));
+    byId(`score-picture${side}`).querySelector("[data-remove]").hidden = !picture;
+    readings[index](picture, question.cellsOf(state, side));
+  });
+  const waiting = question.waiting(state);
+  byId("score-example").hidden = !state.isExample;
+  byId("score-unseen").hidden = form.elements.board.closest("label").hidden && !state.fields.top_tile && !state.fields.size;
+  byId("score-link").disabled = Boolean(waiting);
+  byId("score-confirm").hidden = Boolean(waiting) || !(state.fields.covered || state.fields.covered_b);
+  replace(byId("score-copied"));
+  showAddress();
+  show(note(waiting || "Press Explain to judge what the form now shows."));
+}
 
-form.addEventListener("input", ({ target }) => {
-  if (!FIELDS.includes(target.name)) return;
-  if (showsExample) fill(Object.fromEntries((GOES_WITH_EDIT[target.name] ?? []).map((name) => [name, ""])));
-  pictures[["board", "board_b"].indexOf(target.name)]?.clear();
-  outdate();
-});
+async function ask(next, reveal = true) {
+  set(next);
+  if (question.waiting(state)) return;
+  const { signal } = (asking = new AbortController());
+  show(note("Working it out."));
+  result.ariaBusy = true;
+  const found = await post("score", question.asked(state), signal).catch((error) => error);
+  if (signal.aborted) return;
+  answer = found.page && found;
+  showAddress();
+  show(answer ? draw(answer.page) : problem(found), reveal);
+}
 
-more.addEventListener("toggle", () => {
-  const changes = more.querySelector("fieldset").disabled === more.open;
-  unfold(more.open);
-  if (changes && (form.elements.size.value || form.elements.board_b.value)) outdate();
-});
+/** While the user goes from cell to cell, the verdict comes to them. Otherwise they are taken to it. */
+function show(content, reveal = false) {
+  result.ariaBusy = false;
+  replace(result, content);
+  byId("score-text").disabled = !answer;
+  const headline = result.querySelector(".answer, .problem");
+  replace(byId("score-peek"), headline?.cloneNode(true));
+  if (!headline || byId("view-score").hidden) return;
+  announce(headline.innerText);
+  const { top, bottom } = headline.getBoundingClientRect();
+  if (reveal && !document.activeElement.closest(".corrections") && (top < 0 || bottom > innerHeight - 100)) byId("score-answer").scrollIntoView();
+}
 
-byId("score-clear").addEventListener("click", () => {
-  startAfresh({});
+function showAddress() {
+  if (byId("view-score").hidden) return;
+  history.replaceState(null, "", answer && !state.isExample ? linkTo("score", question.asked(state)) : "#score");
+}
+
+/** One picture is judged, and two are compared. */
+export function readPictures(files, side = "") {
+  const other = files.find((file) => file.type && !file.type.startsWith("image/"));
+  if (other) return refuse(`“${other.name}” is not a picture. The Audit page takes replays, saves and tables.`);
+  if (files.length > 2) return refuse("This page compares two pictures. The Audit page takes any number.");
+  if (files.length === 1) return readPicture(files[0], side);
+  set(question.EMPTY);
+  files.forEach((file, index) => readPicture(file, question.SIDES[index]));
+}
+
+function refuse(message) {
+  set(state);
+  show(problem({ message }), true);
+}
+
+async function readPicture(file, side) {
+  set(question.chosen(state ?? question.EMPTY, side, file));
+  const picture = state.pictures[side];
+  const reading = await post(upload("picture", file), file).catch((error) => ({ cells: [], problem: error.message }));
+  if (state.pictures[side] !== picture) return;
+  ask(question.read(state, side, reading));
+  showDoubt();
+}
+
+function showDoubt() {
+  const doubt = form.querySelector("[data-reading] .problem");
+  if (!doubt) return;
+  announce(doubt.innerText);
+  doubt.parentNode.scrollIntoView({ block: "end" });
+}
+
+async function copy(text, done) {
+  const copied = await navigator.clipboard?.writeText(text).then(() => true, () => false);
+  replace(byId("score-copied"), copied ? done : `Copy it from here: ${text}`);
+}
+
+byId("score-link").onclick = () =>
+  copy(linkTo("score", question.asked(state)), `Copied. ${linkWarning() || "Whoever opens the link gets the verdict worked out afresh."}`);
+byId("score-text").onclick = () => copy(answer.text, "Copied.");
+byId("score-confirm").onclick = () => ask(question.SIDES.reduce(question.confirmed, state));
+byId("score-clear").onclick = () => {
+  set(question.EMPTY);
   form.elements.board.focus();
+};
+form.addEventListener("focusin", ({ target }) => state.isExample && target.select?.());
+form.addEventListener("input", ({ target }) => target.name && set(question.typed(state, target.name, target.value)));
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  if (!event.submitter?.contains(document.activeElement)) document.activeElement.blur(); // a phone then puts its keyboard away
+  ask(state);
+  showDoubt();
 });
-
 onPictures(byId("view-score"), readPictures);
-onSubmit(form, ask);

@@ -110,7 +110,7 @@ def test_compare_recognises_a_board_shown_one_move_later(moves):
 
 
 def test_the_gap_over_time_keeps_its_extremes(data):
-    gaps = [point.gap for point in compare_files(data / "long-a.vrs", data / "long-b.vrs").gap_series()]
+    gaps = [point.gap for point in compare_files(data / "long-a.vrs", data / "long-b.vrs").gap_path]
     assert (min(gaps), max(gaps), gaps[-1]) == (-12_224, 65_496, 432) and len(gaps) < 500
 
 

@@ -7,6 +7,8 @@ def printable(text: str) -> str:
     >>> print(printable("Zoë\x1b[2J"))
     Zoë\x1b[2J
     """
+    if text.isprintable():
+        return text
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
 
 

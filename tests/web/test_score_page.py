@@ -27,10 +27,13 @@ _HAND_OVER = """([event, pictures]) => {
 
 _IN_VIEW = """() => {
   const seen = {};
-  for (const field of document.querySelectorAll("#score-form [name]")) if (field.checkVisibility()) seen[field.name] = field.value;
+  for (const field of document.querySelectorAll("#score-form [name]")) {
+    if (field.checkVisibility()) seen[field.name] = field.value;
+  }
   for (const side of ["", "_b"]) {
     const rows = [...document.querySelectorAll(`#score-picture${side} .corrections > div`)];
-    if (rows.length) seen[`board${side}`] = rows.map((row) => [...row.children].map((cell) => cell.value).join()).join("/");
+    const written = rows.map((row) => [...row.children].map((cell) => cell.value).join());
+    if (rows.length) seen[`board${side}`] = written.join("/");
   }
   return Object.fromEntries(Object.entries(seen).filter(([, text]) => text));
 }"""

@@ -13,6 +13,7 @@ from typing import Any
 
 import typer
 
+from exact2048.errors import InputError
 from exact2048.files import atomic_write
 from exact2048.progress import Meter
 from exact2048.show import Block, Section, Shown, Tip, terminal

@@ -1,6 +1,6 @@
 """The parts from which every result is worded. They are plain data, and any string in them may be a user's text."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -86,7 +86,7 @@ class Points:
 class Figures:
     """A few numbers by their labels. One that is None is left out."""
 
-    values: dict[str, Line | None]
+    values: Mapping[str, Line | None]
 
     @property
     def known(self) -> list[tuple[str, Line]]:

@@ -83,8 +83,8 @@ class Axis:
         low, high = self.range or (min(values, default=0), max(values, default=0))
         room = 0 if self.range or self.log else margin * (high - low)
         # A least extent that grows with the values, since a float cannot add 1 to a very large one.
-        high = max(high + room, low + (max(1, abs(low) * 1e-6) if low == high else 0))
-        return replace(self, range=(low and low - room, high))
+        least = max(abs(low) * 1e-9, 0 if low < high else 1)
+        return replace(self, range=(low and low - room, max(high + room, low + least)))
 
 
 @dataclass(frozen=True)

@@ -55,7 +55,9 @@ def compare(
     if board:
         _check_typed(board, score_a or score_b)
         sides = None if size is None else parse_size(size)
-        found = forensics.compare_scores(board[0], a, b, board_b=board[-1], size=sides, exponents=exponents, alpha=alpha)
+        found = forensics.compare_scores(
+            board[0], a, b, board_b=board[-1], size=sides, exponents=exponents, alpha=alpha
+        )
     else:
         from exact2048.records import ReadOptions
 

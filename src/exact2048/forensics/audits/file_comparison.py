@@ -9,9 +9,8 @@ import numpy as np
 
 from exact2048 import records
 from exact2048.errors import InputError
-from exact2048.forensics.audits.auditing import Path, audit_document
+from exact2048.forensics.audits import Audit, audit_document
 from exact2048.forensics.audits.judging import judge_position
-from exact2048.forensics.audits.results import Audit
 from exact2048.forensics.scores.comparison import Comparison, GapPoint
 from exact2048.forensics.scores.sides import Side
 from exact2048.forensics.verdict import DEFAULT_ALPHA, check_alpha
@@ -51,8 +50,8 @@ class _Game(NamedTuple):
 
 
 def compare_files(
-    a: Path,
-    b: Path,
+    a: str | os.PathLike[str],
+    b: str | os.PathLike[str],
     *,
     scores: tuple[str | None, str | None] = (None, None),
     options: ReadOptions | None = None,

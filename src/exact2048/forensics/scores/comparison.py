@@ -14,7 +14,21 @@ from exact2048.records.claims import read_claim
 from exact2048.records.refusals import within
 from exact2048.rules.identity import FOUR_COST
 from exact2048.rules.limits import Size
-from exact2048.show import Axis, Block, Caveat, Chart, Columns, Heading, Note, Points, Section, Series, Shown, Table, Text
+from exact2048.show import (
+    Axis,
+    Block,
+    Caveat,
+    Chart,
+    Columns,
+    Heading,
+    Note,
+    Points,
+    Section,
+    Series,
+    Shown,
+    Table,
+    Text,
+)
 from exact2048.show.numbers import signed, whole
 from exact2048.text import counted
 

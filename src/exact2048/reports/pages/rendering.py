@@ -6,11 +6,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from exact2048.forensics.verdict import labelled
-from exact2048.reports.pages import charts
-from exact2048.reports.pages.geometry import signed, whole
-from exact2048.rules.identity import FOUR_COST
-from exact2048.text import counted, printable
-from exact2048.version import __version__
+from exact2048.text import printable
 
 
 def render(template: str, **facts: object) -> Markup:
@@ -28,8 +24,6 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(whole=whole, signed=signed, counted=counted, power_of_ten=charts.power_of_ten)
-    environment.globals.update(charts=charts, version=__version__, four_cost=FOUR_COST)
     environment.globals.update(labelled=labelled)
     return environment
 

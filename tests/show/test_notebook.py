@@ -15,7 +15,7 @@ def results(data):
         "spawns not tested": forensics.judge_claim(None, 20160),
         "Every move is legal": forensics.audit_record(recorded()),
         "A is 432 points ahead": forensics.compare_files(data / "long-a.vrs", data / "long-b.vrs"),
-        "The share is 9.34%": lab.spawn_experiment(seed=1),
+        "9.34% of 10,000 spawns": lab.spawn_experiment(seed=1),
         "not 20%": lab.opening_experiment(100, seed=1),
         "full cascade": lab.merge_experiment("2 2 2 2"),
         "The identity holds": lab.identity_experiment(2, seed=1, steps=20),
@@ -33,7 +33,7 @@ def test_results_display_themselves_and_style_nothing_else(results):
 def test_every_repr_is_short(results, data):
     document = records.read(data / "long-a.vrs")
     comparison = results["A is 432 points ahead"]
-    for value in [*results.values(), document, document.content, comparison.a, *comparison.audits]:
+    for value in [*results.values(), document, document.content, comparison.a, comparison.a.judged]:
         assert len(repr(value)) < 300, type(value)
 
 

@@ -2,10 +2,8 @@
 
 import pickle
 import random
-import sqlite3
 import sys
 from collections.abc import Callable, Mapping
-from contextlib import closing
 from dataclasses import replace
 from importlib import invalidate_caches
 from pathlib import Path
@@ -84,8 +82,7 @@ class Worker:
         try:
             return step.run(request, library, found)
         finally:  # only the file itself is stored, so SQLite's log must be folded into it
-            with closing(sqlite3.connect(self._path)) as connection:
-                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            library.fold_log()
 
     def _open_library(self) -> Library:
         try:

@@ -5,7 +5,7 @@ import pkgutil
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import cache
+from functools import cache, cached_property
 from types import ModuleType
 from typing import Any
 from urllib.parse import parse_qsl
@@ -35,7 +35,7 @@ class RouteStep:
         return response_of(result) if self.is_last else (result,)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Route:
     """A method and a path under `/api/`, answered in one to three steps.
 
@@ -58,7 +58,7 @@ class Route:
     examples: Sequence[Mapping[str, str]] = ()
     """The fields of requests that a screen opens with. The static site holds their answers ready."""
 
-    @property
+    @cached_property
     def pattern(self) -> str:
         """A regular expression for the path, which means the same in Python and JavaScript."""
         return re.sub(r"\{\w+\}", "([^/]+)", self.path)
@@ -92,6 +92,7 @@ def topics() -> list[ModuleType]:
     ]
 
 
+@cache
 def all_routes() -> list[Route]:
     """Paths with no `{name}` come first, so that `games/{game}` hides none of them."""
     return sorted((route for topic in topics() for route in topic.ROUTES), key=lambda route: "{" in route.path)

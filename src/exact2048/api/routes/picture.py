@@ -9,19 +9,15 @@ def picture(request: Request) -> Json:
 
     `problem` says why it gets none as it stands, and is null if it does.
     """
-    from exact2048.forensics.scores.pictures import judge_shown
+    from exact2048.forensics.scores.pictures import judge_picture
     from exact2048.pictures import UnreadablePicture
-    from exact2048.records.formats.picture import parse
-    from exact2048.records.refusals import within
 
-    data, name = request.file
     try:
-        with within(name):
-            judge_shown(position := parse(data))
+        reading, problem = judge_picture(*request.file).picture, None
     except UnreadablePicture as error:
-        return error.reading.as_json() | {"problem": html.with_fields(error.reason)}
-    assert position.picture
-    return position.picture.as_json() | {"problem": None}
+        reading, problem = error.reading, html.with_fields(error.reason)
+    assert reading
+    return reading.as_json() | {"problem": problem}
 
 
 ROUTES = [Route("POST", "files/picture", analysis=picture)]

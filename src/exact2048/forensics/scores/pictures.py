@@ -49,7 +49,7 @@ def judge_shown(position: Position, *, moves: str | None = None, alpha: float = 
         judgement = judge_reading(read_position(position, moves), alpha)
     except Question as question:
         raise UnreadablePicture("", question.cause, question.remedy, _marked(reading)) from None
-    return _if_fitted(judgement, reading.covered)
+    return replace(_if_fitted(judgement, reading.covered), picture=reading)
 
 
 def judge_covered(reading: Reading[StatedClaim], covered: str, alpha: float = DEFAULT_ALPHA) -> Judgement:

@@ -46,10 +46,6 @@ def with_score(position: Position, score: int) -> Position:
     return replace(position, score=score, computed_score=False)
 
 
-def position(reading: PictureReading, name: str = "") -> Position:
-    return _position(reading, reading.score and reading.score.value)
-
-
 def unseen_guess(places: Sequence[Place]) -> Guess[Any]:
     """Nothing vouches for a cell that was not seen."""
     return Guess(InputError("", f"{named(places)} could not be seen clearly", CONFIRM))

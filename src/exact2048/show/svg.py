@@ -1,5 +1,6 @@
 """A chart as SVG. Positions are percentages, so it fits any width while its text keeps its size."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 
 from exact2048.show.charts import Axis, Chart, Series
@@ -78,12 +79,15 @@ def _x_ticks(x: Axis) -> Iterator[Element]:
     yield element("line", {"class": "axis", "x2": "100%", "y1": "100%", "y2": "100%"})
     ticks = x.ticks(8)
     labels = list(map(x.label, ticks))
-    every = -(-len(ticks) * (max(map(len, labels), default=0) + 3) // _PHONE_LETTERS)
+    room = 1.5 * max(map(len, labels), default=0) + 1  # a label at an end leans towards its neighbour
+    every = math.ceil(len(ticks) * room / _PHONE_LETTERS)
+    on_any_screen = 2 if every > 3 else 1
     for index, (tick, label) in enumerate(zip(ticks, labels, strict=True)):
         at, anchor = f"{x.share(tick):.2%}", _anchor(x.share(tick)) if len(label) > 3 else "middle"
-        style = "" if index % every == 0 else "crowded" if every < 4 or index % 2 == 0 else "unwanted"
         yield element("svg", {"x": at, "y": "100%"}, element("line", {"class": "axis", "y2": "4"}))
-        yield element("text", {"class": style, "x": at, "y": "100%", "dy": "18", "text-anchor": anchor}, label)
+        if index % on_any_screen == 0:
+            place = {"x": at, "y": "100%", "dy": "18", "text-anchor": anchor}
+            yield element("text", {"class": "crowded" if index % every else "", **place}, label)
 
 
 def _mark_labels(marks: Sequence[Series], x: Axis) -> Iterator[Element]:

@@ -97,7 +97,7 @@ class _Layout:
         for badge in (word for word in words(line) if self.colour and isinstance(word, Badge)):
             # The last place is taken, since a name before the badge may hold the same word.
             for index in reversed(range(len(lines))):
-                before, found, after = lines[index].rpartition(badge.text)
+                before, found, after = lines[index].rpartition(printable(badge.text))
                 if found:
                     lines[index] = f"{before}\x1b[{_COLOURS[badge.tone]}m{found}\x1b[39m{after}"
                     break

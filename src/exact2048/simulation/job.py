@@ -115,7 +115,7 @@ class ChunkSizer:
     def chunks(self) -> Iterator[Chunk]:
         done = 0
         while left := self._whole.count - done:
-            fair_share = left // (2 * self._workers)  # chunks shrink towards the end, so that workers end together
+            fair_share = left // (2 * self._workers - 1)  # chunks shrink towards the end, so that workers end together
             count = min(left, max(self._least, min(self._wanted, self._most, fair_share)))
             yield self._whole.part(self._whole.first_index + done, count)
             done += count

@@ -147,7 +147,7 @@ class MarkedBoards(Boards):
         for place in sorted(range(len(marked)), key=lambda place: place % columns):  # the original's order
             empty = _is_empty(self.cells[place])
             marked[place] = where(empty, mark, self.cells[place])
-            mark += empty.to(8)
+            mark = mark.plus_one_where(empty)
         chosen = draw.rank(mark - FIRST_MARK) + FIRST_MARK
         if only is not None:
             chosen = where(only, chosen, EMPTY)  # no mark is that large
@@ -163,7 +163,7 @@ def slide_line(line: Line, vacated: int = EMPTY) -> tuple[Line, list[Value]]:
     for place in range(len(line) - 1):
         pair = line[place] == line[place + 1]
         # Two empty cells "merge" too. A mark has room to grow by one and stay a mark, but EMPTY must not wrap round.
-        line[place] = line[place].call("uadd.sat", pair.to(8)) if vacated == EMPTY else line[place] + pair.to(8)
+        line[place] = line[place].call("uadd.sat", pair.to(8)) if vacated == EMPTY else line[place].plus_one_where(pair)
         line[place + 1 :] = _closed_where(pair, line[place + 1 :], vacated)
     return line, made
 

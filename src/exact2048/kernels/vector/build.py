@@ -55,12 +55,12 @@ def build(writer: Writer, signature: str, *settings: Any) -> Callable[..., int]:
     words = ["x".join(map(str, item)) if isinstance(item, tuple) else str(item) for item in settings]
     name = "_".join([writer.__module__.rpartition(".")[2], writer.__name__.strip("_"), *words, str(lane_count())])
     with _lock:
-        address = address_of(name, lambda: text_of(name, writer, signature, settings))
+        address = address_of(name, lambda: _text_of(name, writer, signature, settings))
     function = ctypes.PYFUNCTYPE(ctypes.c_int64, ctypes.py_object)(address)
     return lambda *arguments: function(arguments)
 
 
-def text_of(name: str, writer: Writer, signature: str, settings: tuple[Any, ...]) -> str:
+def _text_of(name: str, writer: Writer, signature: str, settings: tuple[Any, ...]) -> str:
     """A function of one tuple, which it takes apart itself: ctypes would spend a microsecond on each array."""
     function = ir.Function(ir.Module(), ir.FunctionType(_WORD, [_WORD]), name)
     code = Code(ir.IRBuilder(function.append_basic_block()), lane_count())

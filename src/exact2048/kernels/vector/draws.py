@@ -2,13 +2,13 @@
 
 The generator works on 32-bit lanes and the rule on bytes. Narrowing a vector in its natural order takes shuffles across
 the whole register, which are slow. Shifts and masks are quick, but they deal the vector's four quarters out in turn,
-like cards. `_every_fourth` makes up for that, either on the words before or on the bytes afterwards.
+like cards. `every_fourth` makes up for that, either on the words before or on the bytes afterwards.
 """
 
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from exact2048.kernels import FOUR_FROM
-from exact2048.kernels.vector.lanes import Code, Value
+from exact2048.kernels.vector.lanes import Value, either, where
 from exact2048.rules.seeds import threefry
 
 Key = tuple[Value, Value]
@@ -17,6 +17,11 @@ TWELFTHS = 12
 
 def key_of(seed: Value, lanes: int) -> Key:
     return seed.to(32).spread(lanes), (seed >> 32).to(32).spread(lanes)
+
+
+def words_of(key: Key, index: Value, number: Value) -> tuple[Value, Value]:
+    """The value word and the cell word. The reference itself writes the code."""
+    return threefry(key, (index, number))  # type: ignore[arg-type, return-value]
 
 
 class Draw(NamedTuple):
@@ -34,29 +39,17 @@ class Draw(NamedTuple):
 
     @classmethod
     def of(cls, key: Key, index: Value, number: Value) -> Self:
-        draw = cls._narrowed(key, index, number)
-        return draw._replace(four=_every_fourth(draw.four), luck=_every_fourth(draw.luck), dealt=True)
+        draw = cls.of_dealt(*words_of(key, index, number))
+        return draw._replace(four=every_fourth(draw.four), luck=every_fourth(draw.luck), dealt=True)
 
     @classmethod
-    def in_loop(cls, code: Code, key: Key, index: Value, first: Value, step: Value) -> "Draw":
-        """Spawn `first + step`, in a loop that changes only `step`, so that the words are reordered outside it.
-
-        A draw needs nothing from the move before. Computed at the top of the loop, it keeps the CPU busy while the
-        last instructions of that move wait for one another.
-        """
-        key_low, key_high, index, first = map(_every_fourth, (*key, index, first))
-        draw = cls._narrowed((key_low, key_high), index, first + step)
-        four, cell_high, cell_low, luck = map(code.computed_here, draw[:4])
-        return Draw(four, cell_high, cell_low, luck)
-
-    @classmethod
-    def _narrowed(cls, key: Key, index: Value, number: Value) -> Self:
-        words: Any = threefry(key, (index, number))  # type: ignore[arg-type]  # the reference itself writes the code
-        value_word, cell_word = words
-        four = _low_half(_low_half((value_word >= FOUR_FROM).to(32)))
+    def of_dealt(cls, value_word: Value, cell_word: Value) -> Self:
+        """From words in the order of `every_fourth`. That is the quicker way, where a loop can keep them so."""
+        quarters = [quarter >= FOUR_FROM for half in _split(value_word) for quarter in _split(half)]
+        four = either([where(is_four, is_four.to(32).like(1 << 8 * byte), 0) for byte, is_four in enumerate(quarters)])
         low = _low_half(value_word)
         luck = _high_half(_high_product(low, low.like(TWELFTHS << 8)))
-        return cls(four, _high_half(cell_word), _low_half(cell_word), luck)
+        return cls(four.reinterpret(8, value_word.lanes), _high_half(cell_word), _low_half(cell_word), luck)
 
     def rank(self, count: Value) -> Value:
         """floor(cell word * count / 2**32), exactly, in 16-bit lanes."""
@@ -68,10 +61,10 @@ class Draw(NamedTuple):
         middle = self.cell_high * count
         carry = middle + _high_product(self.cell_low, count) < middle
         rank = _high_half(_high_product(self.cell_high, count) + carry.to(16))
-        return _every_fourth(rank) if self.dealt else rank
+        return every_fourth(rank) if self.dealt else rank
 
 
-def _every_fourth(words: Value) -> Value:
+def every_fourth(words: Value) -> Value:
     """Every fourth lane from lane 0, then from 1, from 2 and from 3."""
     return words.shuffle([lane for first in range(4) for lane in range(first, words.lanes or 1, 4)])
 

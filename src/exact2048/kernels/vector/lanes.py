@@ -4,11 +4,13 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, reduce
-from typing import Any, Union
+from typing import Any, TypeVar, Union
 
 from llvmlite import ir
 
 Operand = Union["Value", int]
+Main = TypeVar("Main")
+Other = TypeVar("Other")
 _INDEX = ir.IntType(64)
 
 
@@ -75,6 +77,10 @@ class Value:
         """As `<`, with the top bit read as a sign."""
         return Value(self.builder, self.builder.icmp_signed("<", self.ir, self.like(other).ir))
 
+    def plus_one_where(self, mask: "Value") -> "Value":
+        """AVX-512 adds under a mask in one instruction, but LLVM chooses two if it can see that the number is 1."""
+        return where(mask, self + _hidden(self.builder, 1), self) if self.lanes == 64 else self + mask.to(self.bits)
+
     def like(self, other: Operand) -> "Value":
         """`other` in this value's type. A scalar goes into every lane."""
         if not isinstance(other, Value):
@@ -130,6 +136,12 @@ class Value:
         return Value(self.builder, self.builder.call(function, arguments))
 
 
+def _hidden(builder: Any, number: int) -> Value:
+    result = builder.asm(ir.FunctionType(_INDEX, [_INDEX]), "", "=r,0", [_INDEX(number)], False)
+    result.attributes.add("readnone")
+    return Value(builder, result)
+
+
 def where(mask: Value, yes: Operand, no: Operand) -> Value:
     """Lane by lane, `yes` or `no`. Two plain numbers give bytes."""
     model = yes if isinstance(yes, Value) else no if isinstance(no, Value) else mask.to(8)
@@ -145,8 +157,9 @@ def either(values: Sequence[Value]) -> Value:
 
 
 def folded(intrinsic: str, values: Sequence[Value]) -> Value:
-    """The values combined by one of LLVM's intrinsics, such as "smin"."""
-    return reduce(lambda a, b: a.call(intrinsic, b), values)
+    """The values combined by one of LLVM's intrinsics, such as "smin": as a tree, so that few wait for another."""
+    half = len(values) // 2
+    return folded(intrinsic, values[:half]).call(intrinsic, folded(intrinsic, values[half:])) if half else values[0]
 
 
 def largest(values: Sequence[Value]) -> Value:
@@ -214,6 +227,11 @@ class Variable:
         self._builder.store(new.ir, self._slot)
 
 
+def assign(variables: Sequence[Variable], values: Sequence[Value]) -> None:
+    for variable, value in zip(variables, values, strict=True):
+        variable.value = value
+
+
 class Code:
     """The function being written: its lane count, constants, scratch memory and control flow."""
 
@@ -229,12 +247,7 @@ class Code:
 
     def opaque(self, bits: int, number: int) -> Value:
         """A constant that the optimiser cannot see, where it would turn byte arithmetic into slower mask logic."""
-        return self._hidden(number).to(bits).spread(self.lanes)
-
-    def _hidden(self, number: int) -> Value:
-        hidden = self.builder.asm(ir.FunctionType(_INDEX, [_INDEX]), "", "=r,0", [_INDEX(number)], False)
-        hidden.attributes.add("readnone")
-        return Value(self.builder, hidden)
+        return _hidden(self.builder, number).to(bits).spread(self.lanes)
 
     def lane_numbers(self, bits: int) -> Value:
         return self.vector(bits, range(self.lanes))
@@ -242,11 +255,22 @@ class Code:
     def vector(self, bits: int, numbers: Iterable[int]) -> Value:
         return Value(self.builder, _vector(bits, tuple(numbers)))
 
-    def computed_here(self, value: Value) -> Value:
-        """The same value, by way of memory. Otherwise LLVM moves its instructions down to its first use."""
-        slot = self.scratch(value.bits, value.lanes or 1)
-        slot[self._hidden(0)] = value
-        return slot.load(0, value.lanes)
+    def interleaved(self, main: Callable[[], Main], other: Callable[[], Other]) -> tuple[Main, Other]:
+        """Write two independent pieces of code, with the instructions of `other` in ten runs among those of `main`.
+
+        The instructions of each piece wait for one another, and a CPU looks only about a hundred ahead for other work.
+        `other` may not branch. It sits out the start of `main`, which is where a move needs the most registers.
+        """
+        block, start = self.builder.block, len(self.builder.block.instructions)
+        result = main()
+        written, start = self.builder.block.instructions, start if self.builder.block is block else 0
+        middle = len(written)
+        other_result = other()
+        mains, others = written[start:middle], written[middle:]
+        places = [number / len(mains) for number in range(len(mains))]
+        places += [0.35 + 0.072 * (10 * number // len(others)) for number in range(len(others))]
+        written[start:] = [one for _, one in sorted(zip(places, mains + others, strict=True), key=lambda pair: pair[0])]
+        return result, other_result
 
     def scratch(self, bits: int, count: int) -> Memory:
         slot = _on_stack(self.builder, ir.ArrayType(ir.IntType(bits), count))

@@ -70,21 +70,25 @@ def address_of(name: str, write: Callable[[], str]) -> int:
         machine_code = zlib.decompress(path.read_bytes())  # changed bytes would crash the process, and zlib sees them
     except (OSError, zlib.error):
         announce_compiling()
-        machine_code = _target_machine().emit_object(optimised(write()))
+        machine_code = _compiled(write())
         _keep(path, zlib.compress(machine_code))
     _engine().add_object_file(llvm.ObjectFileRef.from_data(machine_code))
     _engine().finalize_object()
     return int(_engine().get_function_address(name))
 
 
-def optimised(text: str) -> Any:
+def _compiled(text: str) -> bytes:
     module, machine = llvm.parse_assembly(text), _target_machine()
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     options = llvm.create_pipeline_tuning_options(speed_level=1)  # higher levels take longer and find nothing more
     options.loop_unrolling = options.loop_vectorization = False  # the code has the shape that it should keep
     passes = llvm.create_pass_builder(machine, options)
     passes.getModulePassManager().run(module, passes)
-    return module
+    llvm.set_option("", "-enable-misched=false")  # or LLVM would sort the instructions that `Code.interleaved` mixed
+    try:
+        return bytes(machine.emit_object(module))
+    finally:
+        llvm.set_option("", "-enable-misched=true")  # Numba shares the setting
 
 
 def _keep(path: Path, data: bytes) -> None:

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from exact2048.kernels.vector.boards import EMPTY, FIRST_MARK, Boards, MarkedBoards, makes
 from exact2048.kernels.vector.build import MAX_LANES, aligned_zeros, build, padded
-from exact2048.kernels.vector.draws import Draw, Key, key_of
-from exact2048.kernels.vector.lanes import Code, Memory, Value, Variable, either, where
+from exact2048.kernels.vector.draws import Draw, Key, every_fourth, key_of, words_of
+from exact2048.kernels.vector.lanes import Code, Memory, Value, Variable, assign, either, where
 from exact2048.kernels.vector.policies import POLICIES
 from exact2048.rules.identity import FOUR_COST
 from exact2048.rules.limits import Size
@@ -50,7 +50,7 @@ class Playouts:
         # time, and the page faults would take a tenth of the run.
         block = np.empty((3 * 8 + 2 + cells, capacity), np.uint8)
         counts, (luck, tops), boards = block[:24].reshape(3, -1).view(np.int64), block[24:26], block[26:].ravel()
-        lanes = aligned_zeros((MAX_LANES * cells,), np.uint8), aligned_zeros((4 * MAX_LANES,), np.uint32)
+        lanes = aligned_zeros((MAX_LANES * cells,), np.uint8), aligned_zeros((6 * MAX_LANES,), np.uint32)
         self._arrays = np.zeros(2, np.int64), *lanes, boards, *counts, luck, tops
         self.boards, self.top_exponents = boards.reshape(capacity, *size)[:count], tops[:count]
         self.moves, self.fours, self.scores = counts[:, :count]
@@ -72,7 +72,7 @@ class Playouts:
 def _round_length(size: Size) -> int:
     """Moves between looks for ended games. A look costs part of a move, and an ended lane idles until the next."""
     cells = size[0] * size[1]
-    return 4 if cells <= 9 else 8 if cells <= 16 else 32
+    return 4 if cells <= 9 else 10 if cells <= 16 else 32
 
 
 @dataclass(frozen=True)
@@ -86,6 +86,8 @@ class _Games:
     moves: Memory
     fours: Memory
     luck: Memory
+    words: Memory
+    """Those of the next spawn: in the chunk a pair for each game, and in the lanes two vectors, as dealt."""
 
     def copy_counts(self, place: Value, source: "_Games", source_place: Value) -> None:
         self.moves[place], self.fours[place] = source.moves[source_place], source.fours[source_place]
@@ -116,8 +118,10 @@ def _play(
 ) -> Value:
     """Play at most `rounds` rounds. Returns the number of games not yet ended."""
     cells, lanes, key = size[0] * size[1], code.lanes, key_of(seed, code.lanes)
-    chunk = _Games(boards, moves, fours, luck)
-    held = _Games(lane_boards, lane_words, lane_words.at(lanes), lane_words.at(2 * lanes).viewed(8))
+    chunk = _Games(boards, moves, fours, luck, scores.viewed(32))  # which holds no score until the end
+    held = _Games(
+        lane_boards, lane_words, lane_words.at(lanes), lane_words.at(2 * lanes).viewed(8), lane_words.at(4 * lanes)
+    )
     game_in = lane_words.at(3 * lanes)
     started, ended = Variable(progress[0]), Variable(progress[1])
 
@@ -127,6 +131,7 @@ def _play(
             board = chunk.boards.load(started.value * cells, cells) - 1
             held.boards.scatter(lane, lanes, board.call("umin", code.vector(8, range(FIRST_MARK, FIRST_MARK + cells))))
             held.copy_counts(lane, chunk, started.value)
+            held.words.scatter(lane % 4 * (lanes // 4) + (lane >> 2), lanes, chunk.words.load(started.value * 2, 2))
             game_in[lane] = started.value
             started.value += 1
 
@@ -159,7 +164,10 @@ def _play(
 def _open_all(code: Code, size: Size, key: Key, first: Value, count: Value, wanted: Value, chunk: _Games) -> None:
     """A game from a position has no opening, but its first move is chosen with the same luck."""
     with code.count(count, code.lanes) as game:
-        boards, fours, luck = Boards.opened(code, size, key, code.lane_numbers(32) + (first + game))
+        index = code.lane_numbers(32) + (first + game)
+        boards, fours, luck = Boards.opened(code, size, key, index)
+        value_word, cell_word = words_of(key, index, index.like(OPENING_TILES))
+        chunk.words.viewed(64)[game] = value_word.to(64) | cell_word.to(64) << 32
         chunk.moves[game], chunk.fours[game], chunk.luck[game] = code.constant(32, 0), where(wanted, fours, 0), luck
         with code.when(wanted):
             boards.store(chunk.boards.at(game * len(boards.cells)))
@@ -185,28 +193,32 @@ def _play_round(
     moves = where(busy, held.moves.load(0, lanes), 0)
     length = (max_moves - moves.call("vector.reduce.umax", lanes=None).to(64)).call("umin", _round_length(size))
 
-    def boards() -> MarkedBoards:
-        return MarkedBoards(code, size, [held.boards.load(place, lanes) for place in places])
+    start = MarkedBoards(code, size, [held.boards.load(place, lanes) for place in places])
+    index, number = every_fourth(index), every_fourth(moves) + OPENING_TILES
+    cells = [Variable(cell) for cell in start.cells]
+    words = [Variable(held.words.load(place, lanes)) for place in (0, lanes)]
+    luck, made, fours = Variable(held.luck.load(0, lanes)), Variable(code.constant(8, 0)), Variable(code.constant(8, 0))
+    at_target = Variable(made.value != 0 if target is None else start.holds(target) & from_openings)
 
-    made, fours = Variable(code.constant(8, 0)), Variable(code.constant(8, 0))
-    at_target = Variable(made.value != 0 if target is None else boards().holds(target) & from_openings)
-    with code.count(length) as step:
-        draw = Draw.in_loop(code, key, index, moves, step + OPENING_TILES)
-        before = boards()
+    def move() -> None:
+        before, draw = start.holding([cell.value for cell in cells]), Draw.of_dealt(*(word.value for word in words))
         legal = before.legal()
         playing = either(legal)
-        slid, merges = before.slid(POLICIES[policy](before, legal, held.luck.load(0, lanes)))
-        after = slid.spawned(draw)
+        slid, merges = before.slid(POLICIES[policy](before, legal, luck.value))
+        after = slid.spawned(draw).cells
         if target is not None:
             playing &= ~at_target.value
             at_target.value |= playing & makes(target, merges, draw.four)
-            after = after.holding([where(playing, *pair) for pair in zip(after.cells, before.cells, strict=True)])
-        for place, cell in zip(places, after.cells, strict=True):
-            held.boards[place] = cell
-        held.luck[0] = draw.luck
-        made.value += playing.to(8)
-        fours.value += where(playing, draw.four, 0)
+            after = [where(playing, *pair) for pair in zip(after, before.cells, strict=True)]
+        assign(cells, after)
+        assign([luck, made, fours], [draw.luck, made.value + playing.to(8), fours.value + where(playing, draw.four, 0)])
 
+    with code.count(length) as step:
+        assign(words, code.interleaved(move, lambda: words_of(key, index, number + (step + 1)))[1])
+
+    for place, cell in zip(places, cells, strict=True):
+        held.boards[place] = cell.value
+    held.luck[0], held.words[0], held.words[lanes] = luck.value, words[0].value, words[1].value
     moves += made.value.to(32)
     held.moves[0], held.fours[0] = moves, held.fours.load(0, lanes) + fours.value.to(32)
     return busy & ((made.value < length) | (moves == max_moves) | at_target.value)

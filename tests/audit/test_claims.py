@@ -100,7 +100,7 @@ def test_a_row_is_held_to_its_screenshot_unless_that_is_in_doubt(audit, public):
     assert [line["verdict"] for line in lines[:3]] == ["consistent", "impossible", "unreadable"]
     assert [line["picture"]["score"]["value"] for line in lines[:3]] == [1_358_216, 1_358_216, 832_440]
     page = Path("r.html").read_text(encoding="utf-8")
-    assert page.count("Read from the picture") == 5 and "proves nothing about how it was made" in page
+    assert page.count("Read from the picture") == 3 and "proves nothing about how it was made" in page
 
 
 def test_a_replay_is_no_duplicate_of_the_row_that_names_it(audit):
@@ -158,3 +158,25 @@ def test_a_score_in_a_files_name_is_a_remark_if_it_differs(name, remarked):
     result = audit_record(record_of(1), name)
     assert result.verdict == "consistent"
     assert [remarked in remark for remark in result.remarks] == [True] * bool(remarked)
+
+
+@pytest.mark.parametrize("name", ["a", "Ana/A.vrs", "https://example.org/files/a.vrs?dl=1"])
+def test_a_name_is_matched_where_only_one_file_fits(audit, name):
+    table(f"player,score,replay\nBo,{OTHER.score},b\nAna,{GAME.score + 400},{name}\nCy,{OTHER.score},c-1\n")
+    _, ana, cy = audit("case")[1][-3:]
+    assert (ana["verdict"], ana["named_file"]) == ("impossible", str(Path("case/ana/a.vrs")))
+    assert (cy["verdict"], cy["named_file"], "not compared with a replay" in said(cy)) == ("consistent", None, True)
+
+
+def test_a_numbered_copy_of_the_name_may_be_the_file_that_is_meant(audit):
+    save("case/ana/a (2).vrs", record_of(3))
+    table(f"score,replay\n{game_of(3).score},ana/a.vrs\n{GAME.score},ana/a.vrs\n")
+    assert [(line["verdict"], line["named_file"][-7:-4]) for line in audit("case")[1][-2:]] == [
+        ("consistent", "(2)"),
+        ("consistent", f"a{os.sep}a"),
+    ]
+
+
+def test_where_most_rows_differ_from_their_replays_nobody_is_accused(audit):
+    _, lines = audit(table("player,best score,replay\nAna,50000,ana/a.vrs\nBo,60000,bo/b.vrs\n"))
+    assert [(line["row"], line["verdict"]) for line in lines] == [(row, "unreadable") for row in (None, 2, 3)]

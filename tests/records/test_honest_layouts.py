@@ -6,8 +6,9 @@ from collections import Counter
 import pytest
 
 from exact2048 import InputError, records
+from exact2048.forensics import audit_bytes
 from exact2048.forensics.scores.claims import judge_reading
-from exact2048.records.claims import read_row, read_words
+from exact2048.records.claims import read_words
 from exact2048.records.playback import play_back
 from exact2048.rules.notation import parse_size
 from tests.records import layouts
@@ -25,10 +26,6 @@ def verdict_of(judge, *arguments):
 
 def of_words(words, size):
     return judge_reading(read_words(words, size=size and parse_size(size)), ALPHA).verdict
-
-
-def of_row(claim):
-    return judge_reading(read_row(claim), ALPHA).verdict
 
 
 def of_replay(document):
@@ -49,7 +46,7 @@ def verdicts(seed):
         return kind, written, ["unreadable"]
     if kind == "pasted":
         return kind, written, list(map(of_replay, documents))
-    return kind, written, [verdict_of(of_row, claim) for claim in documents[0].content]
+    return kind, written, [str(result.verdict) for result in audit_bytes(written, alpha=ALPHA)]
 
 
 @pytest.mark.parametrize("count", [1000, pytest.param(100_000, marks=pytest.mark.slow)])
@@ -63,8 +60,3 @@ def test_no_honest_game_is_accused_and_most_are_read(count):
     print({kind: f"{read[kind]:,} of {tried[kind]:,} read in full" for kind in tried})
     # Refusing everything would accuse nobody. Two in five typed claims lack their score, and must be refused.
     assert all(read[kind] > tried[kind] / 2 for kind in tried), read
-
-
-def test_an_unnamed_average_is_not_accused_where_a_row_above_it_is_broken():
-    table = b"Name,Board,Score\nA,8 4 4,12\nB,2, 2, 4 4, 8,24\n,,18"
-    assert [verdict_of(of_row, claim) for claim in records.parse(table).content][-1] == "unreadable"

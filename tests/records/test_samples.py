@@ -39,7 +39,7 @@ def test_a_real_verse_replay_is_written_back_byte_for_byte_even_by_way_of_rpl1(p
 def test_the_real_table_has_a_thousand_claims(public):
     claims = list(records.read(public / "final-boards.csv").content)
     assert [claim.row for claim in claims] == list(range(2, 1002))
-    assert claims[0][2:5] == ("387208", "14880", {})
+    assert (claims[0].score, claims[0].moves, claims[0].others) == ("387208", "14880", {})
     assert not any(claim.problem for claim in claims)
 
 

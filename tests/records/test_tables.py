@@ -13,6 +13,10 @@ from tests.records.helpers import PARTS, SHEET, content, packed, refusal, workbo
 A, B = "2,4/0,8", "2,2/0,0"
 
 
+def facts(claim):
+    return claim.row, claim.board, claim.score, claim.moves, claim.others
+
+
 def rows(data):
     return [(claim.board, claim.score) for claim in content(data) if not claim.problem]
 
@@ -46,9 +50,7 @@ def test_a_table_reads_the_same_however_it_is_laid_out(text):
 def test_other_columns_are_carried_through_under_names_of_their_own():
     table = content(f'Title\n\nname;board;;Moves;score;name;\nZoë;{A};x;5;"1 016";"two\nlines";\n')
     assert table.other_columns == ("name", "column 3", "name (6)", "column 7")
-    assert list(table) == [
-        records.Claim(4, A, "1 016", "5", {"name": "Zoë", "column 3": "x", "name (6)": "two\nlines"})
-    ]
+    assert list(map(facts, table)) == [(4, A, "1 016", "5", {"name": "Zoë", "column 3": "x", "name (6)": "two\nlines"})]
 
 
 def test_a_board_may_have_line_breaks_inside_its_quotes():
@@ -76,7 +78,7 @@ def test_one_bad_row_spoils_no_other(bad, cause):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        (f"board;points total won\n{A};16\n", "a board column but no score column"),
+        (f"board;points total won\n{A};25\n", "a board column but no score column"),
         (f"board;score;Score\n{A};16;20\n", "columns 2 ('score') and 3 ('Score') could both be the score"),
         (f"{A};16\n{B};0\n", "needs a header"),
     ],
@@ -105,9 +107,9 @@ def test_a_workbook_gives_its_cells_as_they_are_shown():
         Claims=[["Results"], [], [None, "Day", "Final Board", "Score"], [None, day, A, 16.0], [], [None, None, B, 0]],
     )
     assert records.parse(data).format == "xlsx"
-    assert list(content(data)) == [
-        records.Claim(4, A, "16", "", {"Day": "2026-09-20"}),
-        records.Claim(6, B, "0", "", {"Day": ""}),
+    assert list(map(facts, content(data))) == [
+        (4, A, "16", "", {"Day": "2026-09-20"}),
+        (6, B, "0", "", {"Day": ""}),
     ]
 
 
@@ -145,7 +147,7 @@ def with_rows(xml):
 )
 def test_each_kind_of_cell(cell, shown):
     _, claim = with_rows(f'<row><c r="AA4" {cell}</c><c r="B4"><v>8</v></c></row>')
-    assert claim == records.Claim(4, "", "8", "", {"note": shown})
+    assert facts(claim) == (4, "", "8", "", {"note": shown})
 
 
 def test_no_row_of_a_workbook_is_lost_for_being_out_of_order():

@@ -24,6 +24,9 @@ COVERED = "The question about the whole table covers this row."
 class Question(InputError):
     """Asked in place of an accusation. It says what did not fit, what was guessed, and how to state it."""
 
+    guessed = ""
+    """That part of the cause which tells what was guessed."""
+
 
 @dataclass(frozen=True, slots=True)
 class Guess(Generic[Content]):
@@ -81,5 +84,9 @@ class Reading(Generic[Content]):
                 if fitting is not None:
                     return fitting, (*self.remarks, answer)
             elif fitting is not None or not guess.vouched:
-                raise Question(answer.place, f"as read, it does not fit. {fault} But {answer.cause}", answer.remedy)
+                question = Question(
+                    answer.place, f"as read, it does not fit. {fault} But {answer.cause}", answer.remedy
+                )
+                question.guessed = answer.cause
+                raise question
         return result, self.remarks

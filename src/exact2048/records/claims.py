@@ -5,41 +5,21 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, combinations_with_replacement
-from typing import NamedTuple
 
 from exact2048.errors import InputError
 from exact2048.records.certainty import STATED, Guess, Reading
-from exact2048.records.document import Claim, Position
+from exact2048.records.document import Claim, Layout, Position, StatedClaim
+from exact2048.records.other_programs import larger_board, other_programs
+from exact2048.records.tables.other_readings import guesses_in
 from exact2048.rules import Board, notation
 from exact2048.rules.limits import MAX_EXPONENT, MAX_SIDE, TILES, Size, board_size, whole_number
+from exact2048.rules.notation import parse_score
 from exact2048.text import quoted
 
 USUAL_SIZE = (4, 4)
 _SPACED = re.compile(r"\d{1,3}( \d{3})+")
-_DECORATED = re.compile(
-    r"(?i)\s*(?:[*_`]+\s*)?(?P<number>\d[\d,.'’ ]*?\d\d|\d\d?(?![⁰¹²³⁴-⁹]))\s*(?:pts?\.?|points?)?\s*"
-    r"(?:[*_`†‡⁰¹²³⁴-⁹]|\[\^?\w{1,2}\])*\s*"
-)
-"""A number in bold, with its unit, or with the mark of a footnote. Raised digits after 2 or 10 may be a power."""
-_NEAR_THE_CAP = 2_000_000
-"""Half of the most that a 4x4 game scores. Below it, no ordinary game needs a larger board."""
 _F = 32768
 """The tile that `f` stands for in a board code."""
-
-
-class StatedClaim(NamedTuple):
-    """One reading of a claim. Nothing here has been checked against the rule."""
-
-    tiles: tuple[int, ...]
-    """Largest first. Empty for a claim without a board."""
-    size: Size
-    board: Board | None = None
-    """None unless the cells are known."""
-    score: int | None = None
-    moves: int | None = None
-    top_tile: int | None = None
-    """Only for a claim without a board."""
-    size_assumed: bool = False
 
 
 def read_claim(
@@ -56,7 +36,19 @@ def read_claim(
     >>> read_claim("2k 16 4 2", "20,160").content[:4]
     ((2048, 16, 4, 2), (4, 4), None, 20160)
     """
-    wanted = None if size is None else board_size(size)
+    reading = _read(board, score, None if size is None else board_size(size), top_tile, moves, exponents)
+    guesses = () if reading.content.tiles else larger_board(reading.content, "Give its size, as in --size 4x4")
+    return Reading(reading.content, chain(reading.guesses, guesses), reading.remarks)
+
+
+def _read(
+    board: Board | str | Iterable[int] | None,
+    score: int | str | None,
+    wanted: Size | None,
+    top_tile: int | str | None,
+    moves: int | str | None,
+    exponents: bool,
+) -> Reading[StatedClaim]:
     if isinstance(board, str):
         tiles = _read_text(board, wanted, exponents)
     elif isinstance(board, Board):
@@ -68,8 +60,8 @@ def read_claim(
     else:
         tiles = Reading(StatedClaim((), wanted or USUAL_SIZE, size_assumed=not wanted), STATED)
 
-    points = None if score is None else parse_score(score, signed=board is None)
-    count = None if moves is None else parse_score(moves, "moves")
+    points = None if score is None else _number(score, "score", signed=board is None)
+    count = None if moves is None else _number(moves, "moves")
     top = _top_tile(top_tile, tiles.content.tiles, exponents)
 
     def completed(claim: StatedClaim) -> StatedClaim:
@@ -80,10 +72,6 @@ def read_claim(
         if isinstance(score, str) and (small := re.fullmatch(r"\s*(\d{1,3})[.,]000\s*", score)):
             question = InputError("score", f"{quoted(score)} could be {small[1]} or {points}", "Write only its digits")
             yield Guess.unless(question, claim._replace(score=int(small[1])))
-        if claim.size_assumed and not claim.tiles and (points or 0) > _NEAR_THE_CAP:
-            cause = "no size was given, and a board larger than 4x4 could give it"
-            question = InputError("score", cause, "Give the board's size, as in --size 4x4")
-            yield Guess.unless(question, claim._replace(size=(MAX_SIDE, MAX_SIDE)))
 
     claim = completed(tiles.content)
     return Reading(claim, guesses(), tiles.remarks)
@@ -138,24 +126,53 @@ def read_words(
     return Reading(reading.content, chain(guesses, reading.guesses), reading.remarks)
 
 
-def read_row(row: Claim) -> Reading[StatedClaim]:
-    """A table's row. Raises the row's own problem, if it has one."""
-    reading = _read_cells(row)
-    doubts: list[Guess[StatedClaim]] = []
-    for doubt in row.doubts:
-        if doubt.other is None:
-            doubts.append(Guess(doubt.answer))
-            continue
-        with suppress(InputError):
-            other = _read_cells(doubt.other)
-            doubts.append(Guess.unless(doubt.answer, other.content, *(o for g in other.guesses for o in g.others)))
-            doubts += [Guess(doubt.answer) for g in _read_cells(doubt.other).guesses if not g.vouched]
-    if (top := reading.content.top_tile) and top <= 128:
-        cause = f"{top} could also be short for {top}k, or be an exponent"
-        question = InputError("top tile", cause, "Write the tile's whole value, as in 2048")
-        larger = [top * 1024, 2 ** min(top, MAX_EXPONENT)]
-        doubts += [Guess.unless(question, reading.content._replace(top_tile=tile)) for tile in larger]
-    return Reading(reading.content, chain(doubts, reading.guesses), (*row.remarks, *reading.remarks))
+def read_row(row: Claim, *, vouched: bool = False) -> Reading[StatedClaim]:
+    """A table's row. Raises the row's own problem, if it has one.
+
+    It is `vouched` for if other rows of the same source show that its columns and its program are the usual ones.
+    """
+    reading, layout = _read_cells(row), row.layout
+    claim = reading.content
+
+    def guesses() -> Iterator[Guess[StatedClaim]]:
+        yield from (guess.map(lambda other: _read_cells(other).content) for guess in guesses_in(row, vouched=vouched))
+        yield from reading.guesses
+        if vouched or "score" in layout.stated:
+            return
+        if layout.doubt:
+            yield Guess(InputError("", layout.doubt, confirming(layout)))
+        if layout.size and not row.size and "size" not in layout.stated and not claim.board:
+            cause = f"the board was taken to be {layout.size} only because a title says so"
+            yield Guess.unless(InputError("", cause, confirming(layout)), claim._replace(size=USUAL_SIZE))
+        if claim.top_tile and claim.top_tile <= 128:
+            cause = f"{claim.top_tile} could also be short for {claim.top_tile}k, or be an exponent"
+            tiles = claim.top_tile * 1024, 2 ** min(claim.top_tile, MAX_EXPONENT)
+            question = InputError("top tile", cause, "Write the tile's whole value, as in 2048")
+            yield Guess.unless(question, *(claim._replace(top_tile=tile) for tile in tiles))
+        yield from other_programs(claim, confirming(layout))
+
+    return Reading(claim, guesses(), reading.remarks)
+
+
+def confirming(layout: Layout) -> str:
+    """How a question about a table is settled."""
+    column = quoted(layout.columns.get("score", "none"), 200)
+    return f"If the table was read rightly and the game was the original, confirm it with --score-column {column}"
+
+
+def _read_cells(row: Claim) -> Reading[StatedClaim]:
+    """A row that names its file may claim a board or a top tile without a score."""
+    if row.problem:
+        raise row.problem
+    board, exponents = row.board or None, row.layout.exponents
+    size = row.size or ("" if "/" in row.board or "[" in row.board else row.layout.size)
+    score = row.score or ("0" if row.files else "")
+    sides = notation.parse_size(size) if size else None
+    reading = _read(board, score, sides, None if board else row.top_tile or None, row.moves or None, exponents)
+    if score == row.score:
+        return reading
+    guesses = (guess.map(lambda other: other._replace(score=None)) for guess in reading.guesses)
+    return Reading(reading.content._replace(score=None), guesses, reading.remarks)
 
 
 def read_position(position: Position, moves: int | str | None = None) -> Reading[StatedClaim]:
@@ -177,20 +194,6 @@ def _as_list_remark(shape: Size) -> str:
         "The tiles were read as a list, in no order. As the rows of a {}x{} board they would not pass: "
         "if that is what they are, write the rows between slashes."
     ).format(*shape)
-
-
-def _read_cells(row: Claim) -> Reading[StatedClaim]:
-    if row.problem:
-        raise row.problem
-    board = row.board if row.board.strip() else None
-    return read_claim(
-        board,
-        row.score,
-        size=notation.parse_size(row.size) if row.size else None,
-        top_tile=None if board else row.top_tile or None,
-        moves=row.moves or None,
-        exponents=row.exponents,
-    )
 
 
 def _read_text(text: str, size: Size | None, exponents: bool) -> Reading[StatedClaim]:
@@ -272,19 +275,12 @@ def _top_tile(stated: int | str | None, tiles: tuple[int, ...], exponents: bool)
     return None if tiles else top
 
 
-def parse_score(stated: int | str, place: str = "score", *, signed: bool = False) -> int:
-    """A score or a count, as people write one.
-
-    >>> parse_score("20160¹"), parse_score("**6,980 pts**"), parse_score("512.00")
-    (20160, 6980, 512)
-    """
+def _number(stated: int | str, place: str, *, signed: bool = False) -> int:
     if not isinstance(stated, str):
         return whole_number(stated, place, -(10**40) if signed else 0, 10**40)
-    if not stated.isdecimal() and (decorated := _DECORATED.fullmatch(stated[:99])):
-        return notation.parse_number(decorated["number"], place)
     if signed and (negative := re.fullmatch(r"\s*[-−](\d.*)", stated)):
         return -notation.parse_number(negative[1], place)
-    return notation.parse_number(stated, place)
+    return parse_score(stated, place)
 
 
 def _is_number(text: str) -> bool:

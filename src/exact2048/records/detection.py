@@ -4,19 +4,19 @@ import importlib
 import re
 import struct
 from contextlib import suppress
+from functools import partial
 from types import ModuleType
 
 from exact2048.errors import InputError
-from exact2048.records import pasted, tables
-from exact2048.records.certainty import Reading
-from exact2048.records.document import Document, ReadOptions, Table
+from exact2048.records import pasted
+from exact2048.records.document import Document, ReadOptions
 from exact2048.records.formats import grid
 from exact2048.records.jsontext import MAX_VALUE_CHARACTERS
-from exact2048.records.record import Record
-from exact2048.records.refusals import past_limit, unsupported, within
+from exact2048.records.refusals import past_limit, unsupported
 from exact2048.records.source import HEAD_BYTES, Source, decode
 from exact2048.records.tables.delimited import find_table, missing_header
 from exact2048.records.tables.json_rows import read_json
+from exact2048.records.tables.workbook import read_workbook
 from exact2048.rules.limits import MAX_RECORD_MOVES
 
 _MAX_COMPACT_BYTES = 64 * 2**20
@@ -24,7 +24,7 @@ _MAX_COMPACT_BYTES = 64 * 2**20
 
 _MAX_SHORT_JSON_BYTES = 16 * 2**20
 _LONG_JSON = re.compile(
-    r'(?s)[\[{].*?"(?:exact2048|moves|spawn_cells|spawn_tiles|times|undos|checkpoints|finalBoard|score)"'
+    r'(?s)[\[{].*?"(?:exact2048|moves|spawn_cells|spawn_tiles|times|undos|checkpoints|finalBoard|(?i:\w*(?:score|board|grid)\w*))"'
 )
 """Nothing is pasted at such a length, and taking off quotes or a fence would copy all of the text."""
 
@@ -63,9 +63,9 @@ def recognise(source: Source, options: ReadOptions) -> list[Document]:
         _check_compact(source)
         return [Document("rpl1", _format("rpl1").parse(source.data()))]
     if source.head.startswith(b"PK\3\4"):
-        return [tables.read_workbook(source, options)]
+        return read_workbook(source, options)
     if source.size % _ROW_BYTES == 0 and source.tail(len(_LAST_ROW)) == _LAST_ROW:
-        return [_settled("position-rows", _format("position-rows").read(source.data()))]
+        return [Document.of_replay("position-rows", _format("position-rows").read(source.data()))]
     _refuse_binary(source)
     return _recognise_text(source, options)
 
@@ -80,24 +80,24 @@ def _recognise_text(source: Source, options: ReadOptions) -> list[Document]:
     if _JSON.match(glimpse):
         if source.size > _MAX_SHORT_JSON_BYTES and not _LONG_JSON.match(head.lstrip()):
             raise past_limit(_MAX_SHORT_JSON_BYTES, "bytes of JSON that does not start as a replay does")
-        return [_from_json(decode(source.data(), options.encoding), source.name, options)]
+        return _from_json(decode(source.data(), options.encoding), source.name, options)
     has_replay, trimmed = pasted.has_replay(glimpse), glimpse.rstrip()
     # A table may start with "replay_id", but then it has more than one line.
     one_replay = has_replay and "\n" not in trimmed and "\r" not in trimmed
     if not one_replay and (table := find_table(source, head, options, plain=has_replay)):
-        return [table]
+        return table
     if has_replay:
         _check_compact(source)
         # 2048verse's own files are never in the encoding that was chosen for the tables beside them.
         encoding = None if re.match(rb"[0-9]x[0-9]-", source.head) else options.encoding
         text = head if source.size <= HEAD_BYTES and encoding == options.encoding else decode(source.data(), encoding)
-        return _replays(list(pasted.pieces(text)))
+        return Document.of_games([(piece.format, partial(_replay, piece)) for piece in pasted.pieces(text)])
     if "\0" in glimpse:
         raise InputError("", "it is binary data of no known format", _GIVE_A_RECORD)
     return [_from_typed(pasted.unfenced(head), options)]
 
 
-def _from_json(text: str, name: str, options: ReadOptions) -> Document:
+def _from_json(text: str, name: str, options: ReadOptions) -> list[Document]:
     """Within JSON text a quote is escaped, so the patterns match only keys."""
     text = pasted.unfenced(text).lstrip()
     if start := _JSON.match(text):
@@ -108,9 +108,9 @@ def _from_json(text: str, name: str, options: ReadOptions) -> Document:
     if kind.endswith("save") and len(text) > MAX_VALUE_CHARACTERS:
         raise past_limit(MAX_VALUE_CHARACTERS, "characters in a save")
     if kind == "open-fun-game":
-        return _settled(kind, _format(kind).read(text))
+        return [Document.of_replay(kind, _format(kind).read(text))]
     content = _format(kind).parse(text)
-    return Document(kind, content, _format(kind).false_flags(content) if kind == "original-save" else ())
+    return [Document(kind, content, _format(kind).false_flags(content) if kind == "original-save" else ())]
 
 
 def _from_typed(text: str, options: ReadOptions) -> Document:
@@ -127,36 +127,11 @@ def _from_typed(text: str, options: ReadOptions) -> Document:
     raise failure
 
 
-def _replays(pieces: list[pasted.Piece]) -> list[Document]:
-    if len(pieces) == 1:
-        return [_replay(pieces[0])]
-    documents = []
-    for number, piece in enumerate(pieces, 1):
-        try:
-            with within(f"game {number:,}"):
-                documents.append(_replay(piece))
-        except InputError as error:
-            documents.append(Document(piece.format, Table((), lambda: iter(())), problem=error))
-    return documents
-
-
 def _replay(piece: pasted.Piece) -> Document:
     if piece.format == "verse-text" and (other := _OTHER_REPLAYS.match(piece.text)):
         raise unsupported(f"a replay that starts with {other[0]}")
-    document = _settled(piece.format, _format(piece.format).read(piece.text))
+    document = Document.of_replay(piece.format, _format(piece.format).read(piece.text))
     return Document(piece.format, document.content, (*pasted.left_out(piece.before, "before"), *document.remarks))
-
-
-def _settled(kind: str, reading: Reading[Record]) -> Document:
-    if not reading.guesses:
-        return Document(kind, reading.content, reading.remarks)
-    from exact2048.records.playback import play_back
-
-    def misfit(record: Record) -> str:
-        fault = play_back(record).fault
-        return fault.reason if fault else ""
-
-    return Document(kind, *reading.settle(lambda record: record, misfit))
 
 
 def _format(name: str) -> ModuleType:

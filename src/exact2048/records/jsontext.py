@@ -17,6 +17,7 @@ Kind = TypeVar("Kind")
 
 MAX_VALUE_CHARACTERS = 2**20
 _MAX_KEYS = 100
+_MAX_PARTS = 2_000_000
 _WINDOWS = (2**11, 2**15, MAX_VALUE_CHARACTERS)
 _TEXT_WINDOWS = (*_WINDOWS, 2**23)  # room for a letter a move
 _SPACE = re.compile(r"[ \t\r\n]*")
@@ -44,9 +45,12 @@ class JsonReader:
         if not self.finished:
             raise self._error("there is more text after the end")
 
-    def value(self) -> Any:
-        """The next value, whole. Only text may be longer than MAX_VALUE_CHARACTERS."""
-        for window in _TEXT_WINDOWS if self._peek() == '"' else _WINDOWS:
+    def value(self, *, large: bool = False) -> Any:
+        """The next value, whole. Only text, or a `large` value, may be longer than MAX_VALUE_CHARACTERS."""
+        for window in _TEXT_WINDOWS if self._peek() == '"' else (*_WINDOWS, 2**23, 2**26) if large else _WINDOWS:
+            if window > MAX_VALUE_CHARACTERS and large:
+                parts = sum(self._text.count(mark, self._at, self._at + window) for mark in ",[{")
+                check_count(parts, _MAX_PARTS, "parts in one JSON value")
             last = self._at + window >= len(self._text)
             piece, start = (self._text, self._at) if last else (self._text[self._at : self._at + window], 0)
             try:

@@ -6,6 +6,7 @@ from typing import NamedTuple, Self
 
 from exact2048.rules import Board, Game, Spawn
 from exact2048.rules.limits import Size
+from exact2048.rules.spawn import OPENING_TILES
 from exact2048.text import counted
 
 UNKNOWN_TIME = -1
@@ -85,6 +86,14 @@ class Record:
             seed=game.seed,
             index=game.index,
         )
+
+    @classmethod
+    def starting_from(cls, board: Board) -> Self:
+        """Without moves. A board that can be an opening is taken for one, and any other is a custom start."""
+        if len(board.tiles) != OPENING_TILES or board.tiles[0] > 4:
+            return cls(board.size, start=board)
+        cells = ((r, c, tile) for r, row in enumerate(board.rows) for c, tile in enumerate(row))
+        return cls(board.size, tuple(Spawn((r, c), tile) for r, c, tile in cells if tile))
 
     def spawn(self, position: int) -> Spawn:
         """The spawn after the move at `position`, counted from 0."""

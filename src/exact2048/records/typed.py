@@ -28,16 +28,19 @@ def names_a_file(word: str) -> bool:
 
 
 def position_in(word: str, size: Size | None = None) -> Position:
-    """The position in the file that `word` names, or a typed board. Sixteen cells in one list are a 4x4 board."""
-    if names_a_file(word):
-        return position_of(read(word), word)
-    board = Board.parse(word, size)
-    if size is None and 1 in board.size:
-        if max(board.size) != 16:
-            remedy = "Put slashes between the rows, or give --size"
-            raise InputError("board", f"it is a single line of {max(board.size)} cells", remedy)
-        board = Board.parse(word, 4)
-    return Position(board, text=word)
+    """The position in the file that `word` names, or a typed board."""
+    return position_of(read(word), word) if names_a_file(word) else Position(typed_board(word, size), text=word)
+
+
+def typed_board(text: str, size: Size | None = None) -> Board:
+    """Sixteen cells in one list are a 4x4 board. Any other single row is more likely a slip than a board."""
+    board = Board.parse(text, size)
+    if size is not None or 1 not in board.size:
+        return board
+    if max(board.size) != 16:
+        remedy = "Put slashes between the rows, or give --size"
+        raise InputError("board", f"it is a single line of {max(board.size)} cells", remedy)
+    return Board.parse(text, 4)
 
 
 def position_of(document: Document, name: str) -> Position:

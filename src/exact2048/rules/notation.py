@@ -37,6 +37,12 @@ _DASHES = re.compile(r"[\s|]*--(?:[\s,;|]+--)+[\s|]*")
 _ARRAY = re.compile(r"(?s)\s*(?:\w+\.)?(?:array|tensor)\((.*?)(?:,\s*dtype=[\w.]+)?\)\s*", re.IGNORECASE)
 _SAID_EXPONENTS = re.compile(r"\s*(?:exponents?|log2)\s*[:=]?", re.IGNORECASE)
 _PLAIN = re.compile(r"\d+(?:,\d+)*(?:/\d+(?:,\d+)*)+")
+_DECORATED = re.compile(
+    r"(?i)\s*(?:[*_`]+\s*)?(?P<number>\d[\d,.'’ ]*?\d\d|\d\d?(?![⁰¹²³⁴-⁹]))\s*(?:pts?\.?|points?)?\s*"
+    r"(?:[*_`†‡⁰¹²³⁴-⁹]|\[\^?\w{1,2}\])*\s*"
+)
+"""A number in bold, with its unit, or with the mark of a footnote. Raised digits after 2 or 10 may be a power."""
+_VERSE_ADDRESS = re.compile(r"(?i)(?:https?://)?(?:www\.)?2048verse\.com/p/(\w+)/?")
 _RAISED = re.compile("[⁰¹²³⁴-⁹]+")
 
 
@@ -52,12 +58,24 @@ def parse_number(text: str, place: str = "score") -> int:
     >>> parse_number("1,811,320"), parse_number("1.811.320"), parse_number(" 20 160 "), parse_number("20160.0")
     (1811320, 1811320, 20160, 20160)
     """
-    tidy = _tidy(text).strip().removeprefix("+")
+    if text.isascii() and text.isdigit() and len(text) < 40:
+        return int(text)
+    tidy = _tidy(_carets(text)).strip().removeprefix("+")
     match = len(tidy) < 40 and (_GROUPED_NUMBER.fullmatch(tidy) or _PLAIN_NUMBER.fullmatch(tidy))
     if not match:
         cause = f"{quoted(text)} is not a whole number of 0 or more" if tidy else "it is empty"
         raise InputError(place, cause, "Write every digit, as in 20160 or 20,160")
     return int(re.sub(r"\D", "", match[1]))
+
+
+def parse_score(text: str, place: str = "score") -> int:
+    """A number as tables show it.
+
+    >>> parse_score("20160¹"), parse_score("**6,980 pts**"), parse_score("512.00")
+    (20160, 6980, 512)
+    """
+    decorated = not text.isdecimal() and len(text) < 80 and _DECORATED.fullmatch(text)
+    return parse_number(decorated["number"] if decorated else text, place)
 
 
 def parse_count(text: str, place: str) -> int:
@@ -181,6 +199,8 @@ def _tidy(text: str) -> str:
 
 def _board_code(word: str, size: Size | None) -> list[list[int]] | None:
     """One base-32 exponent a cell. After `0x`, leading zeros may be left out."""
+    if address := _VERSE_ADDRESS.fullmatch(word):
+        word, size = address[1], size or {8: (2, 4), 9: (3, 3), 12: (3, 4)}.get(len(address[1]))
     rows, columns = size or (4, 4)
     word = word.lower()
     if word.startswith("0x"):

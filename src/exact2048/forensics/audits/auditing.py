@@ -5,16 +5,18 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
-from itertools import tee
+from itertools import chain, tee
 from typing import TypeVar
 
 from exact2048.errors import InputError
-from exact2048.forensics.audits.judging import Judge, Row
+from exact2048.forensics.audits.judging import Judge
 from exact2048.forensics.audits.named_files import FileFinder, NamedFile
 from exact2048.forensics.audits.paths import InputFile, gather
 from exact2048.forensics.audits.pools import Pools
 from exact2048.forensics.audits.relations import with_relations
 from exact2048.forensics.audits.results import Audit, Origin
+from exact2048.forensics.audits.rows import Row, judge_rows
+from exact2048.forensics.audits.vouching import vouched
 from exact2048.forensics.verdict import DEFAULT_ALPHA, check_alpha
 from exact2048.kernels import choice
 from exact2048.parallel import ordered_map
@@ -126,9 +128,12 @@ class _Run:
 
     def table(self, file: InputFile, document: Document) -> Iterator[Audit]:
         """Rows are read here, a few at a time, so that a table of any length needs little memory."""
-        chunks = _chunks(self._rows(file, document), _work_of_row)
-        for results in ordered_map(partial(_judge_rows, self.alpha, self.options), chunks, self.executor):
-            yield from results
+        chunks, to_send = tee(_chunks(self._rows(file, document), _work_of_row))
+        judge = partial(judge_rows, self.alpha, self.options)
+        judged = zip(
+            chain.from_iterable(chunks), chain.from_iterable(ordered_map(judge, to_send, self.executor)), strict=True
+        )
+        return vouched(judged, lambda row: judge([row])[0])
 
     def _table_in(self, file: InputFile) -> Iterable[Audit]:
         try:
@@ -137,14 +142,12 @@ class _Run:
             return [Audit.unreadable(Origin(file.name), error)]
 
     def _rows(self, file: InputFile, document: Document) -> Iterator[Row]:
-        remarks = document.remarks
         for claim in document.content if isinstance(document.content, Table) else ():
             named = tuple(
                 found._replace(file=self._sendable(found.file)) if isinstance(found, NamedFile) else found
                 for found in self.finder.files_of_row(file, claim)
             )
-            yield Row(file.name, document.format, claim, named, remarks)
-            remarks = ()
+            yield Row(file.name, document.format, claim, named)
 
     def _sendable(self, file: InputFile) -> InputFile:
         return file.loaded() if self.sends_bytes else file
@@ -172,13 +175,6 @@ def _judge_files(alpha: float, options: ReadOptions | None, files: list[InputFil
     begun = [judge.file(file) for file in files]
     judge.flush()
     return [None if games is None else [finish() for finish in games] for games in begun]
-
-
-def _judge_rows(alpha: float, options: ReadOptions | None, rows: list[Row]) -> list[Audit]:
-    judge = Judge(alpha, options)
-    begun = [judge.row(row) for row in rows]
-    judge.flush()
-    return [finish() for finish in begun]
 
 
 def _documents(name: str, documents: Iterable[Document], alpha: float) -> Iterator[Audit]:

@@ -8,8 +8,8 @@ from pathlib import PurePath
 from exact2048.errors import InputError
 from exact2048.forensics.audits.results import Audit, Claimed, Kind
 from exact2048.forensics.verdict import Verdict
-from exact2048.records import Record
-from exact2048.records.claims import StatedClaim
+from exact2048.records import Record, StatedClaim
+from exact2048.records.certainty import Guess
 from exact2048.records.stated_score import excuse
 from exact2048.rules import Board
 from exact2048.rules.limits import TILES
@@ -47,14 +47,22 @@ def against_claim(result: Audit, claim: StatedClaim, record: Record | None) -> A
                 "can count that way: before version 1.16.2, for one thing, it scored half of each merge."
             )
             return _decided(result, faults).adding(Kind.REMARK, agreed)
-        if result.picture and not result.picture.labelled:
-            cause = f"the claimed score is {claim.score:,} and the picture shows {score:,}, but with no label"
-            raise InputError("", cause, "See for yourself whether that number is the score")
         shows = "moves score" if record else "score is"
         faults.insert(0, f"The claimed score is {claim.score:,}, but the {source}'s {shows} {score:,}.")
     if claim.moves is not None and result.moves is not None and not _moves_agree(claim.moves, result):
         faults.append(f"The claim is of {counted(claim.moves, 'move')}, but the {source}'s game has {result.moves:,}.")
     return _decided(result, faults) if faults else result.adding(Kind.PASSED, agreed)
+
+
+def unclear_parts(result: Audit, claim: StatedClaim) -> Iterator[Guess[StatedClaim]]:
+    """A claim is not held to what a picture does not show clearly."""
+    if picture := result.picture:
+        if not picture.labelled or (picture.score and picture.score.options):
+            claim = claim._replace(score=result.score, moves=None)
+        if picture.unseen or not picture.enclosed:
+            claim = claim._replace(tiles=(), board=None, top_tile=None, size_assumed=True)
+        cause = "that part of the picture has no label, or could not be seen clearly"
+        yield Guess.unless(InputError("", cause, "Compare the picture with the claim yourself"), claim)
 
 
 def remark_on_name(result: Audit, record: Record) -> str:

@@ -7,30 +7,30 @@ import os
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from exact2048.errors import InputError
 from exact2048.forensics.audits.paths import InputFile
 from exact2048.records import Claim
 from exact2048.text import quoted
 
-_FILE_NAME = re.compile(r"[^\r\n]{1,1000}\.(?:vrs|rpl|json|txt|png|jpe?g|webp)", re.IGNORECASE)
-_REPLAY_NAME = re.compile(r"\S{1,1000}\.(?:vrs|rpl)", re.IGNORECASE)
-_LINK = re.compile(r"(?:[a-z]{2,9}://|www\.)\S+", re.IGNORECASE)
-_HEADER = re.compile(r"replay|screenshot", re.IGNORECASE)
+_ENDING = re.compile(r"\.(?:vrs|rpl|jsonl?|txt|png|jpe?g|webp)\Z", re.IGNORECASE)
+_COPY = re.compile(r" \(\d+\)\Z")
+_LINK = re.compile(r"(?:[a-z]{2,9}://|www\.)[^\s?#]*/([^\s?#/]*)\S*|(?:[a-z]{2,9}://|www\.)\S+", re.IGNORECASE)
 _MOST_TO_A_ROW = 8
 
 
 class NamedFile(NamedTuple):
     file: InputFile
-    given: bool
-    """Whether it is among the files given, and so gets a result of its own as well."""
     guessed: bool = False
     """Whether the row names it with a folder that the given file lacks, so that another file may be meant."""
+    spare: bool = False
+    """Whether it only had the same name before a download numbered it, as in `replay (2).vrs`."""
 
 
 class FileFinder:
@@ -39,62 +39,65 @@ class FileFinder:
 
     def files_of_row(self, table: InputFile, row: Claim) -> tuple[NamedFile | InputError, ...]:
         """The files that a row's cells name, or for each, why it is not found."""
-        if {"file", "verdict", "reasons"} <= row.others.keys():  # an audit's own table, whose files have been judged
-            return ()
-        return tuple(islice(self._files(table, row), _MOST_TO_A_ROW))
+        return tuple(islice(self._files(table, row), _MOST_TO_A_ROW)) if row.files else ()
 
     def _files(self, table: InputFile, row: Claim) -> Iterator[NamedFile | InputError]:
         """A cell such as "yes" names nothing. One that ends as a file's name does must lead to a file."""
-        for text in _cells(row):
-            if _LINK.fullmatch(text) or "\0" in text:
-                continue
-            found = self._find(table, text.replace("\\", "/"))
+        for text in dict.fromkeys(cell.strip('"') for cell in row.files if len(cell) < 1000):
+            link = _LINK.fullmatch(text)
+            name = unquote(link[1] or "") if link else text.replace("\\", "/")
+            found = self._find(table, name) if name and "\0" not in name else []
             if len(found) == 1:
                 yield found[0]
-            elif found:
-                cause = f"{len(found)} of the files given are called {quoted(text, 80)}"
-                yield InputError("", cause, "Write its folder too in the table")
-            elif _FILE_NAME.fullmatch(text):
-                cause = f"the row names {quoted(text, 80)}, which is not among the files given"
-                if table.data is None:
-                    cause += " or under the table's folder"
-                yield InputError("", cause, "Give that file as well, or correct its name in the table")
+                yield from (NamedFile(file, spare=True) for file in self._copies(found[0].file))
+            elif _ENDING.search(text) and not link:
+                where = "among the files given" + (" or under the table's folder" if table.data is None else "")
+                if found:
+                    cause = f"{len(found)} of the files given are called {quoted(text, 80)}"
+                    yield InputError("", cause, "Write its folder too in the table")
+                else:
+                    cause = f"the row names {quoted(text, 80)}, which is not {where}"
+                    yield InputError("", cause, "Give that file as well, or correct its name in the table")
 
     def _find(self, table: InputFile, name: str) -> list[NamedFile]:
+        """By its path from the table's folder, and else by the end of its path, whatever its case or its ending."""
+        beside = os.path.normpath(os.path.join(os.path.dirname(table.name), name))  # noqa: PTH118, PTH120
         wanted = _parts(name)
-        namesakes = self._by_last_part.get(wanted[-1], [])
-        beside = os.path.join(os.path.dirname(table.name), name)  # noqa: PTH118, PTH120
-        if exact := [file for file in namesakes if _parts(file.name) == _parts(beside)]:
-            return [NamedFile(file, given=True) for file in _distinct(exact)]
+        namesakes = {file.name: file for file in self._by_stem.get(_stem(name), []) if file.name != table.name}
+        if exact := [file for file in namesakes.values() if os.path.normpath(file.name) == beside]:
+            return [NamedFile(exact[0])]
         if table.data is None and (path := _under(Path(table.name).parent, beside)):
-            given = [file for file in namesakes if Path(file.name).resolve() == path]
-            return [NamedFile(given[0] if given else InputFile.at(os.path.normpath(beside)), bool(given))]
-        if endings := [file for file in namesakes if _parts(file.name)[-len(wanted) :] == wanted]:
-            return [NamedFile(file, given=True) for file in _distinct(endings)]
-        shorter = [file for file in namesakes if wanted[-len(parts := _parts(file.name)) :] == parts]
-        return [NamedFile(file, given=True, guessed=True) for file in _distinct(shorter)]
+            given = (file for file in namesakes.values() if Path(file.name).resolve() == path)
+            return [NamedFile(next(given, None) or InputFile.at(beside))]
+        ending = (lambda text: text) if _ENDING.search(name) else (lambda text: _ENDING.sub("", text))
+        paths = {(*_parts(ending(file.name)), file.name): file for file in namesakes.values()}
+        for tail in _parts(beside), wanted:
+            if endings := [NamedFile(file) for (*parts, _), file in paths.items() if (*parts[-len(tail) :],) == tail]:
+                return endings
+        return [
+            NamedFile(file, guessed=True) for (*parts, _), file in paths.items() if wanted[-len(parts) :] == (*parts,)
+        ]
+
+    def _copies(self, file: InputFile) -> list[InputFile]:
+        original = _ENDING.sub("", file.name)
+        numbered = (other for other in self._by_stem.get(_stem(file.name), []) if other.name != file.name)
+        return [other for other in numbered if _COPY.fullmatch(_ENDING.sub("", other.name).removeprefix(original))]
 
     @cached_property
-    def _by_last_part(self) -> dict[str, list[InputFile]]:
+    def _by_stem(self) -> dict[str, list[InputFile]]:
         files = defaultdict(list)
         for file in self._given:
-            files[_parts(file.name)[-1]].append(file)
+            files[_stem(file.name)].append(file)
         return files
-
-
-def _cells(row: Claim) -> Iterable[str]:
-    """The cell that the reader found, and any other that is plainly for a replay or a screenshot."""
-    others = (text for header, text in row.others.items() if _HEADER.search(header) or _REPLAY_NAME.fullmatch(text))
-    return dict.fromkeys(filter(None, (text.strip().strip('"') for text in (row.file, *others))))
 
 
 def _parts(name: str) -> tuple[str, ...]:
     """macOS and Windows write an accented letter in different ways."""
-    return Path(unicodedata.normalize("NFC", os.path.normpath(name))).parts or ("",)
+    return Path(unicodedata.normalize("NFC", os.path.normpath(name)).casefold()).parts or ("",)
 
 
-def _distinct(files: Iterable[InputFile]) -> Iterable[InputFile]:
-    return {file.name: file for file in files}.values()
+def _stem(name: str) -> str:
+    return _COPY.sub("", _ENDING.sub("", _parts(name)[-1]))
 
 
 def _under(folder: Path, name: str) -> Path | None:

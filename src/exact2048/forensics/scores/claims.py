@@ -11,8 +11,9 @@ from exact2048.forensics.scores.jams import Jams
 from exact2048.forensics.scores.judgement import Judgement
 from exact2048.forensics.scores.luck import USUAL_SHARE, Luck, luck_at
 from exact2048.forensics.verdict import DEFAULT_ALPHA, Untested, Verdict, check_alpha, fair_games, significant
+from exact2048.records import StatedClaim
 from exact2048.records.certainty import Reading
-from exact2048.records.claims import StatedClaim, read_claim
+from exact2048.records.claims import read_claim
 from exact2048.rules import Board
 from exact2048.rules.identity import FOUR_COST
 from exact2048.rules.limits import Size
@@ -74,7 +75,7 @@ def _judge_stated(stated: StatedClaim, alpha: float, start: Board | None) -> Jud
         facts = stated.tiles, stated.size, stated.board, stated.score
         claim = Judgement(Verdict.CONSISTENT, (), *facts, top_tile=stated.tiles[0], start=start)
         claim = _judged(_with_usual_scores(claim), stated.moves, alpha)
-    return replace(claim, reasons=(*claim.reasons, *_assumptions(stated, claim.start), *_other_programs(claim)))
+    return replace(claim, reasons=(*claim.reasons, *_assumptions(stated, claim), *_other_programs(claim)))
 
 
 def _with_usual_scores(claim: Judgement) -> Judgement:
@@ -187,14 +188,15 @@ def _luck_sentence(fours: int, luck: Luck, unlikely: bool) -> str:
     return f"{found}: {worth}. {how}: on the way to these tiles, {share}."
 
 
-def _assumptions(stated: StatedClaim, start: Board | None) -> Iterator[str]:
-    if start:
+def _assumptions(stated: StatedClaim, claim: Judgement) -> Iterator[str]:
+    if start := claim.start:
         yield f"The game has a custom start, {start}. Only the play from there is judged."
     if stated.tiles and not stated.board:
         board = "a {}x{} board".format(*stated.size) + (", since no size was given" if stated.size_assumed else "")
         yield f"The list was taken as complete: it must name every tile, the small ones too. It was judged on {board}."
     if not stated.tiles and stated.size_assumed:
-        yield "No size was given, so a 4x4 board was assumed. A larger board could give more."
+        more = " A larger board could give more." if claim.verdict is Verdict.CONSISTENT else ""
+        yield f"No size was given, so a 4x4 board was assumed.{more}"
     if not stated.tiles and stated.moves is not None:
         yield "A count of moves cannot be checked without the board."
 

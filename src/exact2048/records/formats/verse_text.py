@@ -17,14 +17,11 @@ from exact2048.records.record import Record
 from exact2048.records.refusals import check_count, damaged
 from exact2048.rules.limits import Size
 from exact2048.rules.spawn import OPENING_TILES
-from exact2048.text import quoted
 
 _HEADER = re.compile(r"\s*replay(?P<sign>[_:]?)(?P<size>2x4|3x3|3x4|4x4)?", re.IGNORECASE)
 _LINE_ENDS = re.compile(r"[\r\n]+")
 _FIRST_MOVES = 12
 """Words are hardly ever so many legal moves by chance."""
-_LONGEST_COMMENT = 100
-_COMMENT = re.compile(r"[,;]? +[-A-Za-z0-9(#<:][-A-Za-z0-9 ,.:;!?'()#<>=]*|[,;]")
 _SIGN = re.compile(r"[^\w\s,.:;!?'/=-]")
 _FILE_NAME = re.compile(r"[-\w ]{1,60}\.(?:txt|vrs|rpl|json)")
 _ALPHABET = bytes([*range(0x20, 0x7F), *range(0x80, 0xA1)]).decode("cp850")
@@ -48,19 +45,20 @@ def read(text: str) -> Reading[Record]:
     record = _record(body, size)
 
     guesses: list[Guess[Record]] = []
-    for answer, other in _other_bodies(header, body):
+    for remark, other in _other_bodies(header, body):
         with suppress(InputError):
-            guesses.append(Guess.unless(answer, _record(other, size)))
+            guesses.append(Guess.unless(remark, _record(other, size)))
     if size != (4, 4):
         remark = (
             "The directions were read in the order of the newer 2048verse format, as 2048-next writes small boards."
         )
         directions = DIRECTIONS[np.frombuffer(record.directions, np.uint8)].tobytes()
         guesses.append(Guess.unless(remark, replace(record, directions=directions)))
-    prose = max(body[:OPENING_TILES]) > "?"  # the opening tiles have no direction
-    if prose or (header["sign"] != "_" and play_back(record.first(_FIRST_MOVES)).fault):
-        cause = "it starts with the word 'replay', but does not go on as a replay does"
-        guesses.append(Guess(InputError("", cause, "Give the replay alone, as the site shows it")))
+    cause = (
+        "this text has no check, so an edit looks just like a chat program that dropped or changed characters, "
+        "or like other words on its line"
+    )
+    guesses.append(Guess(InputError("", cause, "Ask for the game's file, as 2048verse saves it")))
     return Reading(record, guesses, left_out(rest, "after"))
 
 
@@ -85,16 +83,12 @@ def _looks_like_moves(line: str) -> bool:
     return len(line) >= 2 * _FIRST_MOVES and len(_SIGN.findall(line)) > max(line.count(" "), len(line) // 16)
 
 
-def _other_bodies(header: re.Match[str], body: str) -> Iterator[tuple[InputError | str, str]]:
+def _other_bodies(header: re.Match[str], body: str) -> Iterator[tuple[str, str]]:
     if header["sign"] == ":" and not header["size"]:
         yield "The colon after 'replay' was read as the first opening tile.", ":" + body
     spaces = len(body) - len(body.rstrip(" "))
     for count in sorted({min(count, spaces) for count in (1, 2, 3, spaces)} - {0}):  # the first may be real moves
         yield "The text ends in a space, which was left out: this format would read it as a move.", body[:-count]
-    for at in range(max(len(body) - _LONGEST_COMMENT, 0), len(body)):
-        if _COMMENT.fullmatch(body, at):
-            cause = f"{quoted(body[at:])} at its end could be moves, or other text"
-            yield InputError("", cause, "Give the replay with nothing after it on its line"), body[:at]
 
 
 def _record(body: str, size: Size) -> Record:

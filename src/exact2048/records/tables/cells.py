@@ -1,21 +1,37 @@
-"""What the text of one cell could be."""
+"""A table's rows as text, and what the text of one cell could be."""
 
 import re
 from decimal import Decimal
 from functools import lru_cache
+from typing import NamedTuple
 
 from exact2048.errors import InputError
 from exact2048.rules import notation
 
+TOP_ROWS = 50
+"""How many rows with content are searched for the header, and how many below it are looked at."""
+MAX_COLUMNS = 1000
+SHEET_ROWS = 2**20
+"""As many as Excel allows in a sheet."""
+
 _SCIENTIFIC = re.compile(r"[0-9][.,][0-9]{1,30}[eE]\+?[0-9]{1,2}")
 _SIZE = re.compile(r"(?<![\w.])([1-9]|1[0-6]) ?(?:[xX×]|by) ?([1-9]|1[0-6])(?![\w.]\d|\w)")
 _NOT_GIVEN = {"", "-", "--", "–", "—", "?", "??", "n/a", "#n/a", "na", "n.a.", "nan", "none", "null", "unknown"}
+_MARKDOWN = re.compile(r"(\*\*|`)([^*`]+)\1")
 
 
-def given(cell: str) -> str:
-    """The cell's text, or nothing where it only says that there is no value."""
-    text = cell.strip()
-    return "" if text.lower() in _NOT_GIVEN else text
+class Row(NamedTuple):
+    number: int
+    cells: list[str]
+    fault: str = ""
+    """What is wrong with the row as a whole, as a clause."""
+    hidden: bool = False
+
+    def cell(self, column: int) -> str:
+        """Its text without Markdown's emphasis, or nothing where it only says that there is no value."""
+        text = self.cells[column].strip() if column < len(self.cells) else ""
+        text = plain[2] if text.startswith(("*", "`")) and (plain := _MARKDOWN.fullmatch(text)) else text
+        return "" if text.lower() in _NOT_GIVEN else text
 
 
 def spelled_out(cell: str) -> str:
@@ -24,33 +40,41 @@ def spelled_out(cell: str) -> str:
     >>> spelled_out("2.016000e+04"), spelled_out("2.02E+04")
     ('20160', '2.02E+04')
     """
-    text = cell.strip()
-    whole = _SCIENTIFIC.fullmatch(text) and re.fullmatch(r"([0-9]+)(\.0+)?", str(Decimal(text.replace(",", "."))))
-    return whole[1] if whole else text
+    whole = _SCIENTIFIC.fullmatch(cell) and re.fullmatch(r"([0-9]+)(\.0+)?", str(Decimal(cell.replace(",", "."))))
+    return whole[1] if whole else cell
 
 
 def number_in(cell: str) -> int | None:
-    if cell.isascii() and cell.isdigit() and len(cell) < 40:
-        return int(cell)
     try:
-        return notation.parse_number(spelled_out(cell))
+        return notation.parse_score(spelled_out(cell.strip()))
     except InputError:
         return None
 
 
 def size_in(text: str) -> str:
+    """The one size that a text names.
+
+    >>> size_in("Results, 5 x 5 (March)"), size_in("0x12"), size_in("1920x1080"), size_in("3x3 and 4x4")
+    ('5x5', '', '', '')
     """
-    >>> size_in("Results, 5 x 5 (March)"), size_in("0x12"), size_in("1920x1080")
-    ('5x5', '', '')
-    """
-    found = _SIZE.search(text.replace("_", " "))
-    return f"{found[1]}x{found[2]}" if found else ""
+    sizes = set(_SIZE.findall(text.replace("_", " ")))
+    return "x".join(sizes.pop()) if len(sizes) == 1 else ""
 
 
 @lru_cache(maxsize=2**10)
-def widths(cell: str, exponents: bool = False) -> tuple[int, ...]:
-    """How many of a board's cells each row of this text has. Empty if it is not tiles."""
+def tiles_in(cell: str, exponents: bool = False) -> list[list[int]]:
+    """The rows of a board's cells that this text has. Empty if it is not tiles."""
     try:
-        return tuple(map(len, notation.parse_lines(cell, exponents=exponents).rows))
+        return notation.parse_lines(cell, exponents=exponents).rows
     except InputError:
-        return ()
+        return []
+
+
+def count_tiles(cell: str, exponents: bool = False) -> int:
+    return sum(map(len, tiles_in(cell, exponents)))
+
+
+def is_whole(cell: str, exponents: bool = False) -> bool:
+    """Whether the text has rows of its own, so that no neighbour can be part of it."""
+    rows = tiles_in(cell, exponents)
+    return len(rows) > 1 and len(set(map(len, rows))) == 1 and len(rows[0]) > 1

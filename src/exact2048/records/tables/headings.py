@@ -10,36 +10,61 @@ class Fit(IntEnum):
     """How plainly a heading names a role."""
 
     NONE = 0
-    DOUBTFUL = 1
-    """A phrase such as "Total score", which may be of several games."""
-    PHRASE = 2
-    """Such as "Best score", or a form's question."""
+    PHRASE = 1
+    """The role's word among others, as in a form's question."""
+    LIKELY = 2
+    """Such as "Best score"."""
     SYNONYM = 3
     QUALIFIED = 4
     """Such as "Final board"."""
     NAME = 5
 
 
-_TOP = ("top", "max", "maximum", "highest", "high", "largest", "biggest", "best")
-_NAMES = {
-    "board": ("board", "boardcode", "boardstate", "grid", "tiles", "position"),
-    "score": ("score", "points"),
-    "moves": ("moves", "movecount", "numberofmoves", "nummoves", "nmoves", "totalmoves", "movesmade", "movesplayed"),
-    "size": ("size", "boardsize", "gridsize", "dimensions"),
-    "top tile": (*(f"{top}{noun}" for top in _TOP for noun in ("tile", "block")), "tile", "tilereached"),
-    "file": ("file", "filename", "replay", "screenshot", "picture", "image", "proof", "evidence", "recording"),
-    "start": ("start",),
+_FINAL = "(?:(?:final|claimed|stated|end|game|episode|your) ?)"
+_TOP = "(?:top|max|maximum|highest|high|hi|largest|biggest|best) ?"
+_PATTERNS = {
+    "player": (
+        "player",
+        "(?:player|user|nick) ?(?:name|id)?",
+        "name|agent|model|bot|runner|handle",
+        r".*\b(?:your|discord|agent|model|display) (?:user ?)?name\b.*|algorithm|strategy|policy|solver",
+        r".*\b(?:player|username|nickname)\b.*",
+    ),
+    "score": (
+        "scores?",
+        f"{_FINAL}scores?",
+        f"(?:{_FINAL}|total )?(?:points|pts|results?|scores?)",
+        rf".*\b{_TOP}(?:scores?|points)\b.*|(?:personal )?best|pb|record",
+        r".*\bscores?\b.*",
+    ),
+    "board": (
+        "board",
+        f"{_FINAL}board",
+        f"(?:{_FINAL}|last )?(?:board|board ?(?:code|state)|grid|tiles|position)",
+        "",
+        r".*\b(?:board|grid)\b.*",
+    ),
+    "tile": (
+        f"{_TOP}(?:tile|block)s?",
+        "",
+        "tile(?: reached)?",
+        rf".*\b{_TOP}(?:tile|block)s?\b.*",
+        f"{_TOP}(?:val|value|num|number|cell|square)?",
+    ),
+    "size": ("size|(?:board|grid) ?size|dimensions", "", "", "", r".*\b(?:size.*(?:board|grid)|(?:board|grid) size).*"),
+    "moves": ("moves", "(?:number ?of|num|n|total) ?moves|moves? ?(?:count|made|played)", "", "", ""),
+    "replay": (
+        "replay",
+        "",
+        "file ?(?:name)?|picture|image|proof|evidence|recording",
+        r".*\b(?:replay|screenshot)s?\b.*",
+        "",
+    ),
 }
-_IN_A_PHRASE = {
-    "board": re.compile(r"\bboard\b(?! size)"),
-    "score": re.compile(r"\b(?:hi|high|top|best)?score\b"),
-    "size": re.compile(r"\b(?:board|grid) size\b|\bsize (?:of|is|was) .*\b(?:board|grid)\b"),
-    "top tile": re.compile(rf"\b(?:{'|'.join(_TOP)}) (?:tile|block)\b"),
-    "file": re.compile(r"\b(?:replay|screenshot)\b"),
-}
-_QUALIFIER = re.compile("final|claimed|stated|end|last|game")
-_ABOUT_THE_THING = re.compile(r"\b(?:id|type|name|rank|per|date|width|height|start|starting|initial|previous)\b")
-_OF_SEVERAL_GAMES = re.compile(r"\b(?:total|sum|combined|overall|average|avg|mean|median|diff|difference|gap)\b")
+"""For each role, what the words of a heading match, from `Fit.NAME` down to `Fit.PHRASE`."""
+_OF_SOMETHING_ELSE = re.compile(
+    r"\b(?:type|rank|per|rate|date|time|width|height|start|starting|initial|previous|delta|gain|diff|gap|std|target)\b"
+)
 _JSON_LIKE = re.compile(r"[{}]|:\s*[0-9\[]")
 _LONGEST = 120
 
@@ -47,30 +72,24 @@ _LONGEST = 120
 @lru_cache(maxsize=2**12)
 def fit(heading: str, role: str) -> Fit:
     """
-    >>> [fit(heading, "score").name for heading in ("Score (pts)", "finalScore", "Your score?", "Score rank")]
-    ['NAME', 'QUALIFIED', 'PHRASE', 'NONE']
+    >>> [fit(heading, "score").name for heading in ("Score (pts)", "finalScore", "Your best score?", "Score rank")]
+    ['NAME', 'QUALIFIED', 'LIKELY', 'NONE']
     """
     if len(heading) > _LONGEST or _JSON_LIKE.search(heading):
         return Fit.NONE
-    plain = unicodedata.normalize("NFKC", re.sub(r"\(.*\)|\[.*\]", "", heading))
-    words = re.findall("[a-z]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", plain).lower())
-    name, phrase = "".join(words), " ".join(words)
-    bare = name[qualifier.end() :] if (qualifier := _QUALIFIER.match(name)) else name
-    if bare in _NAMES[role]:
-        if role == "score" and _OF_SEVERAL_GAMES.search(heading.lower()):
-            return Fit.DOUBTFUL
-        return Fit.SYNONYM if bare != role else Fit.NAME if name == role else Fit.QUALIFIED
-    if role not in _IN_A_PHRASE or not _IN_A_PHRASE[role].search(phrase) or _ABOUT_THE_THING.search(phrase):
+    phrase = _words(re.sub(r"\(.*\)|\[.*\]", "", heading))
+    if not phrase or _OF_SOMETHING_ELSE.search(phrase):
         return Fit.NONE
-    return Fit.DOUBTFUL if _OF_SEVERAL_GAMES.search(phrase) else Fit.PHRASE
+    return next((Fit(Fit.NAME - at) for at, form in enumerate(_PATTERNS[role]) if re.fullmatch(form, phrase)), Fit.NONE)
 
 
-def says_exponents(heading: str) -> bool:
-    return bool(re.search("exponent|log_?2", heading, re.IGNORECASE))
+def says(heading: str, words: str) -> bool:
+    """Whether a heading has one of `words`, which bars part.
 
-
-def says_start(heading: str) -> bool:
-    return bool(re.search("start|initial|previous|before", heading, re.IGNORECASE))
+    >>> says("avgScore", "avg|mean"), says("Meaning", "avg|mean")
+    (True, False)
+    """
+    return bool(re.search(rf"\b(?:{words})\b", _words(heading[:_LONGEST])))
 
 
 def numbering(heading: str) -> tuple[str, tuple[int, ...]] | None:
@@ -82,3 +101,8 @@ def numbering(heading: str) -> tuple[str, tuple[int, ...]] | None:
     text = re.sub(r"\A[a-p](?=\d+\Z)", "", heading.strip().lower())
     numbers = re.findall("[0-9]{1,9}", text)
     return (re.sub("[0-9]+", "#", text), tuple(map(int, numbers))) if numbers else None
+
+
+def _words(heading: str) -> str:
+    spaced = re.sub("(?<=[a-z])(?=[A-Z])", " ", unicodedata.normalize("NFKC", heading))
+    return " ".join(re.findall("[a-z]+", spaced.lower()))

@@ -1,62 +1,132 @@
-"""A table written as JSON: an object a line (JSON Lines), or one list of objects."""
+"""A table written as JSON: objects in a list or one a line, or lists side by side, at any depth."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 from exact2048.errors import InputError
 from exact2048.records.document import Document, ReadOptions
+from exact2048.records.formats import step_log
 from exact2048.records.jsontext import JsonReader
 from exact2048.records.refusals import check_count
 from exact2048.records.source import lines_of
-from exact2048.records.tables.header import HEADER_ROWS, MAX_COLUMNS, Row, find_header, no_header
-from exact2048.records.tables.rows import claims_below, table_of
+from exact2048.records.tables.cells import MAX_COLUMNS, TOP_ROWS, Row
+from exact2048.records.tables.header import Header
+from exact2048.records.tables.headings import fit
+from exact2048.records.tables.rows import read_table
+
+_DEEPEST = 6
+Object = dict[str, Any]
 
 
-def read_json(text: str, name: str, options: ReadOptions) -> Document:
+def read_json(text: str, name: str, options: ReadOptions) -> list[Document]:
     by_line = text.startswith("{") and next(lines_of(text)).rstrip().endswith("}")
-    objects = _lines if by_line else _values
+
+    def objects() -> Iterator[tuple[int, Object | None]]:
+        """Each with its line, or else its place among them. None for what is no object."""
+        if not by_line or "\n" not in text.strip():
+            yield from enumerate((found for value in _values(text) for found in _objects(value, options)), 1)
+            return
+        for number, line in enumerate(lines_of(text), 1):
+            with suppress(InputError):
+                yield from ((number, found) for value in _values(line) for found in _objects(value, options))
+                continue
+            yield from [(number, None)] if line.strip() else []
+
     keys: dict[str, None] = {}
-    for _, value in objects(text):
-        keys |= dict.fromkeys(value if isinstance(value, dict) else ())
+    games: list[Document] | None = []
+    for _, found in objects():
+        keys |= dict.fromkeys(found or ())
         check_count(len(keys), MAX_COLUMNS, "columns")
+        logged = found and games is not None and _logged_games(found, options)
+        games = [*(games or ()), *logged] if logged else None
+    if games:
+        return games
 
     def rows() -> Iterator[Row]:
-        for number, value in objects(text):
-            if isinstance(value, dict):
-                yield Row(number, [_cell(value.get(key)) for key in keys])
-            else:
-                yield Row(number, [], "it is not one whole JSON object")
+        return _rows(keys, objects())
 
-    top = [Row(0, list(keys)), *islice(rows(), HEADER_ROWS)]
-    header = find_header(top, options)
-    if not header or header.row.number:
-        JsonReader(text).value()  # if it is not even JSON, say so
-        remedy = "Give an exact2048 record, a save, a game of 2048 Open Fun Game, or objects with a 'score'"
-        raise no_header(top[:1], options) or InputError("", "it is JSON of no known format", remedy)
-    table = table_of([header], lambda: claims_below(header, rows(), options), name)
-    return Document("jsonl" if by_line else "json", table)
+    header = Header(Row(0, list(keys)), list(islice(rows(), TOP_ROWS)), options)
+    if not (header.plainness or header.boards()[0]):
+        JsonReader(text).value(large=True)  # if it is not even JSON, say so
+        raise header.refusal("", "it is JSON of no known format, and no key names a score")
+    return read_table("jsonl" if by_line else "json", name, header, rows)
 
 
-def _lines(text: str) -> Iterator[tuple[int, Any]]:
-    for number, line in enumerate(lines_of(text), 1):
-        if line.strip():
-            reader = JsonReader(line)
-            try:
-                value = reader.value()
-                reader.finish()
-            except InputError:
-                value = None
-            yield number, value
-
-
-def _values(text: str) -> Iterator[tuple[int, Any]]:
+def _values(text: str) -> Iterator[Any]:
     reader = JsonReader(text)
-    for number, _ in enumerate(reader.items() if text.startswith("[") else [None], 1):
-        yield number, reader.value()
+    for _ in reader.items() if text.startswith("[") else [None]:
+        yield reader.value(large=True)
     reader.finish()
 
 
+def _objects(value: Any, options: ReadOptions, name: str = "", depth: int = 0) -> Iterator[Object | None]:
+    """The objects in a value that are rows. Where a key holds several, it is taken for their player's name."""
+    if not isinstance(value, dict):
+        yield from [None] if depth == 0 else []
+        return
+    named = {"name": name} if name and not any(fit(key, "player") for key in value) else {}
+    scores = [inner for key, inner in value.items() if fit(key, "score") or key == options.score_column]
+    columns = [inner for inner in scores if isinstance(inner, list) and inner and isinstance(inner[0], int | float)]
+    if _steps(value):
+        yield named | value
+    elif columns and len(columns) == len([inner for inner in scores if isinstance(inner, list)]):
+        lists = {
+            key: inner for key, inner in value.items() if isinstance(inner, list) and len(inner) == len(columns[0])
+        }
+        words = named | {key: inner for key, inner in value.items() if isinstance(inner, str)}
+        yield from (words | dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True))
+    else:
+        parts = {key: inner for key, inner in value.items() if isinstance(inner, list | dict) and depth < _DEEPEST}
+        nested = {
+            key: [
+                row
+                for item in (part if isinstance(part, list) else [part])
+                for row in _objects(
+                    item, options, key if len(parts) > 1 and isinstance(part, dict) else name, depth + 1
+                )
+            ]
+            for key, part in parts.items()
+        }
+        listed = [row for key, rows in nested.items() if len(rows) > 1 or isinstance(parts[key], list) for row in rows]
+        own = [named | value] if any(isinstance(score, int | float | str) for score in scores) else []
+        single = [row for rows in nested.values() for row in rows]
+        yield from listed or own or single or ([] if depth else [value])
+
+
+def _steps(value: Object) -> list[Object]:
+    """The list within an object that may have a board for each move."""
+    for key, inner in value.items():
+        if (
+            isinstance(inner, list)
+            and len(inner) > 2
+            and isinstance(inner[0], dict | list)
+            and step_log.may_list_steps(key)
+        ):
+            return [step if isinstance(step, dict) else {"board": step} for step in inner]
+    return []
+
+
+def _logged_games(value: Object, options: ReadOptions) -> list[Document]:
+    if not (steps := _steps(value)):
+        return []
+    keys = dict.fromkeys(islice((key for step in steps[:TOP_ROWS] for key in step), MAX_COLUMNS))
+    rows = list(_rows(keys, enumerate(steps, 1)))
+    end = Header(Row(0, list(value)), list(_rows(value, [(len(rows) + 1, value)])), options)
+    return step_log.read(Header(Row(0, list(keys)), rows[:TOP_ROWS], options), lambda: iter(rows), end)
+
+
+def _rows(keys: Iterable[str], objects: Iterable[tuple[int, Object | None]]) -> Iterator[Row]:
+    for number, value in objects:
+        if value is None:
+            yield Row(number, [], "it is not one whole JSON object")
+        else:
+            yield Row(number, [_cell(value.get(key)) for key in keys])
+
+
 def _cell(value: Any) -> str:
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return f"[{len(value):,} objects]"
     return "" if value is None else value if isinstance(value, str) else json.dumps(value)

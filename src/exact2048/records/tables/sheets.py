@@ -14,7 +14,7 @@ from zipfile import ZipFile
 
 from exact2048.errors import InputError
 from exact2048.records.refusals import check_count
-from exact2048.records.tables.header import MAX_COLUMNS, SHEET_ROWS, Row
+from exact2048.records.tables.cells import MAX_COLUMNS, SHEET_ROWS, Row
 from exact2048.records.tables.xmlstream import Element, elements
 from exact2048.rules.limits import MAX_FILE_BYTES
 
@@ -48,6 +48,9 @@ class Sheets:
 
         self.titles: dict[str, str] = {}
         """Each worksheet's title, by the name of its part."""
+        self.hidden: set[str] = set()
+        self.hides_columns = False
+        """Whether a sheet that has been looked at has a hidden column with content."""
         self._from_1904 = False
         worksheets = _related(archive, book, "worksheet")
         for name, _, attributes, _ in _few_elements(archive, book):
@@ -55,14 +58,17 @@ class Sheets:
                 self._from_1904 |= attributes.get("date1904") in ("1", "true")
             elif name == "sheet":
                 links = (value for key, value in attributes.items() if key.endswith(":id"))
-                self.titles |= {worksheets[link]: attributes["name"] for link in links if link in worksheets}
+                parts = [worksheets[link] for link in links if link in worksheets]
+                self.titles |= dict.fromkeys(parts, attributes["name"])
+                self.hidden.update(parts if attributes.get("state", "visible") != "visible" else ())
         check_count(len(self.titles), _MAX_SHEETS, "sheets")
         texts, styles = (next(iter(_related(archive, book, kind).values()), "") for kind in ("sharedStrings", "styles"))
         self._texts = _shared_texts(archive, texts) if texts else []
         self._date_styles = _date_styles(archive, styles) if styles else {}
 
     def rows(self, archive: ZipFile, part: str) -> Iterator[Row]:
-        """The rows that have content."""
+        """The rows that have content. Hidden columns are left empty, so that nothing can show them."""
+        hidden: set[int] = set()
         cells: list[str] = []
         value = formula = ""
         column, number, count, pending = -1, 0, 0, 0
@@ -72,12 +78,15 @@ class Sheets:
                 value = _joined(value, text)
             elif name == "f":
                 formula = _joined("=", text)
+            elif name == "col" and _is_hidden(attributes):
+                hidden.update(range(max(int(attributes["min"]), 1) - 1, min(int(attributes["max"]), MAX_COLUMNS)))
             elif name == "c":
                 if not value and attributes.get("t") != "str":
                     value = formula  # one that was never calculated must not pass for an empty cell
                 letters = attributes.get("r", "").rstrip("0123456789")
                 column = _COLUMNS.get(letters, MAX_COLUMNS) if letters else column + 1
-                if value and column < MAX_COLUMNS:
+                self.hides_columns |= bool(value) and column in hidden
+                if value and column < MAX_COLUMNS and column not in hidden:
                     cells += [""] * (column + 1 - len(cells))
                     cells[column] = self._shown(value, attributes)
                 check_count(column + 1, _SHEET_COLUMNS, "cells in one row")
@@ -86,7 +95,7 @@ class Sheets:
                 number, count = int(float(attributes.get("r", number + 1))), count + 1
                 check_count(max(number, count), SHEET_ROWS, "rows in a sheet")
                 if any(map(str.strip, cells)):
-                    yield Row(number, cells)
+                    yield Row(number, cells, hidden=part in self.hidden or _is_hidden(attributes))
                 cells, column, pending = [], -1, 0
             check_count(pending, _MAX_ELEMENTS, "XML elements in one row")
 
@@ -103,6 +112,10 @@ class Sheets:
                         return _number(float(value))
                     return _duration(float(value)) if is_duration else _date(float(value), from_1904=self._from_1904)
         return _unescaped(value)
+
+
+def _is_hidden(attributes: dict[str, str]) -> bool:
+    return attributes.get("hidden") in ("1", "true")
 
 
 def _elements(archive: ZipFile, name: str) -> Iterator[Element]:

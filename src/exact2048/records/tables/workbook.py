@@ -3,69 +3,81 @@
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
 from itertools import islice
 from xml.parsers.expat import ExpatError
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from exact2048.errors import InputError
-from exact2048.records.document import Claim, Document, ReadOptions
+from exact2048.records.document import Claim, Document, Layout, ReadOptions
+from exact2048.records.formats import step_log
 from exact2048.records.refusals import check_count, damaged
 from exact2048.records.source import Source
 from exact2048.records.tables import cells
-from exact2048.records.tables.header import HEADER_ROWS, Header, Row, find_header, no_header
+from exact2048.records.tables.cells import TOP_ROWS, Row
+from exact2048.records.tables.header import find_header, no_header
 from exact2048.records.tables.rows import claims_below, table_of
 from exact2048.records.tables.sheets import Sheets
 from exact2048.text import quoted
 
 _MAX_ENTRIES = 50_000
 _ENTRY_MARK = b"PK\1\2"
-_NO_HEADER = "no row is a header that names a score", "Name one column 'score', or pass --score-column"
+_NO_HEADER = "no row is a header that names a score"
 
 
-def read_workbook(source: Source, options: ReadOptions | None = None) -> Document:
-    """Read a file that must be an .xlsx workbook."""
-    options = options or ReadOptions()
+def read_workbook(source: Source, options: ReadOptions) -> list[Document]:
     _check_entries(source)
     with _archive(source) as archive:
         sheets = Sheets(archive)
     tops = {part: _top(source, sheets, part) for part in sheets.titles}
-    headers: dict[str, Header] = {}
+    layouts: dict[str, Layout] = {}
     problems: dict[str, InputError] = {}
     for part, (top, damage) in tops.items():
+        title = sheets.titles[part]
         try:
-            if header := find_header(top, options):
-                header.title_size = header.title_size or cells.size_in(sheets.titles[part])
-                headers[part] = header
-            elif damage or any(char.isdigit() for row in top for cell in row.cells for char in cell):
-                raise damage or no_header(top, options) or InputError("", *_NO_HEADER)
+            header = find_header(top, options.of_sheet(title))
+            if header and len(tops) == 1 and (games := step_log.read(header, partial(_rows, source, sheets, part))):
+                return games
+            if header:
+                header.title += f" {title}"
+                layouts[part] = header.layout()
+            elif damage or any(_may_be_a_claim(cell) for row in top for cell in row.cells):
+                raise damage or no_header(top, options.of_sheet(title), _NO_HEADER)
         except InputError as error:
             problems[part] = error
-    if not headers:
-        raise (
-            next(iter(problems.values()), None)
-            or no_header((row for top, _ in tops.values() for row in top), options)
-            or InputError("", *_NO_HEADER)
-        )
+    if not layouts:
+        raise next(iter(problems.values()), no_header([], options, _NO_HEADER))
+    if len(layouts) + len(problems) > 1:
+        layouts = {part: replace(layout, sheet=sheets.titles[part]) for part, layout in layouts.items()}
 
     def claims() -> Iterator[Claim]:
         for part, title in sheets.titles.items():
             problem = problems.get(part)
             try:
-                if part in headers:
-                    named = title if len(headers) + len(problems) > 1 else ""
-                    yield from claims_below(headers[part], _rows(source, sheets, part), options, sheet=named)
+                if part in layouts:
+                    yield from claims_below(layouts[part], _rows(source, sheets, part), options.of_sheet(title))
             except InputError as error:
                 problem = error
             if problem:
-                place = f"sheet {quoted(title)} was not read" + (" to its end" if part in headers else "")
-                yield Claim(0, "", "", "", {}, title, InputError(place, problem.cause, problem.remedy))
+                place = f"sheet {quoted(title)} was not read" + (" to its end" if part in layouts else "")
+                layout = layouts.get(part) or getattr(problem, "layout", None) or Layout(0, (), (), {})
+                row = Row(0, [], hidden=part in sheets.hidden)
+                yield Claim(replace(layout, sheet=title), row, problem=InputError(place, problem.cause, problem.remedy))
 
-    remarks = tuple(
-        f"The sheet {quoted(title)} holds no numbers, and was not read."
+    remarks = [
+        f"{'A hidden sheet' if part in sheets.hidden else f'The sheet {quoted(title)}'} holds no claims."
         for part, title in sheets.titles.items()
-        if tops[part][0] and part not in headers and part not in problems
-    )
-    return Document("xlsx", table_of(headers.values(), claims, source.name), remarks)
+        if tops[part][0] and part not in layouts and part not in problems
+    ]
+    remarks += ["Hidden columns were not read."] if sheets.hides_columns else []
+    return [Document("xlsx", table_of(layouts.values(), claims, source.name, *remarks))]
+
+
+def _may_be_a_claim(cell: str) -> bool:
+    """A sheet of notes has small numbers and years too."""
+    number = cells.number_in(cell) or 0
+    return cells.count_tiles(cell) > 2 or (number >= 100 and not 1990 < number < 2040)
 
 
 def _rows(source: Source, sheets: Sheets, part: str) -> Iterator[Row]:
@@ -77,7 +89,7 @@ def _top(source: Source, sheets: Sheets, part: str) -> tuple[list[Row], InputErr
     """A sheet's first rows, all as wide as the widest, and the damage that ended them early."""
     rows, damage = [], None
     try:
-        for row in islice(_rows(source, sheets, part), 2 * HEADER_ROWS):
+        for row in islice(_rows(source, sheets, part), 2 * TOP_ROWS):
             rows.append(row)
     except InputError as error:
         damage = error

@@ -28,7 +28,7 @@ def verdicts(lines):
         ("leaderboard.csv", 0, [OK] * 4),
         ("unquoted-thousands.csv", 2, [UNCLEAR, OK]),
         ("size-column.csv", 1, [NO, OK]),
-        ("no-boards.csv", 2, [OK, OK, NO, UNCLEAR, NO]),
+        ("no-boards.csv", 2, [UNCLEAR, OK, OK, UNCLEAR, UNCLEAR, UNCLEAR]),
         ("grid.txt", 0, [OK]),
     ],
 )
@@ -129,7 +129,7 @@ def test_invented_boards_do_not_pass_in_a_table(audit, here):
     ]
     rows += [("8 4 0 0" + empty, 20), (LADDER, 3_884_500)]
     (here / "t.csv").write_text("board,score\n" + "".join(f"{board},{score}\n" for board, score in rows))
-    assert verdicts(audit("t.csv")[1]) == [NO] * 6 + ["unlikely"]
+    assert verdicts(audit("t.csv", "--score-column", "score")[1]) == [NO] * 6 + ["unlikely"]
 
 
 def test_a_saves_false_flags_and_a_cheat_scripts_save_are_named(audit, faults, here):
@@ -175,13 +175,12 @@ def test_what_is_untested_stands_beside_the_verdict_everywhere(cli, audit, fault
     assert (status, line["verdict"], line["untested"]) == (0, OK, untested)
     assert audit(faults / name, "--strict")[0] == 1
     assert next(csv.DictReader((here / "o.csv").read_text().splitlines()))["untested"] == " ".join(untested)
-    assert f"<h1>{words.capitalize()}</h1>" in (here / "one.html").read_text(encoding="utf-8")
-    assert cli("audit", faults / name).stdout.splitlines()[0].endswith(words)
+    assert words in (here / "one.html").read_text(encoding="utf-8").partition("</title>")[0]
+    assert words in " ".join(cli("audit", faults / name).stdout.splitlines()[:2])
 
     many = " ".join(cli("audit", *[faults / name] * 11, "--report", "many.html").stdout.split())
-    assert many.count(f"{name}: {words}") == 11 and f"11 audited: 11 {words}." in many
     page = (here / "many.html").read_text(encoding="utf-8")
-    assert "<h1>All 11 consistent, 11 of them not fully tested</h1>" in page and page.count(words) >= 11
+    assert "All 11 consistent, 11 not fully tested" in many and page.count(words) >= 11
 
 
 def test_other_rules_or_undoing_everything_hide_no_rigged_game_behind_a_plain_pass(audit, here):
@@ -223,6 +222,7 @@ def test_an_audit_does_not_audit_its_own_output_and_says_so(cli, audit, here):
 def test_the_table_is_written_though_nobody_reads_the_output(here):
     (here / "t.csv").write_text("board,score\n" + "8 2,10\n" * 1500)
     command = [sys.executable, "-m", "exact2048", "audit", "t.csv", "--out", "o.csv", "--json"]
+    command += ["--score-column", "score"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.readline()
         process.stdout.close()

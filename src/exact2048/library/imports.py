@@ -7,7 +7,7 @@ from exact2048 import records
 from exact2048.errors import InputError
 from exact2048.records import Document, Position, Record
 from exact2048.records.refusals import within
-from exact2048.records.typed import position_of
+from exact2048.records.typed import position_of, typed_board
 from exact2048.rules import Board, State, notation
 from exact2048.rules.game import WINNING_TILE
 from exact2048.rules.limits import PLAYABLE_SIDES, Size, whole_number
@@ -79,16 +79,10 @@ def imported(document: Document, name: str, score: str | None = None) -> Importe
     return Imported(state, state, finding, remarks=remarks, picture=content.picture)
 
 
-def read_board(text: str, size: Size | None = None) -> Board:
-    """A typed board. Cells in one row need a `size`, unless there are 16."""
-    rows = notation.parse_rows(text, size)
-    return Board.parse(text, size or (4 if (len(rows), len(rows[0])) == (1, 16) else None))
-
-
 def typed_state(board: str, score: str | None = None, size: Size | None = None) -> State:
     """A typed position to practise. Any board with a move left will do, since practice claims nothing."""
     points = notation.parse_number(score) if score and score.strip() else 0
-    return playable_state(Position(read_board(board, size), points), "board")
+    return playable_state(Position(typed_board(board, size), points), "board")
 
 
 def state_before(record: Record, move: int, name: str) -> State:

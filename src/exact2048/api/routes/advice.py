@@ -6,10 +6,10 @@ from exact2048.api.routes.games import read_direction, read_turn, switched
 from exact2048.errors import InputError
 from exact2048.library import Library, advice
 from exact2048.library.drill import Ungraded
-from exact2048.library.imports import read_board
 from exact2048.library.practice import StoredGrade
 from exact2048.library.reviews import Reviewed
 from exact2048.records import Record
+from exact2048.records.typed import typed_board
 from exact2048.rules import Board, Direction
 from exact2048.show import html
 
@@ -45,7 +45,7 @@ def play_move(request: Request, library: Library, best: Direction) -> Json:
 
 def judge(request: Request) -> Json:
     """Takes a `board` and the `direction` played on it. Gives the move's `grade`, and a `sentence` on it."""
-    return advice.grade_move(read_board(request.text("board")), read_direction(request)).as_json()
+    return advice.grade_move(typed_board(request.text("board")), read_direction(request)).as_json()
 
 
 def ungraded(request: Request, library: Library) -> list[Ungraded]:

@@ -12,12 +12,12 @@ from exact2048.library.imports import (
     Imported,
     LibraryFile,
     imported,
-    read_board,
     state_before,
     typed_state,
 )
 from exact2048.library.results import Added
 from exact2048.library.view import RESTORABLE_DAYS
+from exact2048.records.typed import typed_board
 from exact2048.records.writing import format_named
 from exact2048.rules import Direction
 from exact2048.rules.limits import PLAYABLE_SIDES, whole_number
@@ -52,7 +52,7 @@ def practice(request: Request, library: Library) -> Json:
 def board(request: Request, _: Library) -> Json:
     """Takes `board`, as people type it. Gives its `rows`, and `remarks` on how it was read."""
     text = request.text("board")
-    return {"rows": read_board(text).rows, "remarks": code_remarks(text)}
+    return {"rows": typed_board(text).rows, "remarks": code_remarks(text)}
 
 
 def resume(request: Request, library: Library) -> Json:

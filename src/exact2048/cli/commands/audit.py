@@ -13,9 +13,8 @@ from typing import IO, Annotated
 
 import typer
 
-from exact2048.cli.options import Json, Overwrite, Report, Scheduler, check_outputs, executor_for
+from exact2048.cli.options import Alpha, Json, Overwrite, Report, Scheduler, Strict, check_outputs, executor_for
 from exact2048.cli.output import progress, say_json, show, warn
-from exact2048.cli.verdicts import Alpha, Strict
 from exact2048.errors import InputError
 from exact2048.files import atomic_write
 from exact2048.forensics import audits

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Executor
+from concurrent.futures import BrokenExecutor, Executor
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, tee
@@ -25,6 +25,7 @@ from exact2048.records import Document, ReadOptions, Record, Table
 
 Path = str | os.PathLike[str]
 Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 # Work is weighed in bytes of a 2048verse replay, which has three to a move.
 _CHUNK_WORK = 3 * 2**16
@@ -135,11 +136,13 @@ class _Run:
         )
         return vouched(judged, lambda row: judge([row])[0])
 
-    def _table_in(self, file: InputFile) -> Iterable[Audit]:
+    def _table_in(self, file: InputFile) -> Iterator[Audit]:
         try:
-            return self.table(file, file.read(self.options)[0])
-        except InputError as error:  # it has changed since a worker looked at it
-            return [Audit.unreadable(Origin(file.name), error)]
+            yield from self.table(file, file.read(self.options)[0])
+        except BrokenExecutor:
+            raise
+        except Exception as error:  # it may also have changed since a worker looked at it
+            yield _failed(Origin(file.name), error)
 
     def _rows(self, file: InputFile, document: Document) -> Iterator[Row]:
         for claim in document.content if isinstance(document.content, Table) else ():
@@ -171,10 +174,33 @@ def _chunks(items: Iterable[Item], work_of: Callable[[Item], int]) -> Iterator[l
 
 def _judge_files(alpha: float, options: ReadOptions | None, files: list[InputFile]) -> list[list[Audit] | None]:
     """The results of each file, or None where it is a table."""
-    judge = Judge(alpha, options)
-    begun = [judge.file(file) for file in files]
-    judge.flush()
-    return [None if games is None else [finish() for finish in games] for games in begun]
+
+    def together(some: list[InputFile]) -> list[list[Audit] | None]:
+        judge = Judge(alpha, options)
+        begun = [judge.file(file) for file in some]
+        judge.flush()
+        return [None if games is None else [finish() for finish in games] for games in begun]
+
+    return _sparing_the_rest(together, lambda file, error: [_failed(Origin(file.name), error)], files)
+
+
+def _sparing_the_rest(
+    judge: Callable[[list[Item]], list[Result]], failed: Callable[[Item, Exception], Result], items: list[Item]
+) -> list[Result]:
+    """What `judge` gives. If it fails in a way that nobody foresaw, that costs only the item which made it fail."""
+    try:
+        return judge(items)
+    except Exception as error:
+        if len(items) == 1:
+            return [failed(items[0], error)]
+    return [result for item in items for result in _sparing_the_rest(judge, failed, [item])]
+
+
+def _failed(origin: Origin, error: Exception) -> Audit:
+    if not isinstance(error, InputError):
+        cause = f"exact2048 failed on it ({type(error).__name__}), which says nothing about the game"
+        error = InputError("", cause, "Save it again or in another format, and please report this with the file")
+    return Audit.unreadable(origin, error)
 
 
 def _documents(name: str, documents: Iterable[Document], alpha: float) -> Iterator[Audit]:

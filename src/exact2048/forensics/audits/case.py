@@ -67,8 +67,8 @@ class Case(Shown):
     def add(self, result: Audit) -> None:
         number = next(self._numbers)
         self.summary.add(result)
-        if result.origin.layout:
-            self.tables.setdefault((result.file, result.sheet), result)
+        if (origin := result.origin).layout:
+            self.tables.setdefault((origin.file, origin.sheet), result)
         if not self._most_listed or (result.row is None and result.place in self.summary.compared):
             return
         if result.named_file in self.summary.compared:

@@ -17,7 +17,8 @@ def with_relations(results: Iterable[Audit], files: int, alpha: float, pools: Po
     first_rows: dict[str, str] = {}
     with Duplicates(alpha, expected_games=files) as index:
         for result in results:
-            name, match = result.named_file, None
+            origin, match = result.origin, None
+            name = origin.named_file
             if result.recorded_moves is not None:
                 name = name or result.place
                 if name not in matches:
@@ -25,7 +26,7 @@ def with_relations(results: Iterable[Audit], files: int, alpha: float, pools: Po
                 match = matches[name]
             if pools:
                 pools.add(result, match)
-            shown = result.named_file and not result.origin.hidden
+            shown = origin.named_file and not origin.hidden
             if shown and name and (first := first_rows.setdefault(name, result.place)) != result.place:
                 yield replace(
                     result.adding(Kind.RELATION, f"This row names the same file as {first}."), duplicate_of=first

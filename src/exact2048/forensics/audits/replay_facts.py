@@ -1,7 +1,7 @@
 """What a replay shows, as the subject of an audit."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -47,6 +47,9 @@ class Damaged(NamedTuple):
 
     recorded_moves: int
 
+    def facts(self) -> dict[str, Any]:
+        return self._asdict()
+
 
 class Replay(NamedTuple):
     """For an illegal replay, the board and the counts are those before the bad move."""
@@ -83,6 +86,27 @@ class Replay(NamedTuple):
     def terms(self) -> Terms:
         """T and W. Where the game has a custom start, that start's are subtracted."""
         return Terms.of(self.board.tiles).since(Terms.of(self.record.start.tiles if self.record.start else ()))
+
+    def facts(self) -> dict[str, Any]:
+        """Its part of an audit's JSON."""
+        return {
+            "board": str(self.board),
+            "score": self.score,
+            "moves": self.moves,
+            "fours": self.fours,
+            "first_bad_move": self.first_bad_move,
+            "undos": self.undos,
+            "p_value": self.p_value,
+            "tests": [test.as_json() for test in self.tests],
+            "untested": [part.value for part in self.untested],
+            "recorded_moves": self.recorded_moves,
+            "jams": self.jams,
+            "top_tile": max(map(max, self.board.rows)) or None,
+            "milestones": [milestone._asdict() for milestone in self.milestones],
+            "seconds": self.times and self.times.seconds,
+            "moves_per_second": self.times and self.times.moves_per_second,
+            "times": self.times and self.times.as_json(),
+        }
 
     def fours_path(self) -> list[list[int]]:
         """Points of (move, spawns, 4s), few enough for a chart."""

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar, cast
+from itertools import compress
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar
 
 from exact2048.errors import InputError
 from exact2048.forensics.audits.replay_facts import Damaged, MarkedBoard, Milestone, Replay
@@ -36,8 +37,15 @@ MISMATCH_CAVEAT = (
 PROOF_CAVEAT = "This is a proof about the file or the claim. It does not show who made it so, or why."
 
 _GRAVEST_FIRST = tuple(reversed(Verdict))
-LABELS = (*_GRAVEST_FIRST[:-1], "duplicate", "branch", "remark", "uncompared", "untested", Verdict.CONSISTENT)
+_OTHER_LABELS = "duplicate", "branch", "remark", "uncompared", "untested"
+LABELS = (*_GRAVEST_FIRST[:-1], *_OTHER_LABELS, Verdict.CONSISTENT)
 """What results are counted, filtered and sorted by: their verdicts, and what else sets one apart."""
+_NOTHING_KNOWN = {
+    **dict.fromkeys(["board", "score", "moves", "fours", "first_bad_move", "p_value", "recorded_moves", "top_tile"]),
+    **dict.fromkeys(["score_range", "seconds", "moves_per_second", "times"]),
+    **dict.fromkeys(["undos", "jams"], 0),
+}
+"""The JSON of what a subject does not tell."""
 
 
 class Branch(NamedTuple):
@@ -119,7 +127,8 @@ class _From(Generic[Value]):
         self._name = name
 
     def __get__(self, audit: "Audit", owner: type) -> Value:
-        return cast(Value, getattr(getattr(audit, self._part, None), self._name, self._missing))
+        found: Value = getattr(getattr(audit, self._part, None), self._name, self._missing)
+        return found
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -267,16 +276,10 @@ class Audit(Shown):
     @property
     def labels(self) -> tuple[str, ...]:
         """Those of `LABELS` that apply, the one that it is sorted by first."""
-        kinds = {kind for kind, _ in self.reasoning}
-        applies = {
-            self.verdict: True,
-            "duplicate": self.duplicate_of,
-            "branch": self.branch,
-            "remark": Kind.REMARK in kinds,
-            "uncompared": Kind.UNCOMPARED in kinds,
-            "untested": self.untested,
-        }
-        return tuple(filter(applies.get, LABELS))
+        kinds = [kind for kind, _ in self.reasoning]
+        applying = self.duplicate_of, self.branch, Kind.REMARK in kinds, Kind.UNCOMPARED in kinds, self.untested
+        others = compress(_OTHER_LABELS, applying)
+        return (*others, self.verdict) if self.verdict is Verdict.CONSISTENT else (self.verdict, *others)
 
     @property
     def title(self) -> str:
@@ -392,43 +395,46 @@ class Audit(Shown):
         }
 
     def as_json(self) -> dict[str, Any]:
-        origin, board, claim, times = self.origin, self.board, self.claim, self.times
-        return {
+        origin, subject, claimed = self.origin, self.subject, self.claimed
+        facts: dict[str, Any] = {
             "file": origin.file,
             "sheet": origin.sheet or None,
             "row": origin.row,
             "format": origin.format,
-            "verdict": str(self.verdict),
-            "board": str(board) if board else ",".join(map(str, self.tiles)) or None,
-            "score": self.score,
-            "moves": self.moves,
-            "fours": self.fours,
-            "first_bad_move": self.first_bad_move,
-            "undos": self.undos,
-            "p_value": self.p_value,
-            "tests": [test.as_json() for test in self.tests],
-            "reasons": list(self.reasons),
+            "verdict": self.verdict.value,
+            **_NOTHING_KNOWN,
+            "tests": [],
+            "untested": [],
+            "milestones": [],
+            **(subject.facts() if isinstance(subject, Replay | Damaged) else _facts_of(subject) if subject else {}),
+            "reasons": [text for _, text in self.reasoning],
             "notes": self.notes,
-            "untested": list(map(str, self.untested)),
-            "remarks": list(self.remarks),
+            "remarks": [text for kind, text in self.reasoning if kind is Kind.REMARK],
             "game": origin.game,
             "player": origin.player or None,
-            "columns": origin.layout and dict(origin.layout.columns),
+            "columns": origin.layout and origin.layout.columns,
             "named_file": origin.named_file,
-            "claimed_score": self.claimed_score,
-            "claimed_board": self.claimed_board,
+            "claimed_score": claimed and claimed.score,
+            "claimed_board": claimed and claimed.board,
             "duplicate_of": self.duplicate_of,
             "branch": self.branch and self.branch._asdict(),
-            "recorded_moves": self.recorded_moves,
-            "jams": self.jams,
-            "top_tile": self.top_tile,
-            "score_range": claim and claim.score_range and list(claim.score_range),
-            "milestones": [milestone._asdict() for milestone in self.milestones],
-            "seconds": times and times.seconds,
-            "moves_per_second": times and times.moves_per_second,
-            "times": times and times.as_json(),
             "picture": self.picture and self.picture.as_json(),
         }
+        return facts if self.unjudged_score is None else facts | {"score": self.unjudged_score}
+
+
+def _facts_of(claim: Judgement) -> dict[str, Any]:
+    return {
+        "board": str(claim.board) if claim.board else ",".join(map(str, claim.tiles)) or None,
+        "score": claim.score,
+        "moves": claim.moves,
+        "fours": claim.fours,
+        "p_value": claim.p_value,
+        "untested": [part.value for part in claim.untested],
+        "jams": claim.jams,
+        "top_tile": claim.top_tile,
+        "score_range": claim.score_range and list(claim.score_range),
+    }
 
 
 def post(title: str, outcome: str, reasons: Iterable[str], caveat: str) -> str:

@@ -25,26 +25,31 @@ class Summary:
 
     def __init__(self, alpha: float = DEFAULT_ALPHA) -> None:
         self.alpha = alpha
-        self.exit_status = 0
         self.compared: set[str] = set()
         """The files whose place a row has taken."""
         self._tallies: Counter[_Tally] = Counter()
+        self._verdicts_seen: set[Verdict] = set()
         self._of_files: dict[str, _Tally] = {}
 
     def add(self, result: Audit) -> None:
-        self.exit_status = max(self.exit_status, result.verdict.exit_status)
-        file = result.place if result.row is None else result.named_file
+        origin, verdict = result.origin, result.verdict
+        self._verdicts_seen.add(verdict)
+        file = result.place if origin.row is None else origin.named_file
         seen = file in self.compared
-        tally = _Tally(result.verdict, result.untested, result.labels, result.p_value is not None and not seen)
-        if result.row is None:
+        tally = _Tally(verdict, result.untested, result.labels, result.p_value is not None and not seen)
+        if file and origin.row is None:
             if seen:
                 return
-            self._of_files[result.place] = tally
-        elif file and result.verdict is not Verdict.UNREADABLE and not result.origin.hidden:
+            self._of_files[file] = tally
+        elif file and verdict is not Verdict.UNREADABLE and not origin.hidden:
             self.compared.add(file)
             if file in self._of_files:
                 self._tallies[self._of_files.pop(file)] -= 1
         self._tallies[tally] += 1
+
+    @property
+    def exit_status(self) -> int:
+        return max((verdict.exit_status for verdict in self._verdicts_seen), default=0)
 
     @property
     def verdicts(self) -> Counter[Verdict]:

@@ -47,7 +47,8 @@ class Duplicates:
     def __init__(self, alpha: float, expected_games: int = 2) -> None:
         self._alpha, self._expected, self._games = alpha, expected_games, 0
         self._index = sqlite3.connect("")
-        self._index.execute("PRAGMA journal_mode = OFF")
+        # A game of usual length then fits on a page, and is compared without being fetched from others.
+        self._index.executescript("PRAGMA page_size = 32768; PRAGMA cache_size = -16000; PRAGMA journal_mode = OFF")
         self._index.execute("CREATE TABLE games (course BLOB PRIMARY KEY, name BLOB, game BLOB) WITHOUT ROWID")
 
     def __enter__(self) -> Self:

@@ -14,6 +14,7 @@ from exact2048.forensics.fairness import GameBets
 from exact2048.records import Record
 from exact2048.rules import Board, Direction, Spawn
 from exact2048.rules.limits import Size
+from exact2048.rules.symmetry import symmetries
 
 _HEADER = 3
 """Rows, columns, and whether the start is a custom one."""
@@ -68,7 +69,9 @@ class Fingerprint(NamedTuple):
         return bytes(byte & 1 for byte in self.course[self.first_move : self.first_move + 2 * most : 2])
 
 
-class _Symmetry(NamedTuple):
+class _Image(NamedTuple):
+    """A `Symmetry` as tables."""
+
     size: Size
     turn_board: itemgetter  # type: ignore[type-arg]
     cells: bytes
@@ -81,33 +84,29 @@ def _course(record: Record) -> bytes:
     board = bytearray(b"".join(map(bytes, record.start.exponents)) if record.start else rows * columns)
     for (row, column), tile in record.opening:
         board[row * columns + column] = tile // 2
-    symmetries, custom = _symmetries(record.size), record.start is not None
-    starts = [bytes((*symmetry.size, custom, *symmetry.turn_board(board))) for symmetry in symmetries]
+    images, custom = _images(record.size), record.start is not None
+    starts = [bytes((*image.size, custom, *image.turn_board(board))) for image in images]
     first, fours, courses = min(starts), np.frombuffer(record.fours, np.uint8), []
-    for start, symmetry in zip(starts, symmetries, strict=True):
+    for start, image in zip(starts, images, strict=True):
         if start == first:
             moves = bytearray(2 * len(fours))
-            moves[::2] = (np.frombuffer(record.directions.translate(symmetry.directions), np.uint8) + fours).tobytes()
-            moves[1::2] = record.cells.translate(symmetry.cells)
+            moves[::2] = (np.frombuffer(record.directions.translate(image.directions), np.uint8) + fours).tobytes()
+            moves[1::2] = record.cells.translate(image.cells)
             courses.append(start + moves)
     return min(courses)
 
 
 @cache
-def _symmetries(size: Size) -> list[_Symmetry]:
-    found = []
-    grid = np.arange(size[0] * size[1]).reshape(size)
-    for transposed in (False, True):
-        for down, across in (1, 1), (1, -1), (-1, 1), (-1, -1):
-            turned = grid[::down, ::across].T if transposed else grid[::down, ::across]
-            steps = [(-1, 0), (0, 1), (1, 0), (0, -1)]  # in the order of Direction
-            images = [(y * down, x * across)[:: -1 if transposed else 1] for y, x in steps]
-            directions = bytes(2 * steps.index(image) for image in images)  # type: ignore[arg-type]
-            cells = bytes(turned.argsort(axis=None).tolist())
-            found.append(
-                _Symmetry(turned.shape, itemgetter(*turned.ravel().tolist()), cells.ljust(256), directions.ljust(256))
-            )
-    return found
+def _images(size: Size) -> list[_Image]:
+    return [
+        _Image(
+            image.size,
+            itemgetter(*image.cells),
+            bytes(map(image.cells.index, range(len(image.cells)))).ljust(256),
+            bytes(2 * image.directions.index(direction) for direction in Direction).ljust(256),
+        )
+        for image in symmetries(size, reshaped=True)
+    ]
 
 
 def _start_time(record: Record) -> float | None:

@@ -109,6 +109,23 @@ def test_a_consistent_game_with_undo_says_so_even_in_a_long_list():
     assert page_of([result] * 30).text.count("used undo") == 30
 
 
+def test_a_report_and_copied_text_hold_the_player_and_the_claim_but_no_other_column():
+    table = b"Timestamp,Email,Player,Board,Score\n" + b"".join(
+        b"9:0%d,%s@example.org,%s,2048 16 4 2,%d\n" % (n, name.lower(), name, score)
+        for n, (name, score) in enumerate([(b"Ana", 20160), (b"Ben", 20161), (b"Cy", 20160), (b"Di", 20160)])
+    )
+    results = list(forensics.audit_bytes(table))
+    for text in (page_of(results).text, page_of(results[1:2]).text, results[1].as_post()):
+        assert "Ben" in text and "20,161" in text and "example.org" not in text and "9:0" not in text
+
+
+def test_a_report_counts_a_hidden_row_and_says_nothing_else_of_it():
+    shown, secret = forensics.audit_bytes(b"player,board,score\nAna,2048 16 4 2,20160\nSecret,2048 16 4 2,20161\n")
+    secret = secret.at(secret.origin._replace(hidden=True))
+    for page in (page_of([shown, secret]), page_of([secret])):
+        assert "hides them: 1 row" in page.text and "Secret" not in page.text and "20,161" not in page.text
+
+
 def test_a_page_stops_growing_but_counts_everything():
     page = page_of(list(forensics.audit_bytes(b"")) * 1000, most_listed=3)
     assert "1,000 unreadable" in page.text and "Only the first 3" in page.text

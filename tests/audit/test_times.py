@@ -67,6 +67,12 @@ def test_seconds_pace_pauses_and_page_closes_are_given(audit, cli, here):
     assert audit(save("game.json", timed(times)))[1][0]["times"]["page_closes"] == 0
 
 
+@pytest.mark.parametrize("written", [65_344, 261_376, 1_050_094])
+def test_a_time_that_2048verse_may_have_made_four_times_too_long_is_no_pause(audit, here, written):
+    record = timed([250] * 20 + [written])
+    assert [audit(save(name, record))[1][0]["times"]["long_pauses"] for name in ("a.vrs", "a.json")] == [0, 1]
+
+
 @pytest.mark.parametrize(
     ("times", "remark"),
     [

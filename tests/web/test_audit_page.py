@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 from array import array
 from dataclasses import replace
 
@@ -24,7 +25,7 @@ HAND_OVER = """([kind, name, text]) => {
 
 
 def verdicts(page):
-    return page.locator(".file > summary .verdict")
+    return page.locator(".file > summary .badge")
 
 
 def go_to_move(page, move):
@@ -42,15 +43,15 @@ def test_files_are_dropped_pasted_and_chosen(visit, data):
     page = visit()
     page.evaluate(HAND_OVER, ["drop", "save.json", (data / "save.json").read_text()])
     expect(verdicts(page)).to_have_text(["Consistent"])
-    expect_board(page, "0,4,2,4/0,2,8,4/4,8,32,4/16,64,128,16", ".file[open]")
+    expect(page.get_by_label("Row by row: 0,4,2,4/0,2,8,4/4,8,32,4/16,64,128,16")).to_be_visible()
     expect(figure(page.locator(".file[open]"), "Spawned 4s")).to_have_text("11")
 
     page.evaluate(HAND_OVER, ["paste", None, "replay_ $ì"])
     expect_board(page, "4,0,0,2/0,0,0,0/0,0,0,0/0,0,0,0", ".file[open] .replay")
 
     upload(page, {"blocked.vrs": b"4x4-1_O00O0gO1M", "cut.vrs": b"4x4-1_O00O0gO0", "empty": b""})
-    expect(verdicts(page)).to_have_text(["Illegal", "Unreadable", "Unreadable", "Consistent", "Consistent"])
-    expect(page.locator(".count")).to_have_text(["1illegal", "2unreadable", "2consistent"])
+    expect(verdicts(page)).to_have_text(["Unreadable", "Unreadable", "Illegal", "Consistent", "Consistent"])
+    expect(page.locator(".count")).to_have_text(["2unreadable", "1illegal", "2consistent"])
     page.locator(".count[data-label=unreadable]").click()
     expect(page.locator(".file h2")).to_have_text(["cut.vrs", "empty"])
     page.get_by_label("Find").fill("CUT")
@@ -61,32 +62,37 @@ def test_files_are_dropped_pasted_and_chosen(visit, data):
 def test_a_folder_gives_every_finding_which_outlasts_a_reload_and_can_be_shared(visit, tmp_path):
     page = visit("audit", permissions=["clipboard-read", "clipboard-write"])
     page.locator("#audit-folder").set_input_files(make_case(tmp_path / "case"))
-    first = ["case/claims.csv, row 4", "case/ben/ben-2.txt", "case/cleo/cleo-2.vrs"]
-    expect(page.locator(".file:nth-child(-n + 3) h2")).to_have_text(first)
+    first = ["Ben, case/claims.csv, row 4", "ben-2.txt", "cleo-2.vrs"]
+    expect(page.locator(".file:nth-child(-n + 3) h2")).to_contain_text(first)
+    expect(page.locator(".file")).to_have_count(15)
     expect(page.locator(".file .tag")).to_have_text(["Duplicate", "Branch"])
-    expect(page.locator(".pool").first).to_contain_text("Looks lucky")
+    expect(page.locator(".pool").first).to_contain_text("looks lucky")
     page.get_by_label("Games that each player started").fill("10")
     page.get_by_role("button", name="Pool", exact=True).click()
-    expect(page.locator(".pool:has(.unlikely) h2")).to_have_text(["The games of Dev together"])
+    expect(page.locator(".pool:has(.badge:text-is('Unlikely')) h2")).to_have_text(["The games of Dev together"])
 
     page.reload()
-    expect(page.locator(".pool:has(.unlikely) h2")).to_have_text(["The games of Dev together"])
+    expect(page.locator(".pool:has(.badge:text-is('Unlikely')) h2")).to_have_text(["The games of Dev together"])
     card = page.locator(".file").first
     card.locator("h2").click()
     card.get_by_role("button", name="Copy as text").click()
     expect(card.get_by_role("status")).to_have_text("Copied.")
     text = page.evaluate("navigator.clipboard.readText()")
-    assert text.startswith("case/claims.csv, row 4: impossible") and "may be the wrong one" in text
+    assert (
+        text.startswith("Ben, case/claims.csv, row 4 (case/ben/ben-1.vrs): impossible")
+        and "may be the wrong one" in text
+    )
 
     table = downloaded(page, card.get_by_role("button", name="Download CSV"))
     [row] = csv.DictReader(table.decode("utf-8-sig").splitlines())
     assert table.startswith(b"\xef\xbb\xbf") and int(row["claimed_score"]) - int(row["score"]) == 400
-    assert b"<h1>Impossible</h1>" in downloaded(page, card.get_by_role("button", name="Download report"))
-    assert b"1 pool unlikely" in downloaded(page, page.get_by_role("button", name="Report of all"))
+    assert b"ben-1.vrs): impossible" in downloaded(page, card.get_by_role("button", name="Download report"))
+    assert b"<title>Dev: unlikely" in downloaded(page, page.get_by_role("button", name="Report of all"))
     of_dev = downloaded(page, page.locator(".pool").first.get_by_role("button", name="Download CSV"))
     assert of_dev.count(b"dev/dev-") == 2 * 8 and b"Ben" not in of_dev
 
     card.get_by_role("button", name="Copy link").click()
+    expect(card.get_by_role("status")).to_contain_text("only on a computer that runs exact2048")
     link = page.evaluate("navigator.clipboard.readText()")
     page.get_by_role("button", name="Clear the case").click()
     expect(page.locator(".file, .pool")).to_have_count(0)
@@ -101,8 +107,12 @@ def test_a_game_is_checked_against_a_typed_claim_and_shows_what_is_untested_and_
     upload(page, {"game.json": records.encode(record).data})
     expect(verdicts(page)).to_have_text(["Consistent (spawns not tested)"])
     expect(page.locator(".file")).to_contain_text("40 moves in 0.04 s")
-    expect(page.locator(".progress")).to_contain_text("The play took 0.04 s")
+    expect(page.locator(".file")).to_contain_text("The play took 0.04 s")
     page.get_by_text("Check it against a claim").click()
+    page.get_by_label("Claimed score").fill("99,99b")
+    page.keyboard.press("Enter")
+    expect(page.locator(".file").get_by_role("alert")).to_contain_text("99,99b")
+    expect(verdicts(page)).to_have_text(["Consistent (spawns not tested)"])
     page.get_by_label("Claimed score").fill("99,996")
     page.keyboard.press("Enter")
     expect(verdicts(page)).to_have_text(["Impossible (spawns not tested)"])
@@ -125,8 +135,8 @@ def test_the_viewer_opens_at_the_first_bad_move_and_shows_every_position_before_
     expect(verdicts(page)).to_have_text(["Illegal"])
     expect_board(page, after[29], ".replay")
     expect(page.locator(".file dt")).to_have_text(["First bad move", "Moves in the file", "Score before the bad move"])
-    expect_board(page, slid, ".bad-move figure:last-child")
-    expect(page.locator(".at-fault")).to_have_text(str(slid[divmod(taken, 5)]))
+    expect(page.get_by_label(f"Row by row: {slid}")).to_be_visible()
+    expect(page.locator(".cell.marked")).to_have_text(str(slid[divmod(taken, 5)]))
     page.get_by_label("To the start").click()
     expect_board(page, game.board, ".replay")
     go_to_move(page, 17)
@@ -238,11 +248,93 @@ def test_a_review_can_be_stopped(visit):
     expect(page.locator("[data-part=review]")).to_be_empty()
 
 
+def test_a_link_keeps_its_alpha_and_is_refused_when_cut_and_one_without_a_checksum_opens(visit):
+    page = visit("audit", permissions=["clipboard-read", "clipboard-write"])
+    upload(page, {"rigged.json": (DOUBTFUL / "rigged.json").read_bytes()})
+    expect(verdicts(page)).to_have_text(["Unlikely"])
+    page.get_by_text("More settings").click()
+    page.get_by_label("alpha").fill("1e-100")
+    page.keyboard.press("Enter")
+    expect(verdicts(page)).to_have_text(["Consistent"])
+    page.get_by_role("button", name="Copy link").click()
+    link = page.evaluate("navigator.clipboard.readText()")
+
+    page = visit("audit")
+    page.goto(link[:1999])
+    expect(page.locator("#audit-problem")).to_contain_text("This link is cut short")
+    page.goto(link)
+    expect(verdicts(page)).to_have_text(["Consistent"])
+    page.get_by_role("button", name="Clear the case").click()
+    expect(verdicts(page)).to_have_count(0)
+    page.goto(re.sub(r"check=\w+&alpha=[^&]*&|&end=x", "", link))
+    expect(verdicts(page)).to_have_text(["Unlikely"])
+
+
+def test_neither_a_second_tab_nor_a_second_file_of_one_name_loses_a_file(visit):
+    first = visit("audit")
+    upload(first, {"replay.vrs": b"4x4-1_O00O0gO1M", "other.vrs": b"4x4-1_O00O0gO0O"})
+    expect(verdicts(first)).to_have_count(2)
+    second = first.context.new_page()
+    second.add_init_script("BroadcastChannel = class { postMessage() {} }")  # as if this tab were asleep
+    second.goto(first.url)
+    expect(verdicts(second)).to_have_count(2)
+    upload(first, {"replay.vrs": SMALL_GAME})
+    expect(verdicts(first)).to_have_text(["Illegal", "Consistent", "Consistent"])
+    second.get_by_role("heading", name="other.vrs").click()
+    second.get_by_role("button", name="Remove").click()
+    expect(second.locator(".file h2")).to_have_text(["replay.vrs", "replay (2).vrs"])
+    first.reload()
+    expect(first.locator(".file h2")).to_have_text(["replay.vrs", "replay (2).vrs"])
+
+
+def test_a_case_that_an_earlier_version_stored_opens(visit):
+    page = visit("audit")
+    page.evaluate("""() => new Promise((done) => {
+        const opening = indexedDB.open("exact2048-audit", 1);
+        opening.onupgradeneeded = () => opening.result.createObjectStore("desk");
+        opening.onsuccess = () => {
+            const files = [{ name: "a.vrs", bytes: new TextEncoder().encode("4x4-1_O00O0gO0O").buffer }];
+            const kept = { files, settings: { pool: "players" }, claims: { "a.vrs": { score: "8" } }, found: { total: 1 } };
+            opening.result.transaction("desk", "readwrite").objectStore("desk").put(kept, "case").onsuccess = done;
+        };
+    }).then(() => null)""")
+    page.reload()
+    expect(verdicts(page)).to_have_text(["Impossible"])
+
+
+def test_confirming_a_tables_columns_settles_its_question_and_no_other_tables(visit):
+    table = 'Player,Score,Board\nZoë,"487,364",2048 16 4 2\n'.encode()
+    page = visit("audit")
+    upload(page, {"a.csv": table, "b.csv": table.replace("Zoë".encode(), b"Ben").replace(b"487", b"488")})
+    expect(verdicts(page)).to_have_text(["Unreadable", "Unreadable"])
+    expect(page.locator("#audit-pool-problem")).to_be_empty()
+    reading = page.locator(".table-reading").first
+    expect(reading.get_by_label("Player column")).to_have_value("Player")
+    reading.get_by_role("button", name="Confirm").click()
+    expect(verdicts(page)).to_have_text(["Unreadable", "Impossible"])
+    for words in ("zoe", "487,364"):
+        page.get_by_label("Find").fill(words)
+        expect(page.locator(".file h2")).to_have_text(["Zoë, a.csv, row 2"])
+
+    page.locator(".file h2").click()
+    page.once("dialog", lambda dialog: dialog.dismiss())
+    page.get_by_role("button", name="Remove the table").click()
+    page.reload()
+    expect(verdicts(page)).to_have_text(["Unreadable", "Impossible"])
+
+
+def test_a_result_far_down_a_long_list_opens_too(visit):
+    page = visit("audit")
+    upload(page, {"claims.csv": b"board,score\n" + b"2048 16 4 2,20160\n" * 40})
+    page.locator(".file h2").last.click()
+    expect(page.locator(".file[open] .tile")).to_have_text(["2048", "16", "4", "2"])
+
+
 def test_text_from_a_file_stays_text_and_the_worst_rows_come_first(visit):
     page = visit("audit")
     upload(page, {MARKUP: f"name,board,score\nZoë,2048 16 4 2,20160\n{MARKUP},2048 16 4 2,20161\n".encode()})
     expect(verdicts(page)).to_have_text(["Impossible", "Consistent"])
-    expect(page.locator(".file h2")).to_have_text([f"{MARKUP}, row 3", f"{MARKUP}, row 2"])
+    expect(page.locator(".file h2")).to_have_text([f"{MARKUP}, {MARKUP}, row 3", f"Zoë, {MARKUP}, row 2"])
     page.locator(".file h2").first.click()
     expect(page.locator(".file[open]")).to_contain_text(f"name: {MARKUP}")
     expect(page.locator(".file[open] .tile")).to_have_text(["2048", "16", "4", "2"])
@@ -254,4 +346,4 @@ def test_a_file_past_the_limit_is_refused_in_words(visit, tmp_path):
         file.truncate(limits.MAX_UPLOAD_BYTES + 1)
     page = visit("audit")
     page.locator("#audit-files").set_input_files(tmp_path / "large.vrs")
-    expect(page.locator("#audit-problem")).to_contain_text("limit of 64 MB")
+    expect(page.locator("#audit-problem")).to_contain_text(f"limit of {limits.MAX_UPLOAD_BYTES // 2**20} MB")

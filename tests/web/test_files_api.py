@@ -87,6 +87,8 @@ def test_a_table_in_the_page_never_reads_the_servers_disk(tmp_path):
         {"pool": "all", "attempts": "0"},
         {"claims": ["game"]},
         {"claims": {"game": {"score": 4}}},
+        {"tables": {"game": {"": "score"}}},
+        {"tables": {"game": {"": {"score_column": 4}}}},
         {"encoding": "klingon"},
         {"only": 7},
         {"only": -1},

@@ -93,7 +93,8 @@ class PlayerPool(Shown):
         options = ["--pool", *(["--attempts", str(self.result.attempts)] if self.result.attempts else [])]
         options += [] if self.alpha == DEFAULT_ALPHA else ["--alpha", f"{self.alpha:g}"]
         yield Text("In the folder of these files, this command gives the same finding:")
-        yield Code(shlex.join(["exact2048", "audit", *options, "--", *names]))
+        paths = [f"./{name}" if name.startswith("-") else name for name in names]
+        yield Code(shlex.join(["exact2048", "audit", *paths, *options]))
         yield Text("These are the files' SHA-256 hashes, which change if a single byte does:")
         yield Code("\n".join(f"{one.sha256}  {name}" for name, one in zip(names, self.checked, strict=True)))
         yield Text("A spawn is risky if it could have ended the game, at once or for certain a move later.")

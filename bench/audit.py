@@ -1,79 +1,80 @@
-"""`exact2048 audit` as a whole process on one core, beside a bare replay of the same games through `Game`."""
+"""`exact2048 audit` as a whole process on one core: on a folder of replays, and on a table of claims with boards.
+
+Beside the replays stands a bare replay of the same games through `Game`. Times are CPU times. With --baseline, every
+figure is also a ratio to that version, whose verdicts must be the same.
+"""
 
 import argparse
+import hashlib
 import json
 import os
-import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
-from itertools import count, cycle
+from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from opponents import LINES, SNAKE, Setup, play
-from timing import all_rates, checkout, machine, one_core, ratio, repeated
+from timing import all_rates, checkout, machine, one_core, ratio, repeated, second_process, serve_parent
 
 from exact2048 import Board, Game, records
 
-BARE = "bare replay through Game"
-DISTINCT_MOVES = 200_000
-KINDS = {
-    "usual": Setup(LINES, careful=True, most_moves=20_000),
-    "short": Setup(SNAKE),
-    "5x5": Setup(SNAKE, rows=5, columns=5, most_moves=20_000),
-}
+COMPARED = "verdict", "board", "score", "moves", "fours", "p_value", "tests", "milestones", "duplicate_of"
 # A child's peak memory starts at its parent's, so a small process stands between.
 WATCHER = """
-import resource, subprocess, sys, time
-started = time.perf_counter()
+import resource, subprocess, sys
 subprocess.run(sys.argv[1:], stderr=subprocess.DEVNULL)
-print(time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss, file=sys.stderr)
 """
 
 
 class Run(NamedTuple):
+    results: int
     moves: int
     seconds: float
     megabytes: float
-
-    @property
-    def rate(self):
-        return self.moves / self.seconds
+    digest: bytes
 
 
-def games_of(setup):
-    games, seeds = [], count()
-    while sum(len(game.directions) for game in games) < DISTINCT_MOVES:
-        games.append(play(setup, next(seeds)))
-    return games
+def games(number):
+    """Different 4x4 games, of about 1,200 moves each."""
+    from opponents import SNAKE, Setup, play
+
+    return [play(Setup(SNAKE, careful=True, most_moves=20_000), seed) for seed in range(number)]
 
 
-def fill(folder, games, moves):
-    """Write 2048verse files, and count them. Games repeat, but each copy is read and tested in full."""
+def fill(folder, played, files):
+    """Write 2048verse files. Games repeat if there are too few, but each copy is read and tested in full."""
     folder.mkdir()
-    files = cycle([(records.encode(game, "verse").data, len(game.directions)) for game in games])
-    for number, (data, length) in enumerate(files, 1):
+    for number, data in enumerate(islice(cycle([records.encode(game, "verse").data for game in played]), files)):
         (folder / f"{number}.vrs").write_bytes(data)
-        if (moves := moves - length) <= 0:
-            return number
-    return 0
+    return folder
 
 
-def audit(path, home, source=None):
-    """Moves are counted from the verdicts, each of which must have its tests."""
-    environment = os.environ | {"EXACT2048_HOME": str(home), "NUMBA_CACHE_DIR": str(home)}
-    environment |= {"PYTHONPATH": str(source)} if source else {}
-    command = [sys.executable, "-c", WATCHER, sys.executable, "-m", "exact2048", "audit", "--json", path]
+def claims(path, rows):
+    """The final boards of the corner policy's games."""
+    simulate = ["simulate", "--games", str(rows), "--seed", "1", "--policy", "corner", "--out", path]
+    subprocess.run([sys.executable, "-m", "exact2048", *simulate], capture_output=True, check=True)
+    return path
+
+
+def audit(path, source=None):
+    """Each result must have been tested for luck."""
+    environment = os.environ | ({"PYTHONPATH": str(source)} if source else {})
+    command = [sys.executable, "-c", WATCHER, sys.executable, "-m", "exact2048", "audit", "--json", "--jobs", "1", path]
+    results, moves, digest = 0, 0, hashlib.sha256()
     with tempfile.TemporaryFile() as output:
         watched = subprocess.run(command, env=environment, stdout=output, stderr=subprocess.PIPE, check=True)
         output.seek(0)
-        moves = [result["tests"] and result["moves"] for result in map(json.loads, output)]
-    if not (moves and all(moves)):
-        sys.exit(f"Not every game in {path} was tested.")
+        for result in map(json.loads, output):
+            if result["p_value"] is None:
+                sys.exit(f"Not every game in {path} was tested.")
+            results, moves = results + 1, moves + result["moves"]
+            digest.update(json.dumps([result[key] for key in COMPARED]).encode())
     seconds, peak = map(float, watched.stderr.split())
-    return Run(sum(moves), seconds, peak / (1e6 if sys.platform == "darwin" else 1e3))
+    return Run(results, moves, seconds, peak / (1e6 if sys.platform == "darwin" else 1e3), digest.digest())
 
 
 def draws_of(record):
@@ -88,9 +89,10 @@ def draws_of(record):
     return draws
 
 
-def bare_replay(games):
-    """Work that replays the next game: no start-up, no file, no check and no test."""
-    scripts = cycle([(game, draws_of(game)) for game in games])
+def bare_rate(folder):
+    """Moves a second through `Game`: no start-up, no file, no check and no test."""
+    played = [records.read_record(path) for path in sorted(Path(folder).iterdir())[:10]]
+    scripts = cycle([(game, draws_of(game)) for game in played])
 
     def work():
         record, draws = next(scripts)
@@ -100,48 +102,65 @@ def bare_replay(games):
         assert game.moves == len(record.directions)
         return game.moves
 
-    return work
+    return repeated(work, 2)()
+
+
+def compare(inputs, peers, options, unit):
+    """Print each input's rate in `unit`, here and at the baseline, as a ratio to each of `peers` and to the baseline."""
+    runs = {}
+
+    def contender(path, source):
+        def measure():
+            runs[path, source] = run = audit(path, source)
+            return getattr(run, unit) / run.seconds
+
+        return measure
+
+    versions = {"": None} | ({", baseline": options.baseline} if options.baseline else {})
+    cases = {label + version: (path, source) for label, path in inputs.items() for version, source in versions.items()}
+    rates = all_rates(peers | {label: contender(*case) for label, case in cases.items()}, options.rounds)
+    for label, its in rates.items():
+        run = runs.get(cases.get(label))
+        used = f"{run.seconds:7.2f} s{run.megabytes:5.0f} MB" if run else ""
+        print(f"  {label:<32}{statistics.median(its):>12,.0f} {unit}/s{used}")
+        for other in [*peers, f"{label}, baseline"] if run else ():
+            if other in rates:
+                print(f"      {ratio(its, rates[other])} {other}")
+    if options.baseline and any(
+        runs[path, None].digest != runs[path, options.baseline].digest for path in inputs.values()
+    ):
+        sys.exit("The results differ from the baseline's.")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--moves", type=int, default=5_000_000)
+    parser.add_argument("--files", type=int, default=4000, help="0 leaves out the replays")
+    parser.add_argument("--rows", type=int, default=10_000, help="0 leaves out the claims")
     parser.add_argument("--rounds", type=int, default=3)
-    parser.add_argument("--games", choices=KINDS, default="usual", help="4x4 unless 5x5")
     parser.add_argument("--baseline", type=checkout, help="a checkout of an earlier exact2048, to run beside this one")
     options = parser.parse_args()
-    games = games_of(KINDS[options.games])
-    with tempfile.TemporaryDirectory() as name, one_core():
-        whole, tenth, home = (Path(name, part) for part in ("whole", "tenth", "home"))
-        files = fill(whole, games, options.moves)
-        fill(tenth, games, options.moves // 10)
-        small = audit(whole / "1.vrs", home)
-        compiled = any(home.rglob("*.nbc"))
-        shutil.rmtree(home, ignore_errors=True)
-        first, warm, runs = audit(tenth, home), audit(tenth, home), []
-
-        def ours():
-            runs.append(audit(whole, home))
-            return runs[-1].rate
-
-        contenders = {BARE: repeated(bare_replay(games[:20]), 5), "audit with all tests": ours}
-        if options.baseline:
-            audit(tenth, home, options.baseline)  # so that no round pays for compiling
-            contenders["the baseline's audit"] = lambda: audit(whole, home, options.baseline).rate
-        rates = all_rates(contenders, options.rounds)
-
-    usual = Run(*map(statistics.median, zip(*runs, strict=True)))
-    print(f"Auditing {files:,} files on one core ({machine()}); the median of {options.rounds} rounds")
-    for label, its in rates.items():
-        print(f"  {label:<38}{statistics.median(its):>12,.0f} moves/s   {ratio(its, rates[BARE])}")
-    for label, run in [
-        (f"one file, empty cache, {'compiler used' if compiled else 'no compiler'}", small),
-        ("a tenth, empty cache", first),
-        ("a tenth", warm),
-        ("the whole folder", usual),
-    ]:
-        print(f"  {label:<38}{run.moves:>12,} moves{run.seconds:8.2f} s{run.megabytes:6.0f} MB at most")
+    print(f"One core of {machine()}; the median of {options.rounds} rounds")
+    with tempfile.TemporaryDirectory() as name, one_core(), second_process(options.baseline) as ask:
+        if options.files:
+            played = games(options.files)
+            different = fill(Path(name, "different"), played, options.files)
+            inputs = {
+                "different games": different,
+                "copies of 20 games": fill(Path(name, "copies"), played[:20], options.files),
+            }
+            few = fill(Path(name, "few"), played, 200)
+            for source in {None, options.baseline}:
+                audit(few, source)  # so that no round pays for compiling
+            peers = {"bare replay": lambda: bare_rate(different)}
+            peers |= {"bare replay, baseline": lambda: ask(str(different))} if options.baseline else {}
+            print(f"A folder of {options.files:,} replays, with {sum(len(game.directions) for game in played):,} moves")
+            compare(inputs, peers, options, "moves")
+        if options.rows:
+            print(f"A table of {options.rows:,} claims with boards")
+            compare({"claims": claims(Path(name, "claims.csv"), options.rows)}, {}, options, "results")
+            large = audit(claims(Path(name, "large.csv"), 10 * options.rows))
+            print(f"  {large.results:,} claims take {large.seconds:.1f} s and {large.megabytes:.0f} MB")
 
 
 if __name__ == "__main__":
-    main()
+    serve_parent(bare_rate) if sys.argv[1:] == ["--child"] else main()

@@ -10,7 +10,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from audit import KINDS, fill, games_of
+from audit import fill, games
 from timing import machine
 
 from exact2048.parallel import usable_cores
@@ -32,20 +32,20 @@ def run(folder, jobs):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--moves", type=int, default=12_000_000)
+    parser.add_argument("--files", type=int, default=10_000)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--jobs", type=int, default=usable_cores())
     options = parser.parse_args()
-    games = games_of(KINDS["usual"])
+    played = games(200)
     with tempfile.TemporaryDirectory() as name:
-        files = fill(Path(name, "whole"), games, options.moves)
-        fill(Path(name, "few"), games, 300_000)
+        fill(Path(name, "whole"), played, options.files)
+        fill(Path(name, "few"), played, 200)
         run(Path(name, "few"), 1)  # so that no round pays for compiling
         rounds = [[run(Path(name, "whole"), jobs) for jobs in (1, options.jobs)] for _ in range(options.rounds)]
     if len({digest for runs in rounds for *_, digest in runs}) > 1:
         sys.exit("The outputs differ.")
 
-    print(f"Auditing {options.moves:,} moves in {files:,} files ({machine()}); the median of {options.rounds} rounds")
+    print(f"Auditing {options.files:,} files ({machine()}); the median of {options.rounds} rounds")
     for column, jobs in enumerate((1, options.jobs)):
         seconds, cpu = (statistics.median(runs[column][part] for runs in rounds) for part in (0, 1))
         ratio = statistics.median(runs[0][0] / runs[column][0] for runs in rounds)

@@ -294,7 +294,7 @@ def test_a_case_that_an_earlier_version_stored_opens(visit):
         opening.onupgradeneeded = () => opening.result.createObjectStore("desk");
         opening.onsuccess = () => {
             const files = [{ name: "a.vrs", bytes: new TextEncoder().encode("4x4-1_O00O0gO0O").buffer }];
-            const kept = { files, settings: { pool: "players" }, claims: { "a.vrs": { score: "8" } }, found: { total: 1 } };
+            const kept = { files, settings: {}, claims: { "a.vrs": { score: "8" } }, found: { total: 1 } };
             opening.result.transaction("desk", "readwrite").objectStore("desk").put(kept, "case").onsuccess = done;
         };
     }).then(() => null)""")

@@ -106,7 +106,7 @@ def bare_rate(folder):
 
 
 def compare(inputs, peers, options, unit):
-    """Print each input's rate in `unit`, here and at the baseline, as a ratio to each of `peers` and to the baseline."""
+    """Print each input's rate in `unit`, with its ratios to each of `peers` and to the baseline."""
     runs = {}
 
     def contender(path, source):

@@ -177,7 +177,9 @@ def _judge_files(alpha: float, options: ReadOptions | None, files: list[InputFil
 
     def together(some: list[InputFile]) -> list[list[Audit] | None]:
         judge = Judge(alpha, options)
-        begun = [judge.file(file) for file in some]
+        # Each step is done for all before the next, which keeps its code in the CPU's cache.
+        parsed = [file.parsed(options) for file in some]
+        begun = [judge.file(file) for file in parsed]
         judge.flush()
         return [None if games is None else [finish() for finish in games] for games in begun]
 

@@ -51,7 +51,7 @@ def play_back(record: Record, watch: Callable[[Timeline, Segment], None] = lambd
 
     end = fault.state if fault else int(tree.parents[-1])
     line = tree.line_to(end)
-    spawned = np.frombuffer(record.fours, np.uint8)[line[1:] - 1]
+    spawned = np.frombuffer(record.fours, np.uint8)[line[1:] - 1 if record.undos else slice(end)]
     return Playback(
         legality.board_of(segment.boards[end - segment.first], record.size),
         record.start_score + int(segment.tallies[end - segment.first, 0]),

@@ -1,5 +1,6 @@
 """The one sequential step of a replay: each board from the one before it."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from exact2048.rules.limits import MAX_EXPONENT, Size
 Bytes = NDArray[np.uint8]
 Integers = NDArray[np.int64]
 
+_BYTES = bytes(range(256))
 _SEGMENT_MOVES = 2**15
 _BREAK_EVEN_MOVES = 150_000
 """Loading Numba takes about as long as following this many moves in Python."""
@@ -109,11 +111,10 @@ def _follower(moves: int) -> Callable[[int, int, Bytes, NDArray[np.int32], Bytes
 
 def _moves(record: Record) -> Bytes:
     """Checked here, because anybody can build a Record and the kernel checks nothing."""
-    columns = record.directions, record.cells, record.fours
-    if len(set(map(len, columns))) == 1:
-        moves = np.frombuffer(bytearray().join(columns), np.uint8).reshape(3, -1)
-        if (moves.max(axis=1, initial=0) < (len(Direction), record.size[0] * record.size[1], 2)).all():
-            return moves
+    columns, limits = (record.directions, record.cells, record.fours), (len(Direction), math.prod(record.size), 2)
+    beyond = (column.translate(None, _BYTES[:limit]) for column, limit in zip(columns, limits, strict=True))
+    if len(set(map(len, columns))) == 1 and not any(beyond):
+        return np.frombuffer(bytearray().join(columns), np.uint8).reshape(3, -1)
     remedy = "Give each move a direction from 0 to 3, a cell on the board, and 0 or 1 for its 4"
     raise InputError("", "its directions, cells and fours do not describe moves", remedy)
 

@@ -16,7 +16,7 @@ from exact2048.forensics.fairness.pooling import POOL_CAVEAT
 from exact2048.forensics.verdict import DEFAULT_ALPHA, Verdict, check_alpha, significant
 from exact2048.progress import Progress, begin, quiet
 from exact2048.records import ReadOptions
-from exact2048.show import Badge, Block, Caveat, Heading, Note, Points, Section, Shown, Table, Text
+from exact2048.show import Badge, Block, Caveat, Heading, Note, Points, Section, Shown, Table, Text, Tip
 from exact2048.show.blocks import Line, Word
 from exact2048.show.numbers import known
 from exact2048.text import counted
@@ -114,6 +114,8 @@ class Case(Shown):
         yield from self._others(self._shown(private))
         yield self.plain_pools()
         yield from self.caveats()
+        if not self.pools and not self.problem and sum(bool(result.tests) for result in self._shown(private)) > 1:
+            yield Tip("Undo shows best in many games. Add --by player, or --pool, to test each player's together.")
 
     def findings(self, *, private: bool, detailed: int = 0) -> Iterator[Block]:
         """The answer, how each table was read, the questions, and whatever is flagged."""

@@ -3,13 +3,13 @@
 import io
 import re
 from collections.abc import Callable, Mapping
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any
 
 from exact2048.api import Json, Request, Response, Route, download
 from exact2048.errors import InputError
 from exact2048.forensics import audits
-from exact2048.records import ReadOptions, Record
+from exact2048.records import ROLES, ReadOptions, Record
 from exact2048.rules.notation import parse_number
 from exact2048.show import html
 from exact2048.text import quoted
@@ -123,7 +123,7 @@ def _settings(request: Request) -> "audits.Settings":
 
 
 def _reading(request: Request) -> ReadOptions:
-    names = "encoding", *(field.name for field in fields(ReadOptions) if field.name.endswith("_column"))
+    names = "encoding", *(f"{role}_column" for role in ROLES)
     typed: dict[str, Any] = {name: _typed(request, name) for name in names}
     return ReadOptions(**typed)
 

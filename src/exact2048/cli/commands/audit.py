@@ -93,7 +93,7 @@ def audit(
     from exact2048.records import ReadOptions
 
     more_columns = player_column, tile_column, size_column, moves_column, replay_column
-    reading = ReadOptions(encoding, board_column, score_column, exponents, *(more_columns if any(more_columns) else ()))
+    reading = ReadOptions(encoding, board_column, score_column, exponents, *more_columns)
     started = None if attempts is None else parse_count(attempts, "--attempts")
     settings = audits.Settings(alpha, reading, pool, by, started)
     if excel and not out:

@@ -130,7 +130,7 @@ class _Run:
     def table(self, file: InputFile, document: Document) -> Iterator[Audit]:
         """Rows are read here, a few at a time, so that a table of any length needs little memory."""
         chunks, to_send = tee(_chunks(self._rows(file, document), _work_of_row))
-        judge = partial(judge_rows, self.alpha, self.options)
+        judge = partial(_sparing_the_rest, partial(judge_rows, self.alpha, self.options), _failed_row)
         judged = zip(
             chain.from_iterable(chunks), chain.from_iterable(ordered_map(judge, to_send, self.executor)), strict=True
         )
@@ -198,9 +198,13 @@ def _sparing_the_rest(
     return [result for item in items for result in _sparing_the_rest(judge, failed, [item])]
 
 
+def _failed_row(row: Row, error: Exception) -> Audit:
+    return _failed(row.origin, error)
+
+
 def _failed(origin: Origin, error: Exception) -> Audit:
     if not isinstance(error, InputError):
-        cause = f"exact2048 failed on it ({type(error).__name__}), which says nothing about the game"
+        cause = f"this program failed on it ({type(error).__name__}), which says nothing about the game"
         error = InputError("", cause, "Save it again or in another format, and please report this with the file")
     return Audit.unreadable(origin, error)
 

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from exact2048 import records
 from exact2048.forensics.audits.case import MOST_DETAILED, Case
 from exact2048.forensics.audits.pools import PlayerPool
 from exact2048.forensics.audits.results import Audit
 from exact2048.forensics.audits.summary import label_words
+from exact2048.records import ROLES, Layout
 from exact2048.show import Badge, Caveat, Points, html
 from exact2048.text import counted
 
@@ -69,9 +69,9 @@ def _head(title: str, badge: Badge, gist: str, size: str) -> Json:
     return {"title": title, "badge": [badge.text, badge.tone], "gist": html.with_fields(gist), "size": size}
 
 
-def _table(first: Audit, layout: "records.Layout") -> Json:
+def _table(first: Audit, layout: Layout) -> Json:
     pickers = []
-    for role in records.ROLES:
+    for role in ROLES:
         choices = {heading: heading for heading in layout.headings} | {"none": "(no column)"}
         chosen = layout.columns.get(role, "none")
         if len(layout.places.get(role, ())) > 1:

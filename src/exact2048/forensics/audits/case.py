@@ -93,7 +93,7 @@ class Case(Shown):
         return [*(self.summary.sentences() if self.summary.verdicts.total() > 1 else ()), *self.notes]
 
     def unlisted_note(self) -> list[str]:
-        whole = len(self.results()) == self.summary.verdicts.total()
+        whole = len(self.results()) >= self.summary.verdicts.total()
         return (
             [] if whole else [f"Only the first {self._most_listed:,} results of each kind are listed. A CSV has all."]
         )
@@ -246,14 +246,19 @@ def _questions_and_findings(results: Iterable[Audit]) -> tuple[list[Audit], list
 def _sections(results: Iterable[Audit], detailed: int) -> Iterator[Section]:
     for number, result in enumerate(results):
         details = [*result.figures(), *result.evidence()] if number < detailed else []
-        folded = Section("The board and the evidence", details, folded=True)
+        folded = Section("The evidence", details, folded=True)
         yield Section(result.title, [Points(result.highlights), folded], badge=result.badge)
 
 
 def _table(results: Sequence[Audit]) -> Table:
-    """Without the columns that would be empty."""
+    """Without the name of a file that holds them all, or columns that would be empty."""
+    files = {result.file for result in results}
+
+    def place(result: Audit) -> str:
+        return result.place.removeprefix(f"{result.file}, ") if len(files) == 1 else result.place
+
     columns: dict[str, list[Line]] = {
-        "Game": [result.title for result in results],
+        "Game": [", ".join(filter(None, [one.origin.player, one.named_file or place(one)])) for one in results],
         "Verdict": [result.badge for result in results],
         "Score": [known(result.score) or "" for result in results],
         "Top tile": [str(result.top_tile or "") for result in results],

@@ -34,7 +34,7 @@ MISMATCH_CAVEAT = (
     "A claim that differs from its file is not that file's result. It may be a slip of the keyboard, "
     "or the file may be the wrong one, or have been saved before the game's end."
 )
-PROOF_CAVEAT = "This is a proof about the file or the claim. It does not show who made it so, or why."
+PROOF_CAVEAT = "That a file or a claim is impossible or illegal does not show who made it so, or why."
 
 _GRAVEST_FIRST = tuple(reversed(Verdict))
 _OTHER_LABELS = "duplicate", "branch", "remark", "uncompared", "untested"
@@ -378,6 +378,8 @@ class Audit(Shown):
         return self.subject.evidence() if isinstance(self.subject, Replay | Judgement) else ()
 
     def other_text(self) -> Iterator[Block]:
+        if self.format and not self.origin.layout:
+            yield Note(f"The file's format: {self.format}.")
         if notes := "; ".join(f"{name}: {text}" for name, text in self.notes.items() if text.strip()):
             yield Note(f"The {'file' if self.row is None else 'row'} also says: {notes}")
 

@@ -45,6 +45,8 @@ class Summary:
             self.compared.add(file)
             if file in self._of_files:
                 self._tallies[self._of_files.pop(file)] -= 1
+        elif result.covered and (table := str(origin._replace(row=None))) in self._of_files:
+            self._tallies[self._of_files.pop(table)] -= 1  # the question about a table is no game of its own
         self._tallies[tally] += 1
 
     @property

@@ -46,9 +46,9 @@ def risks_table(risks: Sequence[RiskySpawn]) -> Table:
             whole(move),
             chance(share),
             "lost" if lost else "survived",
-            f"{board[cell]} in row {cell[0] + 1}, column {cell[1] + 1}",
+            f"{board[cell]} at {cell[0] + 1},{cell[1] + 1}",
             str(board),
         ]
         for move, board, cell, share, lost in risks
     ]
-    return Table(["Move", "Chance of losing", "Outcome", "New tile", "Board with it"], rows, ">>")
+    return Table(["Move", "Chance of losing", "Outcome", "New tile, at row and column", "Board with it"], rows, ">>")

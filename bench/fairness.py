@@ -17,7 +17,7 @@ from pools import PoolRow
 from scipy.stats import binomtest
 
 from exact2048.forensics import Verdict
-from exact2048.forensics.audits.auditing import audit_records
+from exact2048.forensics.audits import audit_records
 from exact2048.kernels.choice import prefer
 
 JUDGES = o.LINES, o.SNAKE, o.SMOOTH, o.SLOPE, o.BALANCED

@@ -12,7 +12,7 @@ from pools import followed
 
 from exact2048 import Board
 from exact2048.forensics import audit, audit_record
-from exact2048.forensics.audits.auditing import audit_records, expect_many_games
+from exact2048.forensics.audits import audit_records, expect_many_games
 from exact2048.forensics.fairness import events
 from exact2048.forensics.fairness.events import EXPECTED, HAPPENED, UNIT, block_sums
 from exact2048.forensics.fairness.evidence import TESTS

@@ -58,7 +58,7 @@ def test_every_row_of_a_table_is_counted_and_the_gravest_are_kept(monkeypatch):
 
 def test_unreadable_rows_hide_no_false_claim():
     table = "name,board,score\n" + "A,8 3,12\n" * 1200 + "B,2048 16 4 2,20161\n"
-    request = with_file(table.encode(), "claims.csv")
+    request = with_file(table.encode(), "claims.csv", score_column="score")
     assert audit_routes.audit(request)["audits"][-1]["verdict"] == "impossible"
     case = audit_routes.case(request)
     assert (case["results"][-1]["row"], case["counts"]) == (1202, {"impossible": 1, "unreadable": 1200})
@@ -75,7 +75,7 @@ def test_a_dropped_folder_is_read_as_the_command_reads_it():
 def test_a_table_in_the_page_never_reads_the_servers_disk(tmp_path):
     (tmp_path / "game.json").write_bytes(SMALL_GAME)
     table = f"score,replay\n4,game.json\n4,{tmp_path / 'game.json'}\n".encode()
-    assert audit_routes.case(with_file(table, str(tmp_path / "claims.csv")))["counts"] == {"unreadable": 2}
+    assert audit_routes.case(with_file(table, str(tmp_path / "claims.csv")))["counts"]["unreadable"] == 2
 
 
 @pytest.mark.parametrize(

@@ -1,19 +1,25 @@
-from .auditing import audit_document, expect_many_games, work_of
+from .auditing import audit, audit_bytes, audit_document, audit_record, audit_records, expect_many_games, work_of
 from .cards import listing, opened
 from .case import Case, Settings, audit_case
 from .export import VerdictTable
 from .paths import InputFile, gather, sorted_out, walk
 from .positions import read_game, replay_positions
 from .results import Audit
+from .summary import Summary
 
 __all__ = [
     "Audit",
     "Case",
     "InputFile",
     "Settings",
+    "Summary",
     "VerdictTable",
+    "audit",
+    "audit_bytes",
     "audit_case",
     "audit_document",
+    "audit_record",
+    "audit_records",
     "expect_many_games",
     "gather",
     "listing",

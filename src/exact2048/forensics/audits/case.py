@@ -122,7 +122,7 @@ class Case(Shown):
         shown = self._shown(private)
         questions, flagged = _questions_and_findings(shown)
         readings = [Note(first.reading) for first in self.tables.values() if private or not first.origin.hidden]
-        one_table = len(readings) == 1 and all(result.origin.layout for result in shown)
+        one_table = len(readings) == 1 and all(result.origin.layout and not result.named_file for result in shown)
         yield from readings if one_table else ()
         yield self.heading(private=private)
         hidden = len(self.results()) - len(shown)

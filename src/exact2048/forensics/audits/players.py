@@ -55,8 +55,8 @@ class Players:
             shared = str(PurePath(*shared_folders(files)))
             return {file: [folders.get(file, shared)] for file in files}
         sharing: defaultdict[str | None, set[str]] = defaultdict(set)
-        for file, players in self._named.items():
-            sharing[folders.get(file)].update(players)
+        for file, naming in self._named.items():
+            sharing[folders.get(file)].update(naming)
         found = {}
         for file in files:
             folder = folders.get(file)

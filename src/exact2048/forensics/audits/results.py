@@ -23,6 +23,7 @@ from exact2048.version import __version__
 
 if TYPE_CHECKING:
     from exact2048.forensics.fairness.evidence import FairnessTest
+    from exact2048.forensics.fairness.fingerprint import Fingerprint  # noqa: F401
     from exact2048.pictures import PictureReading
     from exact2048.records import Layout
 

@@ -92,7 +92,7 @@ def _check_identity(segment: Segment, tree: Timeline, start: Terms, opening: int
     scores, fours, totals, masses = segment.tallies.T
     terms, fours = Terms(totals, masses).since(start), fours + opening_fours
     moves = tree.depths[segment.first : segment.last + 1]
-    implied = terms.score(fours), terms.moves(fours, opening)  # type: ignore[arg-type]
+    implied = terms.score(fours), terms.moves(fours, opening)
     broken = (scores != implied[0]) | (moves != implied[1])
     if broken.any():
         raise RuntimeError(f"The score identity fails after move {moves[broken.argmax()]:,}: a bug in exact2048.")

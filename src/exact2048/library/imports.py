@@ -3,8 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
-from exact2048 import records
+from exact2048 import forensics, records
 from exact2048.errors import InputError
+from exact2048.forensics import Verdict, audits
 from exact2048.records import Document, Position, Record
 from exact2048.records.refusals import within
 from exact2048.records.typed import position_of, typed_board
@@ -120,9 +121,7 @@ def _state(position: Position, name: str) -> State:
 
 
 def _of_replay(record: Record, name: str) -> Imported:
-    from exact2048.forensics import Verdict, audit_record
-
-    audit = audit_record(record)
+    audit = forensics.audit_record(record)
     if audit.verdict is Verdict.UNREADABLE:
         raise InputError(name, "its moves cannot be followed for certain", "Audit it to see what is in doubt")
     if audit.first_bad_move is not None or not isinstance(audit.board, Board):
@@ -139,7 +138,5 @@ def _of_replay(record: Record, name: str) -> Imported:
 def _finding_on(position: Position, name: str) -> Finding | None:
     if position.score is None or position.computed_score:
         return None
-    from exact2048.forensics.audits.auditing import audit_document
-
-    audit = next(audit_document(name, Document("position", position)))
+    audit = next(audits.audit_document(name, Document("position", position)))
     return Finding(str(audit.verdict), audit.reasons[0])

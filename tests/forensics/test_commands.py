@@ -180,7 +180,7 @@ def test_standard_input_is_audited(cli):
 
 def test_a_table_is_written_back_with_its_text_kept_as_text(cli, tmp_path):
     table, out = tmp_path / "claims.csv", tmp_path / "verdicts.csv"
-    table.write_text("player,board,score\n=1+1,8 2,12\nAl,8 3,12\n\x1b[2JBo,8 2,10\n")
+    table.write_text("player,board,score\n=1+1,8 2,12\nAl,8 3,12\n\x1b[2JBo,8 2,14\n")
     result = cli("audit", table, "--out", out)
     rows = list(csv.DictReader(out.read_text("utf-8-sig").splitlines()))
     assert [row["verdict"] for row in rows] == ["consistent", "unreadable", "impossible"]

@@ -112,7 +112,7 @@ class Clone(NamedTuple):
     rule: str
     kind: str | None
     needs: str | None
-    """What shows the fault, if a few hundred moves on a small board do not: "2048", "load" or a large "sample"."""
+    """What shows the fault, if a few hundred moves on a small board do not, such as "2048", "load" or "sample"."""
 
 
 CLONES = {}
@@ -217,6 +217,21 @@ class MergesThroughTiles(Correct):
             rest.remove(first)
             first = self.join(first)
         return [first, *self.merge(rest)]
+
+
+@breaks("directions", "merge across another tile", needs="four in a line")
+class JumpsOverAMergedTile(Correct):
+    """2,4,4,2 gives 4,8. With 4,2,2,4 that looks just like a cascade."""
+
+    def merge(self, tiles):
+        placed, unmerged = [], []
+        for tile in tiles:
+            if unmerged and placed[unmerged[-1]] == tile:
+                placed[unmerged.pop()] = self.join(tile)
+            else:
+                unmerged.append(len(placed))
+                placed.append(tile)
+        return placed
 
 
 @breaks("directions", "merge across lines")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from exact2048.service.check import adapter_template
+from exact2048.conformance.checks import adapter_template
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 EXAMPLE_FORK, SMALL_FORK = EXAMPLES / "fork", Path(__file__).with_name("fork")

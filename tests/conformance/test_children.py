@@ -76,15 +76,15 @@ def test_a_command_that_does_not_exist_is_named():
 @pytest.mark.parametrize(
     ("reply", "cause"),
     [
-        ({"board": [2, 0, 0, 2]}, "not a list of rows"),
+        ({"board": [2, 0, 0, 2]}, "Expected `array`, got `int`"),
         ({"board": [[2, 0], [2]]}, "differ in length"),
-        ({"board": [["2", 0], [0, 2]]}, "not a whole number"),
+        ({"board": [[2.5, 0], [0, 2]]}, r"got `float` - at `..board.0..0.`"),
         ({"board": [[2, 0, 0], [0, 0, 2]]}, "is 2x3, but the first was 2x2"),
         ({"board": [[0] * 17] * 2}, "no side above 16"),
         ({"score": None}, 'no "score"'),
-        ({"score": "0"}, "not a number"),
-        ({"score": float("nan")}, "not a number"),
-        ({"over": "no"}, "not true or false"),
+        ({"score": "high"}, "at `..score`"),
+        ({"score": float("nan")}, "at `..score`"),
+        ({"over": "no"}, "Expected `bool"),
         ({"legal": ["north"]}, 'its "legal" is'),
     ],
 )
@@ -131,7 +131,7 @@ def test_a_child_that_replies_without_reading_is_given_up():
             process.answer({"op": "x" * 2**20})
 
 
-def test_a_crash_raises_with_what_had_failed_by_then_and_with_the_report():
+def test_a_crash_raises_with_a_report_of_all_that_could_be_judged():
     class Crashes(SpawnsWhenBlocked):
         def blocked(self):
             assert not self.full
@@ -139,7 +139,6 @@ def test_a_crash_raises_with_what_had_failed_by_then_and_with_the_report():
 
     with pytest.raises(InputError, match="AssertionError") as caught:
         check(Crashes((2, 3)), spawns=300, seed=1)
-    assert str(caught.value).endswith("By then it had shown: blocked swipe: spawn after a blocked swipe.")
     assert failures(caught.value.report) == [("blocked swipe", "spawn after a blocked swipe"), ("crash", None)]
     assert result(caught.value.report, "large tiles").status == "pass"
 

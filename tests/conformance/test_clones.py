@@ -123,6 +123,51 @@ def test_independent_faults_are_each_named_and_nothing_else_is(names, loads):
     assert set(failures(report)) == {CLONES[name][1:3] for name in names.split()}
 
 
+@pytest.mark.parametrize(
+    ("names", "size", "loads"),
+    [
+        ("MergeDoesNotDouble TwoSpawns", (4, 4), False),  # a lost 4 and a second new tile look like one overwritten
+        ("MergeDoesNotDouble SpawnsAnywhere", (3, 3), True),
+        ("OneStep TwoSpawns", (4, 4), False),  # unmerged 2s and a new 4 look like a merge that was not scored
+        ("NoMergeAcrossGaps SpawnsAnywhere", (4, 4), False),
+        ("UpsideDown EndsWhenBlocked", (3, 3), False),  # a swipe that is blocked the wrong way round ends the game
+        ("GuardStays TwoSpawns", (4, 4), False),
+        ("Transposed FirstEmptyCell", (3, 3), True),
+    ],
+)
+def test_two_faults_do_not_imitate_a_third(names, size, loads):
+    report = check(combined(names.split())(size, loads=loads, seed=1), spawns=800, seed=1)
+    broken = {CLONES[name].rule for name in names.split()}
+    assert set() < {found.rule for found in report.failures} <= broken
+    assert all(result(report, rule).status != "pass" for rule in broken)
+
+
+def test_a_jump_over_a_merged_tile_is_not_taken_for_a_cascade():
+    report = check(clones.JumpsOverAMergedTile((2, 4)), spawns=300, seed=1)
+    assert kinds(report) == {("directions", "merge across another tile")}
+    assert untested(report) == NEVER_SHOWN
+
+
+def test_a_game_with_no_chance_in_it_is_not_blamed_for_a_seed():
+    class AlwaysAFourInTheCorner(Correct):
+        def spawn(self):
+            self.board[0][0] = 4
+
+    assert kinds(check(AlwaysAFourInTheCorner((3, 3)), spawns=500, seed=1)) == {
+        ("opening", "wrong number of opening tiles"),
+        ("spawn value", "wrong share of 4s"),
+        ("spawn cell", "spawn on an occupied cell"),
+        ("spawn cell", "biased cell"),
+    }
+
+
+def test_a_difference_that_two_rules_could_explain_fails_the_game_and_blames_neither():
+    """Without loading, a merge that is missed only after another may be either."""
+    report = check(clones.GuardStays((3, 3), loads=False), spawns=300, seed=1)
+    assert failures(report) == [("unexplained", None)]
+    assert untested(report) >= {"directions", "merge guard"}
+
+
 def test_a_tutorials_clone_with_five_faults_gets_an_example_that_shows_each():
     names = ["RowsWrapAround", "FarPairFirstDownwards", "SpawnsWhenBlocked", "OnlyTwos", "OverWhenFull"]
     report = check(combined(names)((3, 3), seed=1), spawns=600, seed=1)

@@ -5,16 +5,16 @@ import logging
 import re
 import shlex
 import sys
-from contextlib import contextmanager
 from importlib.resources import files
 from xml.etree import ElementTree
 
 import pytest
 
 from exact2048 import Board
-from exact2048.conformance import check, render
-from exact2048.conformance.judging import trial
-from tests.conformance.clones import Correct, SpawnsWhenBlocked
+from exact2048.conformance import check, checks
+from exact2048.progress import Meter
+from exact2048.show.terminal import as_text
+from tests.conformance.clones import Correct, HalfScore, SpawnsWhenBlocked
 from tests.conformance.helpers import example, needs_node
 
 EXAMPLE_COMMANDS = {"game.py": sys.executable, "game.js": "node"}
@@ -55,16 +55,24 @@ def test_a_failure_exits_1_and_is_the_same_in_json_and_junit(cli, half_score, tm
 
 
 def test_a_wrong_board_stands_beside_the_right_one():
-    lines = render.as_text(check(SpawnsWhenBlocked((1, 2)), spawns=10, seed=1)).splitlines()
-    titles, boards = lines[lines.index("Blocked swipe: spawn after a blocked swipe") + 1 :][:2]
-    assert re.fullmatch(r" +board, then \w+ +expected, before any new tile +got", titles)
-    assert re.fullmatch(r" +(2 \.|\. 2) +\1 +(2 [24]|4 2)", boards)
+    lines = as_text(check(SpawnsWhenBlocked((1, 2)), spawns=10, seed=1).blocks()).splitlines()
+    boards, titles = lines[lines.index("Blocked swipe: spawn after a blocked swipe") + 3 :][:2]
+    assert re.fullmatch(r" +Before swiping \w+ +Expected, before any new tile +Got", titles)
+    assert re.fullmatch(r" +(2  \.|\.  2) +\1 +(2  [24]|4  2)", boards)
+
+
+def test_the_finding_comes_first_and_what_passed_needs_full(cli, half_score):
+    lines = cli(*half_score).stdout.splitlines()
+    assert lines[0].startswith("Differs from the original in score: ")
+    assert len(lines) < 30
+    assert "changed nothing" not in "".join(lines)
+    assert "changed nothing" in cli(*half_score, "--full").stdout
 
 
 def test_an_allowed_difference_is_shown_and_exits_0(cli, half_score):
     run = cli(*half_score, "--allow", "score")
     assert run.exit_code == 0
-    assert "allowed   score" in run.stdout
+    assert re.search("score +allowed", run.stdout)
     assert "Differs from the original in score" in run.stdout
 
 
@@ -131,17 +139,18 @@ def test_bad_usage_exits_2(cli, arguments, cause):
     assert cause in run.stderr
 
 
-def test_progress_runs_to_its_total_and_a_slow_pace_is_announced(monkeypatch, caplog):
-    left = []
+def test_progress_runs_to_its_total():
+    check(Correct((2, 2)), spawns=10, progress=(meter := Meter(print)))
+    assert meter.done == meter.total > 10
 
-    @contextmanager
-    def progress(label, total):
-        left.append(total)
-        yield lambda amount: left.append(left.pop() - amount)
 
-    monkeypatch.setattr(trial, "_PACE_SECONDS", 0)
-    monkeypatch.setattr(trial, "_LONG_SECONDS", 0)
+def test_a_difference_is_told_once_and_before_the_run_ends(monkeypatch, caplog):
+    monkeypatch.setattr(checks, "_SECONDS_BETWEEN_LOOKS", 0)
+    monkeypatch.setattr(checks, "_SHARE_FOR_LOOKS", 100)
+    told = []
     with caplog.at_level(logging.INFO, "exact2048"):
-        check(Correct((2, 2)), spawns=10, progress=progress)
-    assert left == [0]
-    assert caplog.text.count("At this pace") == 1
+        check(
+            HalfScore((2, 2), loads=False), spawns=40, seed=1, progress=lambda amount: told.append(len(caplog.records))
+        )
+    assert told[-10] == len(caplog.records) == 1
+    assert re.search(r"expected score \+(4, got score \+2|8, got score \+4)", caplog.text)

@@ -5,7 +5,10 @@ import pytest
 from exact2048 import Board, InputError
 from exact2048.conformance import Site, check
 from exact2048.conformance.fork.runner import Fork
-from exact2048.conformance.judging import trial
+from exact2048.conformance.protocol import Subject
+from exact2048.conformance.trial import run
+from exact2048.conformance.trial.rule_results import rule_results
+from exact2048.progress import quiet
 from tests.conformance.helpers import SMALL_FORK, edited, failures, needs_node, result, untested
 
 pytestmark = needs_node
@@ -19,7 +22,7 @@ GENERATOR = "let seed = 7; const next = () => (seed = (seed * 48271) % 214748364
 def fork(tmp_path, monkeypatch):
     """Check the small game on 2x2 after some edits. The search for lines has tests of its own."""
     monkeypatch.setattr(Fork, "spawn_sites", lambda self: ((), []))
-    monkeypatch.setattr(trial, "_STORAGE_MOVES", 60)
+    monkeypatch.setattr(run, "_STORAGE_MOVES", 60)
     return lambda edits: check(
         fork=edited(SMALL_FORK, tmp_path / "my fork", {"GameManager(3": "GameManager(2", **edits}), spawns=20, seed=1
     )
@@ -121,6 +124,43 @@ def test_an_exception_in_a_move_is_shown_with_its_line_and_its_board(fork):
         fork({"this.score += value;": "this.score += value === 512 ? tally : value;"})
     example = result(caught.value.report, "crash").example
     assert Board.parse(example.board).slide(example.move).makes(512)
+
+
+def test_a_move_that_hangs_is_shown_with_its_board(tmp_path):
+    edits = {"GameManager(3": "GameManager(2", "this.score += value;": "this.score += value; while (value === 512);"}
+    with pytest.raises(InputError, match="no reply within 2 s") as caught:
+        check(fork=edited(SMALL_FORK, tmp_path / "fork", edits), spawns=20, seed=1, timeout=2)
+    example = result(caught.value.report, "crash").example
+    assert Board.parse(example.board).slide(example.move).makes(512)
+
+
+@pytest.mark.parametrize("edits", [{}, {"if (!changed) return;": "", "+= value;": "+= 2;"}])
+def test_sending_requests_ahead_changes_nothing(tmp_path, monkeypatch, edits):
+    monkeypatch.setattr(run, "_BLOCKED_TRIES", 5)
+    folder = edited(
+        SMALL_FORK, tmp_path / "fork", {"deal() {": "deal() { if (!this.grid.anyVacant()) return;", **edits}
+    )
+
+    def results():
+        with Fork(folder, 1, 30) as fork:
+            trial = run.Trial(fork.subject(), 1)
+            list(trial.steps(300, quiet, brief=True))
+        return trial.subject.requests, rule_results(trial)
+
+    in_batches = results()
+    monkeypatch.setattr(Subject, "send_ahead", lambda self, requests: None)
+    assert results() == in_batches
+
+
+def test_tiles_need_no_class():
+    report = check(fork=SMALL_FORK.with_name("plain-tiles"), spawns=200, seed=1)
+    assert failures(report) == [("spawn cell", "biased cell"), ("over", "game over too early")]
+
+
+def test_tiles_that_cannot_be_copied_are_judged_by_play_alone(fork):
+    report = fork({"class Tile": "class Unused", "new Tile({ x, y }, value)": "{ row: y, column: x, value }"})
+    assert report.conforms
+    assert "positions cannot be loaded" in result(report, "directions").reason
 
 
 def test_an_exception_as_the_game_starts_is_shown_with_its_line(fork):

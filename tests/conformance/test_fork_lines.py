@@ -20,7 +20,8 @@ def slow(*values):
 
 
 def locate(folder, *names):
-    return dict(Fork(folder, 1, 30).locate(names))
+    with Fork(folder, 1, 30) as fork:
+        return {name: fork.locate(name) for name in names}
 
 
 def places(found):
@@ -130,7 +131,8 @@ def test_the_draws_are_told_apart_by_their_effect_and_a_shared_helper_is_looked_
         "Math.floor(Math.random() * vacant.length)": "roll(vacant.length)",
         "class Tile": "const roll = (n) => Math.floor(Math.random() * n); class Tile",
     }
-    sites, notes = Fork(small(tmp_path, edits), 1, 30).spawn_sites()
+    with Fork(small(tmp_path, edits), 1, 30) as fork:
+        sites, notes = fork.spawn_sites()
     assert [(site.chooses, site.file, site.line) for site in sites] == [
         ("value", "js/manager.js", 20),
         ("cell", "js/parts.js", 19),

@@ -9,10 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from exact2048.conformance import fork_rules
 from exact2048.conformance.fork.checkout import Checkout, read_checkout
-from exact2048.reports.pages.fork import fork_page
 from exact2048.rules.behaviours import BEHAVIOURS, COMMIT, OriginalRules
-from exact2048.service.rules import fork_rules
+from exact2048.show import html
 from tests.conformance.helpers import EXAMPLE_FORK, SMALL_FORK, edited, needs_node
 
 needs_git = pytest.mark.skipif(not (shutil.which("git") or os.environ.get("CI")), reason="needs Git")
@@ -57,7 +57,7 @@ class TestTheFindings:
     def test_only_what_was_changed_differs(self, found):
         verdicts = {behaviour.name: behaviour.as_original for behaviour in found.behaviours}
         assert verdicts == dict.fromkeys(verdicts, True) | {"Spawn value": False, "Size": False}
-        assert found.undetermined == found.other_differences == ()
+        assert (list(found.undetermined()), found.other_differences) == ([], ())
 
     def test_the_value_line_alone_decides_the_split_and_nothing_else(self, found):
         answer = found.as_json()["value_line"]
@@ -74,9 +74,9 @@ class TestTheFindings:
         assert urls["index.html"] == f"https://github.com/someone/2048/blob/{answer['commit']}/index.html#L12"
 
     def test_the_page_shows_code_as_text_and_no_path_of_this_machine(self, found):
-        page = fork_page(found)
+        page = html.report(found.blocks())
         assert r"? 2 : 4; // &lt;b&gt;\x1b" in page
-        assert found.folder not in page
+        assert str(found.folder) not in page
         assert all(behaviour.name in page for behaviour in found.behaviours)
 
 
@@ -92,7 +92,7 @@ def test_the_experiment_shows_what_else_the_value_line_affects(cli, tmp_path):
         ),
     }
     folder = edited(SMALL_FORK, tmp_path / "fork", edits)
-    run = cli("rules", "--fork", folder, "--spawns", 20, "--report", tmp_path / "out.html")
+    run = cli("rules", "--fork", folder, "--spawns", 20, "--full", "--report", tmp_path / "out.html")
     words = " ".join(run.stdout.split())
     assert run.exit_code == 0
     assert "not in a Git commit" in words
@@ -160,12 +160,9 @@ class TestTheCheckout:
         assert read_checkout(folder, ["my game/a.js"]).line_url("my game/a.js", 1) is None
 
 
-def test_importing_the_services_loads_nothing_heavy_and_starts_no_thread():
-    code = (
-        "import sys, threading, exact2048.service.check, exact2048.service.rules;"
-        "print(threading.active_count(), {'numpy', 'jinja2', 'exact2048.conformance'} & set(sys.modules))"
-    )
-    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "1 set()"
+def test_the_originals_rules_load_nothing_heavy():
+    code = "import sys, exact2048.cli.commands.rules; print('numpy' in sys.modules)"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
 
 
 @pytest.mark.slow
@@ -174,9 +171,9 @@ def test_importing_the_services_loads_nothing_heavy_and_starts_no_thread():
 )
 def test_on_the_original_it_agrees_with_rules():
     found = fork_rules(Path(os.environ["EXACT2048_ORIGINAL"]))
-    assert (found.checkout.commit, found.undetermined, found.decided("alone")) == (COMMIT, (), ["Spawn value"])
+    assert (found.checkout.commit, list(found.undetermined()), found.decided("alone")) == (COMMIT, [], ["Spawn value"])
     for ours, stated in zip(found.behaviours, BEHAVIOURS, strict=True):
         assert ours.as_original
-        assert ours.lines
-        for line in ours.lines:
+        assert ours.located.lines
+        for line in ours.located.lines:
             assert any(line.file == file and first <= line.line <= last for file, first, last in stated.sources)

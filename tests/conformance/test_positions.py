@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 
 from exact2048 import Direction
-from exact2048.conformance.judging import positions
+from exact2048.conformance.trial import positions
 
 
 def lines_of(board, direction):

@@ -32,7 +32,7 @@ def test_a_game_that_stays_paused_fails():
 
 
 def test_the_assertion_fails_with_the_report_unless_the_rule_is_allowed():
-    with pytest.raises(AssertionError, match=r"(?s)Score: half score.*expected: score \+4.*got: +score \+2"):
+    with pytest.raises(AssertionError, match=r"(?s)Score: half score.*Expected +score \+4.*Got +score \+2"):
         assert_conforms(clones.HalfScore((2, 2)), spawns=10)
     assert not assert_conforms(clones.HalfScore((2, 2)), spawns=10, allow=["score"]).conforms
 

@@ -1,6 +1,5 @@
 """Does another 2048 follow the original's rule? Checking it runs its code."""
 
-from exact2048.conformance.checks import assert_conforms, check
-from exact2048.conformance.report import Example, Report, RuleResult, Site
+import lazy_loader
 
-__all__ = ["Example", "Report", "RuleResult", "Site", "assert_conforms", "check"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,27 +1,31 @@
 """The ways in: a command, a Python object, a Gymnasium ID, a fork's folder."""
 
+import logging
 import os
 import shlex
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import ExitStack
+from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from exact2048.conformance.fork.runner import Fork
-from exact2048.conformance.judging.faults import Fault, Rule
-from exact2048.conformance.judging.trial import Progress, Trial
-from exact2048.conformance.judging.verdicts import verdicts
 from exact2048.conformance.protocol import BadReply, Request, Subject
-from exact2048.conformance.render import as_text
 from exact2048.conformance.report import Report
 from exact2048.conformance.subjects import host
 from exact2048.conformance.subjects.encodings import ENCODINGS
 from exact2048.conformance.subjects.objects import answerer, seeded_globally
 from exact2048.conformance.subjects.process import Process
+from exact2048.conformance.trial.faults import Rule
+from exact2048.conformance.trial.rule_results import rule_results
+from exact2048.conformance.trial.run import Trial
 from exact2048.errors import InputError
+from exact2048.progress import Progress, quiet
 from exact2048.rules import Direction
 from exact2048.rules.limits import whole_number
 from exact2048.rules.seeds import chosen_seed
+from exact2048.show.terminal import as_text
 from exact2048.text import printable, quoted
 
 SPAWNS, TIMEOUT = 20_000, 10.0
@@ -29,10 +33,8 @@ _MOST_SPAWNS = 1_000_000
 _COMMAND_STARTUP, _PYTHON_STARTUP = 2, 6
 """The first reply may take this many timeouts: it waits for imports and compilers."""
 
-
-@contextmanager
-def quietly(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
-    yield lambda amount: None
+_SECONDS_BETWEEN_LOOKS, _SHARE_FOR_LOOKS = 0.5, 0.03
+_TEMPLATES = {"python": "game.py", "py": "game.py", "javascript": "game.js", "js": "game.js", "node": "game.js"}
 
 
 def check(
@@ -45,13 +47,15 @@ def check(
     spawns: int = SPAWNS,
     seed: int | None = None,
     timeout: float = TIMEOUT,
+    allow: Iterable[str] = (),
     actions: Sequence[str] | None = None,
     encoding: str | None = None,
     board_attribute: str | None = None,
     gym_arguments: Mapping[str, Any] | None = None,
-    progress: Progress = quietly,
+    unconfined: bool = False,
+    progress: Progress = quiet,
 ) -> Report:
-    """Run one implementation against the original's rule. This runs its code, with your rights.
+    """Run one implementation against the original's rule. This runs its code, and only a fork's is confined.
 
     A `game` is a class, an object or a function, and runs in this process with no time limit. The other four ways
     run in a child process. `InputError` means that the check could not be finished. If the game crashed, the error's
@@ -61,49 +65,66 @@ def check(
     >>> check(Game, spawns=200, seed=1).conforms
     True
     """
-    ways = {"game": game, "command": command, "python": python, "gym": gym, "fork": fork}
-    if (given := sum(way is not None for way in ways.values())) != 1:
+    if (given := sum(way is not None for way in (game, command, python, gym, fork))) != 1:
         cause = "more than one thing to check was given" if given else "nothing to check was given"
         raise InputError("check", cause, "Give one of --command, --python, --gym and --fork")
     if gym is None and (actions or encoding or board_attribute or gym_arguments):
         raise InputError("check", "an option for Gymnasium environments was given without one", "Use it with --gym")
-    spawns, seed = checked_options(spawns, seed, timeout)
+    (spawns, seed), allowed = checked_options(spawns, seed, timeout), _allowed_rules(allow)
 
-    if game is not None:
-        name = getattr(game, "__qualname__", type(game).__qualname__)
-        with seeded_globally(seed):
-            return _run(Subject(name, _in_process(game, seed)), spawns, seed, progress)
-    if fork is not None:
-        return _check_fork(Fork(Path(fork), seed, timeout), spawns, progress)
-    startup = _PYTHON_STARTUP if command is None else _COMMAND_STARTUP
-    if python is not None:
-        name, command = python, host.command(seed=seed, python=python)
-    elif gym is not None:
-        options = {"actions": _order(actions), "encoding": _encoding(encoding), "board_attribute": board_attribute}
-        name, command = gym, host.command(seed=seed, gym=gym, arguments=dict(gym_arguments or {}), **options)
-    elif command:
-        name = command if isinstance(command, str) else shlex.join(command := list(map(str, command)))
-    else:
-        raise InputError("command", "it is empty", "Give the command that starts the game")
-    with Process(command, timeout=timeout, startup=startup * timeout) as child:
-        return _run(Subject(printable(name), child.answer, child.stop), spawns, seed, progress)
+    def child(name: str, command: str | Sequence[str], startup: int) -> Subject:
+        process = running.enter_context(Process(command, timeout=timeout, startup=startup * timeout))
+        return Subject(printable(name), process.answer, process.stop)
 
-
-def assert_conforms(game: Any = None, *, allow: Iterable[str] = (), seed: int | None = 0, **options: Any) -> Report:
-    """`check` for a test: fails with the whole report if a rule fails, unless `allow` names it as deliberate."""
-    __tracebackhide__ = True
-    allowed = allowed_rules([allow] if isinstance(allow, str) else allow)
-    report = check(game, seed=seed, **options)
-    if any(result.rule not in allowed for result in report.failures):
-        raise AssertionError(as_text(report, allow=allowed))
+    with ExitStack() as running:
+        if game is not None:
+            running.enter_context(seeded_globally(seed))
+            subject = Subject(getattr(game, "__qualname__", type(game).__qualname__), _in_process(game, seed))
+        elif fork is not None:
+            runner = running.enter_context(Fork(Path(fork), seed, timeout, unconfined=unconfined))
+            subject = runner.subject()
+        elif python is not None:
+            subject = child(python, host.command(seed=seed, python=python), _PYTHON_STARTUP)
+        elif gym is not None:
+            options = {"actions": _order(actions), "encoding": _encoding(encoding), "board_attribute": board_attribute}
+            job = host.command(seed=seed, gym=gym, arguments=dict(gym_arguments or {}), **options)
+            subject = child(gym, job, _PYTHON_STARTUP)
+        elif command:
+            words = command if isinstance(command, str) else list(map(str, command))
+            subject = child(words if isinstance(words, str) else shlex.join(words), words, _COMMAND_STARTUP)
+        else:
+            raise InputError("command", "it is empty", "Give the command that starts the game")
+        trial = run_trial(subject, spawns, seed, progress)
+        sites, found = runner.spawn_sites() if fork is not None else ((), [])
+    notes = (*trial.notes, *found)
+    report = Report(subject.name, subject.size, seed, subject.requests, rule_results(trial), sites, notes, allowed)
+    if trial.crashes:
+        trial.crashes[0].report = report
+        raise trial.crashes[0]
     return report
 
 
-def allowed_rules(names: Iterable[str]) -> set[str]:
-    rules = {name.lower().replace("-", " ").replace("_", " ") for name in names}
-    if unknown := sorted(rules - set(Rule)):
-        raise InputError("allow", f"{quoted(unknown[0])} is not a rule", f"Use one of: {', '.join(Rule)}")
-    return rules
+def assert_conforms(game: Any = None, *, seed: int | None = 0, **options: Any) -> Report:
+    """`check` for a test: fails with the whole report if a rule fails, unless `allow` names it as deliberate."""
+    __tracebackhide__ = True
+    report = check(game, seed=seed, **options)
+    if not report.accepted:
+        raise AssertionError(as_text(report.blocks()))
+    return report
+
+
+def run_trial(subject: Subject, spawns: int, seed: int, progress: Progress) -> Trial:
+    """Log each difference as it is found. Which rule is to blame is settled only by the whole run."""
+    trial, log, told = Trial(subject, seed), logging.getLogger(__name__), set()
+    next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
+    for _ in trial.steps(spawns, progress):
+        if (now := time.monotonic()) >= next_look and log.isEnabledFor(logging.INFO):
+            for result in rule_results(trial):
+                if result.status == "fail" and result.rule not in told:
+                    told.add(result.rule)
+                    log.info("Found a difference, and checking on. %s", printable(str(result.example)))
+            next_look = now + max(_SECONDS_BETWEEN_LOOKS, (time.monotonic() - now) / _SHARE_FOR_LOOKS)
+    return trial
 
 
 def checked_options(spawns: int, seed: int | None, timeout: float) -> tuple[int, int]:
@@ -113,24 +134,20 @@ def checked_options(spawns: int, seed: int | None, timeout: float) -> tuple[int,
     return whole_number(spawns, "spawns", 1, _MOST_SPAWNS), chosen_seed(seed)
 
 
-def _check_fork(fork: Fork, spawns: int, progress: Progress) -> Report:
-    with fork.subject() as subject:
-        return _run(subject, spawns, fork.seed, progress, fork)
+def adapter_template(language: str) -> str:
+    """The source of an adapter that passes as it stands, for a clone's author to put their own game in."""
+    if (name := _TEMPLATES.get(language.strip().lower())) is None:
+        remedy = "Use python or javascript. Either shows the few requests that any other adapter must answer"
+        raise InputError("--template", f"there is none for {quoted(language)}", remedy)
+    return (files(__package__) / "templates" / name).read_text(encoding="utf-8")
 
 
-def _run(subject: Subject, spawns: int, seed: int, progress: Progress, fork: Fork | None = None) -> Report:
-    trial = Trial(subject, seed, is_fork=fork is not None)
-    trial.run(spawns, progress)
-    sites, found = fork.spawn_sites() if fork else ((), [])
-    notes = (*subject.notes, *found, *trial.notes)
-    report = Report(subject.name, subject.size, seed, subject.requests, verdicts(trial), sites, notes)
-    if trial.crashes:
-        error, _, suspects = trial.crashes[0]
-        shown = {(one.rule, one.kind) for result in report.failures for one in (result, *result.others)}
-        error.broken = [str(fault) for fault in Fault if fault in suspects and (fault.rule, fault.kind) in shown]
-        error.report = report
-        raise error
-    return report
+def _allowed_rules(names: Iterable[str]) -> frozenset[str]:
+    given = [names] if isinstance(names, str) else names
+    rules = frozenset(name.lower().replace("-", " ").replace("_", " ") for name in given)
+    if unknown := sorted(rules - set(Rule)):
+        raise InputError("allow", f"{quoted(unknown[0])} is not a rule", f"Use one of: {', '.join(Rule)}")
+    return rules
 
 
 def _in_process(game: Any, seed: int) -> Callable[[Request], Any]:

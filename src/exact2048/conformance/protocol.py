@@ -1,44 +1,50 @@
 """The requests and replies through which every implementation is checked."""
 
 import json
-import math
 import operator
 import re
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any, NoReturn, Self
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
+from itertools import islice
+from typing import Annotated, Any, NamedTuple, NoReturn, Self
+
+import msgspec
 
 from exact2048.conformance.report import Report
 from exact2048.errors import InputError
 from exact2048.rules import Board, Direction, Spawn
-from exact2048.rules.limits import MAX_SIDE, Size
-from exact2048.text import printable
+from exact2048.rules.limits import MAX_SIDE
+from exact2048.text import printable, quoted
 
 Request = dict[str, Any]
 Rows = tuple[tuple[int, ...], ...]
 
+RESET = {"op": "reset"}
+MOVES = [{"op": "move", "direction": direction.word} for direction in Direction]
 UNSUPPORTED = {"unsupported": True}
-LONG_REQUESTS = ("lines", "tally", "exact")
-"""Requests to a fork's runner that each take thousands of moves."""
+LONG_REQUESTS = ("lines", "tally", "exact", "batch")
+"""Requests to a fork's runner that each take many moves."""
 
-REPLY_FORM = 'Reply like {"board": [[0, 2], [4, 0]], "score": 0, "over": false}, with tile values by row'
+_BATCH = 100
+_REPLY_FORM = 'Reply like {"board": [[0, 2], [4, 0]], "score": 0, "over": false}, with tile values by row'
 _MEND = "Mend that, and check again"
-_LARGEST_NUMBER = 2**128
 _EXCEPTION = re.compile(r"[\w.]*(Error|Exception)\b")
+_DIRECTIONS = {key: way for way in Direction for key in (way.word, way.letter.lower(), int(way))}
+_IN_RANGE = msgspec.Meta(gt=-(2**62), lt=2**62)
 
 
 class Misbehaviour(InputError):
     """The game under test crashed, hung or broke the protocol."""
 
+    crashed = False
+    """Whether it raised an error or exited, so that starting it again is worth a try."""
+    report: Report | None = None
+    """All that could be judged, if the game got as far as showing a board."""
+
     def __init__(self, place: str, cause: str, remedy: str, request: str = "", stderr: str = "") -> None:
         super().__init__(place, cause, remedy)
         self.request, self.stderr = request, stderr
-        self.crashed = False
-        """Whether it raised an error or exited, so that starting it again is worth a try."""
-        self.broken: list[str] = []
-        """What had failed by then, which may be why."""
-        self.report: Report | None = None
-        """All that could be judged, if the game got as far as showing a board."""
 
     def in_brief(self) -> str:
         """The cause, with the exception that it printed, or else its last line, unless the cause names that."""
@@ -50,15 +56,13 @@ class Misbehaviour(InputError):
         lines = [super().__str__(), f"Last request: {self.request}"]
         if self.stderr:
             lines += ["Its standard error ended with:", *(f"  {printable(line)}" for line in self.stderr.splitlines())]
-        if self.broken:
-            lines.append(f"By then it had shown: {'; '.join(self.broken)}.")
         return "\n".join(lines)
 
 
 class BadReply(Exception):
     """A cause and a remedy, to which `Subject` adds the place and the request."""
 
-    def __init__(self, cause: str, remedy: str = REPLY_FORM, *, crashed: bool = False) -> None:
+    def __init__(self, cause: str, remedy: str = _REPLY_FORM, *, crashed: bool = False) -> None:
         super().__init__(cause)
         self.cause, self.remedy, self.crashed = cause, remedy, crashed
 
@@ -68,21 +72,34 @@ class BadReply(Exception):
         return cls(f"it raised {error!r}", "Install what it needs beside exact2048" if missing else _MEND, crashed=True)
 
 
-@dataclass(frozen=True, slots=True)
-class Reply:
+class _Fields(msgspec.Struct):
+    """A reply as it is written. Its numbers need not be tiles: a wrong tile is a finding, and a wrong shape is not."""
+
+    board: tuple[tuple[int | None, ...], ...]
+    score: Annotated[int, _IN_RANGE] | Annotated[float, _IN_RANGE] | None = None
+    over: bool | None = None
+    won: bool | None = None
+    legal: Any = None
+    truncated: bool | None = None
+    random_draws: list[float] | None = None
+
+
+class Reply(NamedTuple):
     rows: Rows
     board: Board | None
     """The same rows, unless one of their numbers is no tile."""
+    largest: int
     score: float | None
     over: bool | None
     won: bool | None
     legal: list[Direction] | None
-    truncated: bool
+    truncated: bool | None
     draws: list[float] | None
+    """What `Math.random` gave, as a fork's runner reports it."""
 
-    @property
-    def largest(self) -> int:
-        return max(map(max, self.rows))
+
+def load_request(board: Board) -> Request:
+    return {"op": "load", "board": list(map(list, board.rows))}
 
 
 def rows_text(rows: Rows) -> str:
@@ -92,17 +109,12 @@ def rows_text(rows: Rows) -> str:
 def differences(board: Board, rows: Rows) -> list[Spawn]:
     """What `rows` holds wherever it is not `board`."""
     return [
-        Spawn((row, column), new)
-        for row, (ours, theirs) in enumerate(zip(board.rows, rows, strict=True))
-        if ours != theirs
-        for column, (old, new) in enumerate(zip(ours, theirs, strict=True))
-        if old != new
+        Spawn((row, column), tile)
+        for row, ours in enumerate(board.rows)
+        if ours != rows[row]
+        for column, tile in enumerate(rows[row])
+        if tile != ours[column]
     ]
-
-
-def lies_under(board: Board, rows: Rows) -> bool:
-    """Whether `rows` is `board`, apart from tiles in its empty cells."""
-    return not any(board[cell] for cell, _ in differences(board, rows))
 
 
 class Subject:
@@ -111,147 +123,116 @@ class Subject:
     Its first reply may hold `notes` for the report, and `can_keep_playing` if it understands that request.
     """
 
-    def __init__(self, name: str, answer: Callable[[Request], Any], stop: Callable[[], str] = str) -> None:
-        self.name, self._answer, self._stop = name, answer, stop
+    def __init__(
+        self, name: str, answer: Callable[[Request], Any], stop: Callable[[], str] = str, *, is_fork: bool = False
+    ) -> None:
+        self.name, self._answer, self._stop, self.is_fork = name, answer, stop, is_fork
         self.requests = 0
-        self._size: Size | None = None
-        self._required = ["board"]
-        first = self.ask({"op": "reset"})
+        self._ahead: deque[tuple[Request, Any]] = deque()
+        first = self.ask(RESET)
+        self._required = [key for key in ("score", "over") if first.get(key) is not None]
+        self._widths: list[int] = []
         self.first = self._read(first)
-        self.size = self._size = len(self.first.rows), len(self.first.rows[0])
-        self._required += (key for key in ("score", "over") if first.get(key) is not None)
-        self.notes, self.can_keep_playing = _texts(first.get("notes")), first.get("can_keep_playing") is True
-        self.started_by_page = first.get("started_by_page") is True
+        self.size = len(self._widths), self._widths[0]
+        notes = first.get("notes")
+        self.notes = [str(text)[:500] for text in notes[:20]] if isinstance(notes, list) else []
+        self.can_keep_playing, self.started_by_page = first.get("can_keep_playing"), first.get("started_by_page")
         if any(1 in row for row in self.first.rows):
             self.refuse(BadReply("its opening holds a 1", "Reply with tile values (2, 4, 8), not exponents"))
 
-    def reset(self) -> Reply:
-        return self._read(self.ask({"op": "reset"}))
-
-    def move(self, direction: Direction) -> Reply:
-        return self._read(self.ask({"op": "move", "direction": direction.word}))
+    def state_after(self, request: Request) -> Reply:
+        return self._read(self.ask(request))
 
     def load(self, board: Board) -> Reply | None:
-        reply = self.ask({"op": "load", "board": [list(row) for row in board.rows]})
+        reply = self.ask(load_request(board))
         return None if reply.get("unsupported") else self._read(reply)
 
-    def keep_playing(self) -> Reply:
-        return self._read(self.ask({"op": "keep_playing"}))
+    def send_ahead(self, requests: Callable[[], Iterable[Request]]) -> None:
+        """Have a fork answer the likely next requests in one exchange, since an exchange costs more than a move.
+
+        A move may give an `order` of directions, of which the runner takes the first that is not blocked. The replies
+        wait until they are asked for. Any other request drops them, so it must not be a move.
+        """
+        if self.is_fork and not self._ahead:
+            sent = list(islice(requests(), _BATCH))
+            self.requests -= 1
+            for request, reply in zip(sent, self.ask({"op": "batch", "requests": sent})["replies"], strict=False):
+                self._ahead.append((MOVES[reply["direction"]] if "order" in request else request, reply))
+
+    @property
+    def direction_ahead(self) -> Direction | None:
+        """The next move, if the runner has made it already."""
+        return _DIRECTIONS.get(self._ahead[0][0].get("direction", "")) if self._ahead else None
 
     def ask(self, request: Request) -> Mapping[str, Any]:
         self._request = request
         self.requests += 1
+        if self._ahead and self._ahead[0][0] != request:
+            self._ahead.clear()
         try:
-            reply = self._answer(request)
+            reply = self._ahead.popleft()[1] if self._ahead else self._answer(request)
         except BadReply as problem:
             self.refuse(problem)
-        if not isinstance(reply, Mapping):
+        if not isinstance(reply, dict):
             self.refuse(BadReply(f"its reply is not an object but {_shown(reply)}"))
         if reply.get("error") and "board" not in reply:
-            remedy = str(reply.get("remedy", _MEND))
-            self.refuse(
-                BadReply(
-                    printable(str(reply["error"])[:500]), printable(remedy[:500]), crashed=reply.get("crashed") is True
-                )
-            )
+            cause, remedy = (printable(str(text)[:500]) for text in (reply["error"], reply.get("remedy", _MEND)))
+            self.refuse(BadReply(cause, remedy, crashed=reply.get("crashed") is True))
         return reply
 
     def refuse(self, problem: BadReply) -> NoReturn:
-        error = Misbehaviour(self.name, problem.cause, problem.remedy, json.dumps(self._request), self._stop())
+        self._ahead.clear()
+        request = {key: value for key, value in self._request.items() if key != "requests"}
+        error = Misbehaviour(self.name, problem.cause, problem.remedy, json.dumps(request), self._stop())
         error.crashed = problem.crashed
         raise error from problem.__cause__
 
     def _read(self, reply: Mapping[str, Any]) -> Reply:
         try:
-            return _parse(reply, self._size, self._required)
+            for key in self._required:
+                if reply.get(key) is None:
+                    raise BadReply(f'its reply has no "{key}": {_shown(reply)}')
+            said = msgspec.convert(reply, _Fields, strict=False)
+            if (widths := list(map(len, said.board))) != self._widths or not widths:
+                self._set_size(widths)
+            rows, board = _board(said.board)
+            legal = None if said.legal is None else _legal(said.legal)
+        except msgspec.ValidationError as error:
+            self.refuse(BadReply(f"its reply {_shown(reply)} has the wrong form ({error})"))
         except BadReply as problem:
             self.refuse(problem)
+        largest = max(map(max, rows))
+        return Reply(rows, board, largest, said.score, said.over, said.won, legal, said.truncated, said.random_draws)
+
+    def _set_size(self, widths: list[int]) -> None:
+        if len(set(widths)) > 1:
+            raise BadReply('the rows of its "board" differ in length')
+        size = f"{len(widths)}x{max(widths, default=0)}"
+        if sum(widths) < 2 or max(len(widths), *widths) > MAX_SIDE:
+            raise BadReply(f'its "board" is {size}', f"Deal at least two cells, and no side above {MAX_SIDE}")
+        if self._widths:
+            raise BadReply("its board is {}, but the first was {}x{}".format(size, *self.size), "Keep one size")
+        self._widths = widths
 
 
-def _parse(reply: Mapping[str, Any], size: Size | None, required: list[str]) -> Reply:
-    for key in required:
-        if reply.get(key) is None:
-            raise BadReply(f'its reply has no "{key}": {_shown(reply)}')
-    board = _board(reply["board"])
-    rows = board.rows if board else _rows(reply["board"])
-    if size and size != (len(rows), len(rows[0])):
-        cause = "its board is {}x{}, but the first was {}x{}".format(len(rows), len(rows[0]), *size)
-        raise BadReply(cause, "Keep one size throughout")
-    score = reply.get("score")
-    if score is not None and (type(score) not in (int, float) or not abs(score) < _LARGEST_NUMBER):
-        raise BadReply(f'its "score" is {_shown(score)}, not a number that a game could give')
-    return Reply(
-        rows=rows,
-        board=board or _board(rows),
-        score=score,
-        over=_flag(reply, "over"),
-        won=_flag(reply, "won"),
-        legal=_legal(reply.get("legal")),
-        truncated=bool(_flag(reply, "truncated")),
-        draws=_draws(reply.get("draws")),
-    )
-
-
-def _rows(value: Any) -> Rows:
-    """Rows of whole numbers, which need not be tiles: a wrong tile is a finding, and a wrong shape is not."""
-    if not isinstance(value, list | tuple) or not value or not all(isinstance(row, list | tuple) for row in value):
-        raise BadReply(f'its "board" is not a list of rows but {_shown(value)}')
-    if len({len(row) for row in value}) > 1:
-        raise BadReply(f'the rows of its "board" differ in length: {_shown(value)}')
-    if max(len(value), len(value[0])) > MAX_SIDE or len(value) * len(value[0]) < 2:
-        remedy = f"Deal at least two cells, and no side above {MAX_SIDE}"
-        raise BadReply(f'its "board" is {len(value)}x{len(value[0])}', remedy)
-    return tuple(tuple(map(_whole, row)) for row in value)
-
-
-def _whole(cell: Any) -> int:
-    if cell is None:
-        return 0
-    if type(cell) not in (int, float) or not abs(cell) < _LARGEST_NUMBER or cell != math.floor(cell):
-        raise BadReply(f'its "board" holds {_shown(cell)}, which is not a whole number that a game could give')
-    return int(cell)
-
-
-def _board(rows: Any) -> Board | None:
+def _board(cells: tuple[tuple[Any, ...], ...]) -> tuple[Rows, Board | None]:
     try:
-        return Board(rows)
+        return cells, Board(cells)
     except InputError:
-        return None
+        rows = tuple(tuple(cell or 0 for cell in row) for row in cells)
+        return (rows, None) if rows == cells else _board(rows)
 
 
-def _flag(reply: Mapping[str, Any], key: str) -> bool | None:
-    value = reply.get(key)
-    if value not in (None, True, False):
-        raise BadReply(f'its "{key}" is {_shown(value)}, not true or false')
-    return None if value is None else bool(value)
-
-
-_DIRECTIONS = {key: way for way in Direction for key in (way.word, way.letter.lower(), int(way))}
-
-
-def _legal(value: Any) -> list[Direction] | None:
+def _legal(value: Any) -> list[Direction]:
     """Directions by name or number, or four flags. No list of four different directions holds only 0s and 1s."""
-    if value is None:
-        return None
-    try:
+    with suppress(KeyError, TypeError):
         if isinstance(value, Mapping):
             value = [key for key, allowed in value.items() if allowed]
         if len(value) == len(Direction) and all(flag in (0, 1) for flag in value):
             return [way for way in Direction if value[way]]
         return sorted({_DIRECTIONS[way.lower() if isinstance(way, str) else operator.index(way)] for way in value})
-    except (KeyError, TypeError):
-        raise BadReply(f'its "legal" is {_shown(value)}', 'List directions, such as ["up", "left"]') from None
+    raise BadReply(f'its "legal" is {_shown(value)}', 'List directions, such as ["up", "left"]')
 
 
-def _draws(value: Any) -> list[float] | None:
-    """What `Math.random` gave, as a fork's runner reports it."""
-    return value if isinstance(value, list) and all(type(draw) is float and 0 <= draw < 1 for draw in value) else None
-
-
-def _texts(value: Any) -> list[str]:
-    return [str(text)[:500] for text in value[:20]] if isinstance(value, list) else []
-
-
-def _shown(value: Any, most: int = 120) -> str:
-    text = json.dumps(value, default=repr, skipkeys=True)
-    return text[:most] + ("..." if len(text) > most else "")
+def _shown(value: Any) -> str:
+    return quoted(json.dumps(value, default=repr, skipkeys=True), 120)

@@ -1,23 +1,33 @@
 """The result of a check."""
 
+import re
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from exact2048.rules.limits import Size
+from exact2048.show import Badge, Block, Caveat, Code, Columns, Heading, Note, Section, Shown, Table, Text, Tiles, Tone
+from exact2048.text import counted
 
 Status = Literal["pass", "fail", "untested"]
 
 FALSE_ALARM = 0.001
 """The chance, at most, that a whole run fails a correct game."""
 
-CRASH = "crash"
-"""The name of the extra row of a report whose game crashed."""
+CRASH, UNEXPLAINED = "crash", "unexplained"
+"""The extra rows of a report: for a game that crashed, and for one that differs although no rule can be blamed."""
 
 CAVEAT = (
-    "A pass covers the positions that were tried, not all that there are, and a bias smaller than those stated "
-    "can go unseen. "
+    "A pass covers the positions that were tried, and a small bias can go unseen. "
     f"A correct game fails by chance in at most 1 run in {1 / FALSE_ALARM:,.0f}."
 )
+_TONES: dict[str, Tone] = {"pass": "good", "fail": "bad", "allowed": "plain", "untested": "doubt"}
+_BOARD = re.compile(r"-?\d+([,/]-?\d+)+")
+
+
+def listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +38,27 @@ class Example:
     move: str | None
     expected: str
     got: str
+
+    def __str__(self) -> str:
+        where = " ".join(filter(None, [self.board, self.move]))
+        return f"{where + ': ' if where else ''}expected {self.expected}, got {self.got}"
+
+    def blocks(self) -> Iterator[Block]:
+        """Boards stand side by side, and the rest follows in words."""
+        got, _, after = self.got.rpartition(" on ")
+        if not got or not _BOARD.fullmatch(after):
+            got, after = self.got, ""
+        is_slide = self.move and _BOARD.fullmatch(self.expected)
+        parts = {
+            f"Before swiping {self.move}" if self.move else "Board": self.board,
+            "After the move" if self.move else "New game": after,
+            "Expected, before any new tile" if is_slide else "Expected": self.expected,
+            "Got": got,
+        }
+        boards = {title: text for title, text in parts.items() if text and _BOARD.fullmatch(text)}
+        grids = ([list(map(int, row.split(","))) for row in text.split("/")] for text in boards.values())
+        yield Columns(list(map(Tiles, grids, boards)))
+        yield Table([], [(title, text) for title, text in parts.items() if text and title not in boards])
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +76,11 @@ class RuleResult:
     others: tuple["RuleResult", ...] = ()
     """Further faults under the same rule, each with its own example."""
 
+    def faults(self) -> Iterator[Section]:
+        for one in (self, *self.others):
+            title = self.rule.capitalize() + (f": {one.kind}" if one.kind else "")
+            yield Section(title, [Text(one.reason), *(one.example.blocks() if one.example else ())])
+
 
 @dataclass(frozen=True, slots=True)
 class Site:
@@ -57,7 +93,7 @@ class Site:
 
 
 @dataclass(frozen=True, slots=True)
-class Report:
+class Report(Shown):
     """What a check found: a result for each rule, and for a fork the lines that choose a new tile."""
 
     subject: str
@@ -67,6 +103,8 @@ class Report:
     rules: tuple[RuleResult, ...]
     sites: tuple[Site, ...]
     notes: tuple[str, ...]
+    allowed: frozenset[str]
+    """The rules in which the game is meant to differ."""
 
     def __repr__(self) -> str:
         return f"<Report: {len(self.failures)} of {len(self.rules)} rules fail>"
@@ -80,6 +118,44 @@ class Report:
         """Whether no rule fails. Some may be untested."""
         return not self.failures
 
+    @property
+    def accepted(self) -> bool:
+        """Whether no rule fails, apart from those that are `allowed`."""
+        return all(result.rule in self.allowed for result in self.failures)
+
+    def label(self, result: RuleResult) -> str:
+        return "allowed" if result.status == "fail" and result.rule in self.allowed else result.status
+
+    def blocks(self) -> Iterator[Block]:
+        def table(results: list[RuleResult]) -> Table:
+            return Table(
+                [], [(one.rule, Badge(self.label(one), _TONES[self.label(one)]), one.reason) for one in results]
+            )
+
+        yield Heading(self._finding())
+        yield Note(
+            f"{self.subject}: {self.size[0]}x{self.size[1]}, {counted(self.requests, 'request')}, seed {self.seed}"
+        )
+        for result in self.failures:
+            yield from result.faults()
+        yield table([result for result in self.rules if self.label(result) in ("allowed", "untested")])
+        sites = [(f"A new tile's {one.chooses}", f"{one.file}:{one.line}", Code(one.code)) for one in self.sites]
+        yield Table([], sites)
+        yield Note(" ".join(self.notes))
+        yield Section("What passed", [table([one for one in self.rules if one.status == "pass"])], folded=True)
+        yield Caveat(CAVEAT)
+
+    def _finding(self) -> str:
+        labels = Counter(map(self.label, self.rules))
+        counts = ", ".join(f"{labels[label]} {label}" for label in _TONES if labels[label])
+        failing = [result.rule for result in self.failures]
+        if not (rules := [rule for rule in failing if rule != CRASH]):
+            start = "The check could not be finished" if failing else "Conforms to the original as far as tested"
+        else:
+            start = "Differs from the original" + ("" if UNEXPLAINED in rules else f" in {listed(rules)}")
+            start += ", and the check could not be finished" if CRASH in failing else ""
+        return f"{start}: {counts}"
+
     def as_json(self) -> dict[str, Any]:
         return {
             "conforms": self.conforms,
@@ -91,5 +167,4 @@ class Report:
             "rules": [asdict(result) for result in self.rules],
             "sites": [asdict(site) for site in self.sites],
             "notes": list(self.notes),
-            "caveat": CAVEAT,
         }

@@ -2,19 +2,22 @@
 
 import json
 import re
-import shutil
-from contextlib import suppress
+import sys
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import typer
 
-from exact2048.cli.options import Json, Overwrite, Seed
-from exact2048.cli.output import progress, say, say_json
+from exact2048.cli.options import Full, Json, Overwrite, Seed, check_outputs
+from exact2048.cli.output import progress, say_json, show
 from exact2048.errors import InputError
-from exact2048.files import atomic_write, refuse_existing
-from exact2048.service.check import adapter_template, check_game
+from exact2048.files import atomic_write
 from exact2048.text import quoted
+
+Unconfined = Annotated[bool, typer.Option("--unconfined", help="Run a fork even where Node.js cannot confine it.")]
+_Result = TypeVar("_Result")
 
 
 def _what(metavar: str, text: str) -> Any:
@@ -50,61 +53,68 @@ def check(
         list[str] | None, typer.Option(metavar="RULE", help="Exit 0 although this rule fails. Repeatable.")
     ] = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the result as JUnit XML.")] = None,
+    unconfined: Unconfined = False,
     overwrite: Overwrite = False,
+    full: Full = False,
     as_json: Json = False,
 ) -> None:
     """Test whether another 2048 follows the original's rule.
 
-    This runs the code that it is given, with your rights and no sandbox.
+    This runs the code that it is given. A fork can only read its own folder; any other game has your rights.
 
     Exit status: 0 if no rule fails, 1 if one does, 2 if the game crashed or the check could not be made.
     """
-    if template is not None:
-        if (command, python, gym, fork) != (None,) * 4 or as_json:
-            raise InputError(
-                "--template", "it prints an adapter and checks nothing", "Use it alone, and save the output"
-            )
-        say(adapter_template(template).rstrip())
-        return
-    from exact2048.conformance import checks, render
+    from exact2048.conformance import Report, checks
+    from exact2048.conformance.junit import as_junit
     from exact2048.conformance.protocol import Misbehaviour
 
-    def write_junit(xml: bytes) -> None:
-        if junit:
-            with atomic_write(junit, overwrite=overwrite) as stream:
-                stream.write(xml)
-
-    allowed = checks.allowed_rules(allow or ())
-    if junit and not overwrite:
-        refuse_existing(junit)
+    if template is not None:
+        if (command, python, gym, fork) != (None,) * 4 or as_json:
+            raise InputError("--template", "it prints an adapter and checks nothing", "Use it alone, and save that")
+        typer.echo(checks.adapter_template(template), nl=False)
+        return
+    check_outputs([junit], [], overwrite)
+    run = partial(
+        checks.check,
+        command=command,
+        python=python,
+        gym=gym,
+        fork=fork,
+        spawns=spawns,
+        seed=seed,
+        timeout=timeout,
+        allow=allow or (),
+        actions=None if actions is None else re.findall(r"(?i)up|right|down|left|[^\s,]", actions),
+        encoding=encoding,
+        board_attribute=board_attribute,
+        gym_arguments=dict(map(_argument, gym_arg or ())),
+    )
     try:
-        checked = check_game(
-            command=command,
-            python=python,
-            gym=gym,
-            fork=fork,
-            spawns=spawns,
-            seed=seed,
-            timeout=timeout,
-            actions=None if actions is None else re.findall(r"(?i)up|right|down|left|[^\s,]", actions),
-            encoding=encoding,
-            board_attribute=board_attribute,
-            gym_arguments=dict(map(_argument, gym_arg or ())),
-            progress=progress,
-        )
+        found: Report | Misbehaviour = with_consent(run, unconfined)
     except Misbehaviour as error:
-        with suppress(InputError):  # the misbehaviour is the news
-            write_junit(render.misbehaviour_as_junit(error))
-        raise
-    report = checked.report
-    write_junit(render.as_junit(report, allow=allowed))
-    if as_json:
-        say_json(checked.as_json())
-    else:
-        say(render.as_text(report, allow=allowed, width=max(60, min(shutil.get_terminal_size((120, 24)).columns, 120))))
-    if checked.crash:
-        raise checked.crash
-    raise typer.Exit(int(any(result.rule not in allowed for result in report.failures)))
+        found = error
+    report = found if isinstance(found, Report) else found.report
+    if junit:
+        with atomic_write(junit, overwrite=overwrite) as stream:
+            stream.write(as_junit(report or found))
+    if report and as_json:
+        say_json(report.as_json())
+    elif report:
+        show(report, full=full)
+    raise typer.Exit(int(not found.accepted)) if isinstance(found, Report) else found
+
+
+def with_consent(run: Callable[..., _Result], unconfined: bool) -> _Result:
+    """Where a fork cannot be confined, ask before running it, if there is a terminal to ask at."""
+    from exact2048.conformance.fork.runner import CannotConfine
+
+    try:
+        with progress() as meter:
+            return run(unconfined=unconfined, progress=meter)
+    except CannotConfine as error:
+        if not (sys.stdin.isatty() and typer.confirm(f"Run this fork, although {error.cause}?", err=True)):
+            raise
+    return with_consent(run, unconfined=True)
 
 
 def _argument(text: str) -> tuple[str, Any]:

@@ -1,20 +1,23 @@
 """The table of `rules` for one checkout: where it decides each behaviour, and whether it acts as the original does."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from exact2048.conformance.fork.checkout import Checkout
-from exact2048.conformance.fork.runner import CodeLine
+from exact2048.conformance.fork.runner import CodeLine, Located
 from exact2048.conformance.protocol import Misbehaviour
-from exact2048.conformance.report import Example, RuleResult
-from exact2048.rules import behaviours as original
+from exact2048.conformance.report import RuleResult, listed
+from exact2048.rules.behaviours import COMMIT, REPOSITORY, Behaviour
+from exact2048.show import Badge, Block, Caveat, Code, Heading, Link, Note, Points, Section, Shown, Table, Text
 
 Influence = Literal["alone", "partly", "elsewhere"]
 
+VALUE = "Spawn value"
 CAVEAT = (
-    "Each line was found by running the code and changing what the line gives. Other lines may matter too, above all "
-    "in code that the trial never ran. The page's keyboard and display were replaced by stand-ins, so nothing "
-    "here covers them. Nor does it show that a website serves these files."
+    "Each line was found by changing what it gives as the code runs, and other lines may matter too. "
+    "This does not cover the keyboard or the display, or show that a website serves these files."
 )
 DOES_NOT_PROVE = {
     "Opening": "That a game which is resumed from a save, or started by another button, opens in this way.",
@@ -30,145 +33,155 @@ DOES_NOT_PROVE = {
     "Storage": "That a saved game is restored correctly, or that nothing is kept elsewhere, such as on a server.",
     "Randomness": "That a browser's own random numbers are fair. The checker supplies them here.",
 }
+_BADGES = {
+    "pass": Badge("as the original", "good"),
+    "fail": Badge("differs", "bad"),
+    "untested": Badge("not determined", "doubt"),
+}
 
 
-class Undetermined(NamedTuple):
-    behaviour: str
-    what: str
-    why: str
-
-
-@dataclass(frozen=True, slots=True)
-class ForkBehaviour:
-    name: str
-    original_rule: str
-    lines: tuple[CodeLine, ...]
-    as_original: bool | None
-    check: str
-    """What the trial saw."""
-    example: Example | None
+class ForkBehaviour(NamedTuple):
+    original: Behaviour
+    located: Located
+    result: RuleResult
     value_line: Influence | None
     """Whether the line that chooses a new tile's value decides this alone, partly, or leaves it to other lines."""
 
     @property
-    def verdict(self) -> str:
-        return {True: "as the original", False: "differs", None: "not determined"}[self.as_original]
+    def name(self) -> str:
+        return self.original.name
 
     @property
-    def does_not_prove(self) -> str:
-        return DOES_NOT_PROVE[self.name]
+    def as_original(self) -> bool | None:
+        return None if self.result.status == "untested" else self.result.status == "pass"
 
 
 @dataclass(frozen=True, slots=True)
-class ForkRules:
-    folder: str
-    title: str
-    """The folder's own name, without the path that leads to it."""
+class ForkRules(Shown):
+    """For each behaviour of the original, the lines that decide it in a fork and whether the fork acts alike."""
+
+    folder: Path
     checkout: Checkout
     seed: int
     behaviours: tuple[ForkBehaviour, ...]
-    value_line_decides_opening_tiles: bool | None
+    forces_opening: bool | None
+    """Whether forcing the value also fixed every opening tile. None if it could not be forced."""
     other_differences: tuple[RuleResult, ...]
     """Failures of `check` that belong to none of the behaviours."""
-    undetermined: tuple[Undetermined, ...]
     notes: tuple[str, ...]
-    crash: Misbehaviour | None = None
+    crash: Misbehaviour | None
 
     @property
-    def value_lines(self) -> tuple[CodeLine, ...]:
-        return next(behaviour.lines for behaviour in self.behaviours if behaviour.name == "Spawn value")
+    def value(self) -> Located:
+        return next(one.located for one in self.behaviours if one.name == VALUE)
 
-    @property
-    def summary(self) -> str:
-        same, differing, unknown = (
-            [one.name.lower() for one in self.behaviours if one.as_original is answer] for answer in (True, False, None)
-        )
-        differing += [result.rule for result in self.other_differences]
-        sentences = [f"It differs from the original in {_listed(differing)}."] * bool(differing)
+    def decided(self, how: Influence) -> list[str]:
+        return [one.name for one in self.behaviours if one.value_line == how]
+
+    def undetermined(self) -> Iterator[tuple[str, str, str]]:
+        """For each open point: the behaviour, what could not be determined, and why."""
+        for one in self.behaviours:
+            what = "all that decides it" if one.located.lines else "where it is decided"
+            yield from ((one.name, what, doubt) for doubt in one.located.doubts)
+            if one.as_original is None:
+                yield one.name, "whether it acts as the original does", one.result.reason
+            elif self.forces_opening is not None and one.value_line is None:
+                why = "The shorter runs with a forced value could not be compared with the full one."
+                yield one.name, "whether the line that chooses the value affects it", why
+        if self.forces_opening is None:
+            why = "The game crashed when its result was forced." if self.value.choices else "No such line was found."
+            yield VALUE, "what the line that chooses the value decides alone", why
+
+    def blocks(self) -> Iterator[Block]:
+        """The folder's path is left out, since the page is for sharing."""
+        failures = [one.result for one in self.behaviours if one.as_original is False] + list(self.other_differences)
+        same, name = [one for one in self.behaviours if one.as_original], self.folder.resolve().name
         share = f"{len(same)} of the" if len(same) < len(self.behaviours) else "all"
-        sentences.append(f"It acts as the original does in {share} {len(self.behaviours)} behaviours, as far as tried.")
-        if unknown:
-            sentences.append(f"For {_listed(unknown)}, that could not be determined.")
-        if not all(line.ran for line in self.value_lines):
-            sentences.append("It has code that chooses a new tile's value in another case, which was not tried.")
+        alike = f"acts as the original does in {share} {len(self.behaviours)} behaviours, as far as tried"
+        differs = f"differs from the original in {listed([one.rule for one in failures])}"
+        yield Heading(f"{name} {differs if failures else alike}")
+        yield Note(f"It {alike}. {self.checkout}" if failures else str(self.checkout))
+        for result in failures:
+            yield from result.faults()
+        yield Table([], [(one.name, _BADGES[one.result.status], self._places(one)) for one in self.behaviours])
+        if self.value.lines:
+            yield Section("Where a new tile's value is chosen", [self._quoted(self.value), Text(self._experiment())])
+        for one in self.behaviours:
+            facts = {"The original": one.original.rule, "This fork": one.result.reason}
+            details = Table([], [*facts.items(), ("Does not prove", DOES_NOT_PROVE[one.name])])
+            yield Section(one.name, [self._quoted(one.located), details], folded=True, badge=_BADGES[one.result.status])
+        if points := [f"{behaviour}: {what}. {why}" for behaviour, what, why in self.undetermined()]:
+            yield Section("Could not determine", [Points(points)], folded=True)
+        repeat = f"It is compared with {REPOSITORY} at commit {COMMIT[:7]}. --seed {self.seed} repeats this run."
+        yield Section("About this run", [Points([*self.notes, repeat])], folded=True)
+        yield Caveat(CAVEAT)
+
+    def _places(self, behaviour: ForkBehaviour) -> str:
+        numbers: dict[str, dict[str, None]] = {}
+        for line in behaviour.located.lines:
+            numbers.setdefault(line.file, {})[str(line.line)] = None
+        return "; ".join(f"{file}:{', '.join(lines)}" for file, lines in numbers.items()) or "no line found"
+
+    def _quoted(self, located: Located) -> Table:
+        def place(line: CodeLine) -> Link | str:
+            url = self.checkout.line_url(line.file, line.line)
+            return Link(line.place, url) if url else line.place
+
+        return Table([], [(place(line), Code(line.code.expandtabs(1)), line.role) for line in located.lines])
+
+    def _experiment(self) -> str:
+        sentences = []
+        if self.decided("alone"):
+            opening = "the opening tiles too" if self.forces_opening else "but not every opening tile"
+            sentences.append(f"When its result was forced, every new tile took the forced value, {opening}.")
+            sentences.append("So this code alone decides the split between 2s and 4s.")
+        elif self.decided("partly"):
+            sentences.append("When its result was forced, some new tiles kept another value: other code chooses too.")
+        if affected := [name.lower() for name in self.decided("partly") if name != VALUE]:
+            sentences.append(f"The forcing also changed the result for {listed(affected)}.")
+        if not all(line.ran for line in self.value.lines):
+            sentences.append("Some of it is for a case that was not tried.")
         return " ".join(sentences)
 
-    @property
-    def experiment(self) -> list[str]:
-        """What forcing the value showed, in sentences."""
-        alone, partly, elsewhere = (
-            [name.lower() for name in self.decided(how)] for how in ("alone", "partly", "elsewhere")
-        )
-        if not alone and not partly:
-            return []
-        several = len({(line.file, line.line) for line in self.value_lines}) > 1
-        lines, they, s = ("these lines", "they", "") if several else ("this line", "it", "s")
-        sentences = [
-            f"To see what {lines} decide{s}, the game was played twice more with the result forced, "
-            "first to 2 and then to 4. The code still ran, and so used up any random draw."
-        ]
-        if alone:
-            opening = "the opening tiles too" if self.value_line_decides_opening_tiles else "but not every opening tile"
-            sentences.append(
-                f"Every new tile took the forced value, {opening}. "
-                f"So {lines} alone decide{s} the split between 2s and 4s."
-            )
-        else:
-            sentences.append("Some new tiles did not take the forced value, so other code chooses values too.")
-        if affected := [name for name in partly if name != "spawn value"]:
-            sentences.append(f"The forcing also changed the result for {_listed(affected)}.")
-        if elsewhere:
-            sentences.append(
-                f"The results for {_listed(elsewhere)} stayed as they were, so {they} do{'es' * bool(s)} not decide "
-                "those alone: they are decided elsewhere."
-            )
-        return sentences
-
-    def decided(self, how: str) -> list[str]:
-        return [behaviour.name for behaviour in self.behaviours if behaviour.value_line == how]
-
     def as_json(self) -> dict[str, Any]:
+        def sources(located: Located) -> list[dict[str, Any]]:
+            return [
+                {"file": one.file, "first": one.line, "last": one.line, "line": one.line, "column": one.column}
+                | {"code": one.code, "role": one.role, "url": self.checkout.line_url(one.file, one.line)}
+                for one in located.lines
+            ]
+
         return {
             "repository": self.checkout.repository,
             "url": self.checkout.url,
             "commit": self.checkout.commit,
             "changed_files": list(self.checkout.changed_files),
-            "folder": self.folder,
+            "folder": str(self.folder),
             "seed": str(self.seed),
-            "summary": self.summary,
-            "behaviours": [self._behaviour_json(behaviour) for behaviour in self.behaviours],
+            "behaviours": [
+                {
+                    "name": one.name,
+                    "rule": f"In the original: {one.original.rule}",
+                    "sources": sources(one.located),
+                    "as_original": one.as_original,
+                    "check": " ".join(result.reason for result in (one.result, *one.result.others)),
+                    "example": one.result.example and asdict(one.result.example),
+                    "value_line": one.value_line,
+                    "does_not_prove": DOES_NOT_PROVE[one.name],
+                }
+                for one in self.behaviours
+            ],
             "value_line": {
-                "sources": [self._line_json(line) for line in self.value_lines],
+                "sources": sources(self.value),
                 "decides_alone": self.decided("alone"),
                 "decides_partly": self.decided("partly"),
                 "decided_elsewhere": self.decided("elsewhere"),
-                "opening_tiles": self.value_line_decides_opening_tiles,
-                "experiment": " ".join(self.experiment) or None,
+                "opening_tiles": self.forces_opening,
             },
             "other_differences": [asdict(result) for result in self.other_differences],
             "myths": [],  # those are claims about the original
-            "original": {"repository": original.REPOSITORY, "commit": original.COMMIT},
+            "original": {"repository": REPOSITORY, "commit": COMMIT},
             "notes": list(self.notes),
             "caveat": CAVEAT,
-            "undetermined": [entry._asdict() for entry in self.undetermined],
+            "undetermined": [{"behaviour": name, "what": what, "why": why} for name, what, why in self.undetermined()],
         }
-
-    def _behaviour_json(self, behaviour: ForkBehaviour) -> dict[str, Any]:
-        return {
-            "name": behaviour.name,
-            "rule": f"In the original: {behaviour.original_rule}",
-            "sources": [self._line_json(line) for line in behaviour.lines],
-            "as_original": behaviour.as_original,
-            "check": behaviour.check,
-            "example": behaviour.example and asdict(behaviour.example),
-            "value_line": behaviour.value_line,
-            "does_not_prove": behaviour.does_not_prove,
-        }
-
-    def _line_json(self, line: CodeLine) -> dict[str, Any]:
-        place = {"file": line.file, "first": line.line, "last": line.line, "line": line.line, "column": line.column}
-        return place | {"code": line.code, "role": line.role, "url": self.checkout.line_url(line.file, line.line)}
-
-
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))

@@ -1,14 +1,14 @@
-"""Starts a fork under Node.js, to be played or to have its lines found."""
+"""Starts a fork under Node.js, confined to its folder, to be played or to have its lines found."""
 
-import json
 import shutil
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+import subprocess
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from exact2048.conformance.protocol import BadReply, Subject
+import msgspec
+
+from exact2048.conformance.protocol import BadReply, Request, Subject
 from exact2048.conformance.report import Site
 from exact2048.conformance.subjects.process import Process
 from exact2048.errors import InputError
@@ -20,21 +20,35 @@ GENERATORS = {
     "fixed seed": "The fork seeds its own generator, with the same seed every time that the page loads.",
     "changing seed": "The fork seeds its own generator, with another seed each time that the page loads.",
 }
+_SCRIPTS = Path(__file__).resolve().with_name("node")
+_INSTALL = "Install Node.js 20 or later from nodejs.org, and put node on the PATH"
 
 
-@dataclass(frozen=True, slots=True)
-class CodeLine:
+class CannotConfine(InputError):
+    """This Node.js has no permission model, so the user must agree before it runs a fork."""
+
+
+class _Node(msgspec.Struct):
+    """What node/probe.cjs tells."""
+
+    path: str
+    version: str
+    permission_flag: str | None
+    parser: str | None
+
+
+class CodeLine(msgspec.Struct, frozen=True):
     """A line of a fork, and the `role` that an experiment showed it to have."""
 
     file: str
     line: int
     code: str
     role: str
-    column: int | None = None
+    column: int | None
     """Where `code` starts, if it is only a part of a very long line."""
-    is_choice: bool = False
+    is_choice: bool
     """For the spawn cell, whether this line makes the choice, and does not just pass it on."""
-    ran: bool = True
+    ran: bool
     """False if it ran only when its conditions were forced."""
 
     @property
@@ -42,8 +56,7 @@ class CodeLine:
         return f"{self.file}:{self.line}" + (f":{self.column}" if self.column else "")
 
 
-@dataclass(frozen=True, slots=True)
-class Located:
+class Located(msgspec.Struct, frozen=True):
     """The lines that decide one behaviour, and why any could not be found."""
 
     lines: tuple[CodeLine, ...]
@@ -56,63 +69,63 @@ class Located:
     """For randomness, a key of GENERATORS."""
 
 
-class Fork:
-    def __init__(self, folder: Path, seed: int, timeout: float) -> None:
-        if folder.name == "index.html" and folder.is_file():
-            folder = folder.parent
-        if not folder.is_dir():
+class Fork(Process):
+    def __init__(self, folder: Path, seed: int, timeout: float, *, unconfined: bool = False) -> None:
+        self.folder = folder.parent if folder.name == "index.html" and folder.is_file() else folder
+        if not self.folder.is_dir():
             raise InputError(str(folder), "is not a folder", "Give the fork's folder, the one that holds index.html")
-        node = shutil.which("node") or shutil.which("nodejs")
-        if node is None:
-            raise InputError("--fork", "Node.js was not found", "Install it from nodejs.org, and put node on the PATH")
-        self.folder, self.name, self.seed, self._node, self._timeout = (
-            folder,
-            printable(str(folder)),
-            seed,
-            node,
-            timeout,
-        )
+        node, home = _probe(shutil.which("node") or shutil.which("nodejs")), str(self.folder.resolve())
+        # Without code made from strings, a script cannot turn one of our functions into a way to Node's `process`.
+        flags = ["--no-warnings", "--disallow-code-generation-from-strings"]
+        if node.permission_flag and "*" not in home:  # which Node would take for a wildcard
+            flags += node.permission_flag, f"--allow-fs-read={_SCRIPTS}", f"--allow-fs-read={home}"
+        elif not unconfined:
+            cause = "its path holds a *" if node.permission_flag else f"Node.js {node.version} is too old"
+            remedy = "Rename the folder" if node.permission_flag else _INSTALL
+            cause = f"its code cannot be confined, since {cause}, and could read and change your files"
+            raise CannotConfine(str(folder), cause, f"{remedy}, or add --unconfined if you trust the code")
+        self._job = {"folder": home, "seed": str(seed), "timeout": timeout, "parser": node.parser}
+        command = [node.path, *flags, str(_SCRIPTS / "main.cjs")]
+        super().__init__(command, timeout=timeout, startup=2 * timeout, with_environment=False)
 
-    @contextmanager
-    def subject(self, force: dict[str, Any] | None = None) -> Iterator[Subject]:
+    def answer(self, request: Request) -> Any:
+        return super().answer(request if self.is_running else request | {"job": self._job})
+
+    def subject(self, force: dict[str, Any] | None = None) -> Subject:
         """The game, to be played. With `force`, the expressions with those `ids` all give that `value`."""
-        with self._process(force) as process:
-            yield Subject(self.name, process.answer, process.stop)
+        name = printable(str(self.folder))
+        return Subject(name, lambda request: self.answer(request | {"force": force}), self.stop, is_fork=True)
 
-    def locate(self, behaviours: Iterable[str]) -> Iterator[tuple[str, Located]]:
-        with self._process(None) as process:
-            for behaviour in behaviours:
-                try:
-                    reply = process.answer({"op": "lines", "behaviour": behaviour})
-                except BadReply as problem:
-                    process.stop()
-                    reply = {"error": problem.cause}
-                if "error" in reply:
-                    yield behaviour, Located((), (f"The search for its lines failed: {reply['error']}.",))
-                else:
-                    lines = tuple(CodeLine(**line) for line in reply["lines"])
-                    lists = {key: tuple(reply.get(key, ())) for key in ("doubts", "files", "choices")}
-                    yield behaviour, Located(lines, generator=reply.get("generator"), **lists)
+    def locate(self, behaviour: str) -> Located:
+        try:
+            reply = self.answer({"op": "lines", "behaviour": behaviour})
+        except BadReply as problem:
+            self.stop()
+            reply = {"error": problem.cause}
+        if "error" in reply:
+            return Located((), (f"The search for its lines failed: {reply['error']}.",))
+        return msgspec.convert(reply, Located)
 
     def spawn_sites(self) -> tuple[tuple[Site, ...], list[str]]:
         """The lines that choose a new tile, and notes on how it is drawn and on what could not be found."""
-        found = dict(self.locate(["Spawn value", "Spawn cell", "Randomness"]))
         sites, notes = [], []
         for aspect in ("value", "cell"):
-            lines, doubts = found[f"Spawn {aspect}"].lines, found[f"Spawn {aspect}"].doubts
-            sites += [Site(aspect, one.file, one.line, one.code) for one in lines if aspect == "value" or one.is_choice]
-            unknown = "" if lines else f"Could not determine where a new tile's {aspect} is chosen. "
-            notes += [unknown + doubt for doubt in doubts]
-        if (generator := found["Randomness"].generator) not in (None, "browser"):
-            notes.append(GENERATORS[str(generator)])
+            found = self.locate(f"Spawn {aspect}")
+            choices = (one for one in found.lines if aspect == "value" or one.is_choice)
+            sites += [Site(aspect, one.file, one.line, one.code) for one in choices]
+            unknown = "" if found.lines else f"Could not determine where a new tile's {aspect} is chosen. "
+            notes += [unknown + doubt for doubt in found.doubts]
+        if (generator := self.locate("Randomness").generator) and generator != "browser":
+            notes.append(GENERATORS[generator])
         return tuple(sites), notes
 
-    def _process(self, force: dict[str, Any] | None) -> Process:
-        job = {"folder": str(self.folder.resolve()), "seed": str(self.seed), "force": force}
-        command = [
-            self._node,
-            "--expose-internals",
-            str(Path(__file__).with_name("node") / "main.cjs"),
-            json.dumps(job),
-        ]
-        return Process(command, timeout=self._timeout, startup=2 * self._timeout)
+
+@cache
+def _probe(program: str | None) -> _Node:
+    if program is None:
+        raise InputError("--fork", "Node.js was not found", _INSTALL)
+    try:
+        done = subprocess.run([program, _SCRIPTS / "probe.cjs"], capture_output=True, timeout=120, check=True)
+        return msgspec.json.decode(done.stdout, type=_Node)
+    except (OSError, subprocess.SubprocessError, msgspec.DecodeError):
+        raise InputError(program, "it does not run as Node.js does", _INSTALL) from None

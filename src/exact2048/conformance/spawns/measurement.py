@@ -13,17 +13,19 @@ from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from exact2048.conformance.protocol import Subject
-from exact2048.conformance.report import Example
+from exact2048.conformance.protocol import RESET, Subject
+from exact2048.conformance.report import Example, RuleResult
 from exact2048.conformance.spawns.biases import cell_name
 from exact2048.conformance.spawns.tally import Tally
 from exact2048.rules import Board, Slide
 from exact2048.rules.game import WINNING_TILE
 from exact2048.rules.limits import Size
 from exact2048.rules.spawn import FOUR_CHANCE
+from exact2048.show.numbers import percent
 
 Aspect = Literal["value", "cell"]
 
+KINDS = {"value": "wrong share of 4s", "cell": "biased cell"}
 FALSE_ALARM = 1e-6
 """For all the measurements of a run."""
 
@@ -47,12 +49,6 @@ class Moment(NamedTuple):
         if aspect == "value":
             return {"4": FOUR_CHANCE, _OTHER_TILE: 0}
         return {"{},{}".format(*cell): 1 / len(empty) for cell in empty}
-
-
-class Departure(NamedTuple):
-    kind: str
-    reason: str
-    example: Example
 
 
 class _Share(NamedTuple):
@@ -96,14 +92,14 @@ class Measurement:
     def __init__(self, subject: Subject) -> None:
         self._subject = subject
         self.screened: dict[Aspect, list[_Share]] = {"value": [], "cell": []}
-        self.departures: dict[Aspect, Departure] = {}
+        self.failures: dict[Aspect, RuleResult] = {}
 
     def screen(self, moment: Moment) -> None:
         step = math.lcm(round(1 / FOUR_CHANCE), len(moment.slide.board.empty_cells()))
         moves = step * math.ceil(_LEAST_SCREENING_MOVES / step)
         counts = self._ask("tally", moment, count=moves, evenly=True)
         if _NO_TILE in counts["cell"]:
-            self._subject.reset()  # another fault stands in the way, and it may have ended the game
+            self._subject.ask(RESET)  # another fault stands in the way, and it may have ended the game
         elif counts["draws"] or len(counts["cell"]) > 1:  # a generator of its own may be seeded by the position
             for aspect, shares in self.screened.items():
                 shares.append(max(_shares(moment, aspect, counts[aspect], moves), key=lambda one: abs(one.straying)))
@@ -116,14 +112,14 @@ class Measurement:
         measured = [found for share in highest + lowest if (found := self._measure(share.moment, aspect))]
         if wrong := [share for share, is_wrong in measured if is_wrong]:
             worst = max(wrong, key=lambda share: round(abs(share.straying), 3))
-            self.departures[aspect] = _departure(aspect, worst, [share for share, _ in measured])
+            self.failures[aspect] = _failure(aspect, worst, [share for share, _ in measured])
 
     def is_exact(self, aspect: Aspect) -> bool:
         """Whether screening gave exactly the original's shares at every position."""
         return all(abs(share.found - share.fair) < 1e-9 for share in self.screened[aspect])
 
     def summary(self, aspect: Aspect) -> str:
-        """What was measured, where no departure was found."""
+        """What was measured, where no bias was found."""
         if not (shares := self.screened[aspect]):
             return ""
         where = f"{len(shares):,} positions with scores up to {max(share.moment.score for share in shares):,.0f}"
@@ -159,18 +155,18 @@ def _shares(moment: Moment, aspect: Aspect, counts: dict[str, float], moves: int
     ]
 
 
-def _departure(aspect: Aspect, worst: _Share, measured: list[_Share]) -> Departure:
+def _failure(aspect: Aspect, worst: _Share, measured: list[_Share]) -> RuleResult:
     slide = worst.moment.slide
-    kind = "biased cell" if aspect == "cell" else "wrong share of 4s"
+    kind = KINDS[aspect]
     if worst.outcome == _OTHER_TILE:
         what, kind, reason = "a tile other than 2 or 4", "new tile not 2 or 4", "A new tile can be neither 2 nor 4."
     elif aspect == "value":
         measured = [share for share in measured if share.outcome == worst.outcome]
         what = "a 4"
         low, high = (pick(share.found for share in measured) for pick in (min, max))
-        reason = f"The chance of a 4 is {_percent(worst.found)}, not 10%."
+        reason = f"The chance of a 4 is {percent(worst.found)}, not 10%."
         if high - low > (0.05 if any(share.moves for share in measured) else _TOLERANCE):
-            reason = f"The chance of a 4 is not fixed: it was measured at {_percent(low)} and at {_percent(high)}."
+            reason = f"The chance of a 4 is not fixed: it was measured at {percent(low)} and at {percent(high)}."
         if all(share.found in (0, 1) for share in measured):
             reason = "No random draw decided the value where it was measured: " + (
                 "the position does." if low < high else f"it was always a {4 if high else 2}."
@@ -179,11 +175,8 @@ def _departure(aspect: Aspect, worst: _Share, measured: list[_Share]) -> Departu
         row, column = map(int, worst.outcome.split(","))
         what, reason = f"a new tile {cell_name(row, column)}", "The empty cells are not equally likely."
     method = f"in {worst.moves:,} tries" if worst.moves else "over all draws"
-    got = f"a chance of {_percent(worst.found)}, measured {method}, at a score of {worst.moment.score:,.0f}"
+    got = f"a chance of {percent(worst.found)}, measured {method}, at a score of {worst.moment.score:,.0f}"
     got += f" before the move and {worst.moment.score + slide.gain:,.0f} after it" if slide.gain else ""
-    expected = f"{what} with a chance of {_percent(worst.fair)}"
-    return Departure(kind, reason, Example(str(slide.before), slide.direction.word, expected, got))
-
-
-def _percent(share: float) -> str:
-    return f"{round(100 * share, 2):g}%"
+    expected = f"{what} with a chance of {percent(worst.fair)}"
+    example = Example(str(slide.before), slide.direction.word, expected, got)
+    return RuleResult(f"spawn {aspect}", "fail", reason, kind, example)

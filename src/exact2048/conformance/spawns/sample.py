@@ -1,12 +1,13 @@
 """Whether new tiles have the original's values and cells."""
 
+import math
 from array import array
 from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from exact2048.conformance.report import FALSE_ALARM, Example
+from exact2048.conformance.report import FALSE_ALARM, Example, RuleResult
 from exact2048.conformance.spawns import biases, measurement
 from exact2048.conformance.spawns.tally import Tally
 from exact2048.rules import Board, Slide, Spawn
@@ -20,31 +21,50 @@ _MAIN_SHARE = 0.8
 """Of the values' alpha, this much goes to the share of 4s over all spawns."""
 
 _SHARE_OF_FOURS = "are 4s"
+_SUPPORTING_ODDS = 20
 
 
 class Outcome(NamedTuple):
+    """What a sample shows about the values or the cells of new tiles."""
+
+    aspect: measurement.Aspect
     noun: str
     tallies: dict[str, Tally]
     """By the rest of a sentence that begins with the noun."""
-    detectable: float | None
+    rejected: str | None = None
+    """The question with the clearest departure from the rule, if there is any."""
+    detectable: float | None = None
     """The smallest bias that would have shown, if any would."""
 
     @property
-    def rejected(self) -> str | None:
-        """The question with the clearest departure from the rule, if there is any."""
-        found = [question for question, tally in self.tallies.items() if tally.excess >= 0]
-        if _SHARE_OF_FOURS in found:
-            return _SHARE_OF_FOURS
-        return max(found, key=lambda question: self.tallies[question].excess, default=None)
+    def rule(self) -> str:
+        return f"spawn {self.aspect}"
 
     @property
-    def has_no_fours(self) -> bool:
-        return not self.tallies[_SHARE_OF_FOURS].hits
+    def key(self) -> str:
+        return "share_of_fours" if self.aspect == "value" else "cell_odds"
 
-    def example(self, question: str) -> Example:
-        tally = self.tallies[question]
-        expected = f"{tally.expected / tally.trials:.1%} of {self.noun} {question}"
-        return Example(None, None, expected, f"{tally.hits / tally.trials:.1%} ({tally.hits:,} of {tally.trials:,})")
+    @property
+    def power(self) -> str:
+        if self.aspect == "value":
+            return f"a share of 4s off by {100 * (self.detectable or 0):.1f} points"
+        return f"a cell favoured or avoided {self.detectable:.2f} to 1"
+
+    def shared_with(self, other: "Outcome") -> str | None:
+        """The bias that `other` shows, if this sample leans the same way."""
+        if (question := other.rejected) is None or question not in self.tallies:
+            return None
+        return question if self.tallies[question].supports(other.tallies[question], odds=_SUPPORTING_ODDS) else None
+
+    def failure(self, rule: str, sample: str) -> RuleResult:
+        tally = self.tallies[str(self.rejected)]
+        expected = f"{tally.expected / tally.trials:.1%} of {self.noun} {self.rejected}"
+        example = Example(None, None, expected, f"{tally.hits / tally.trials:.1%} ({tally.hits:,} of {tally.trials:,})")
+        reason = "The empty cells are not equally likely"
+        if self.aspect == "value":
+            has_fours = self.tallies[_SHARE_OF_FOURS].hits
+            reason = "A new tile is not a 4 one time in ten" if has_fours else "No new tile is ever a 4"
+        return RuleResult(rule, "fail", f"{reason} ({sample}).", measurement.KINDS[self.aspect], example)
 
 
 class Spawns:
@@ -68,7 +88,7 @@ class Spawns:
     def values(self) -> Outcome:
         """`detectable` is a change in the share of 4s."""
         if not self:
-            return Outcome(self._noun, {}, None)
+            return Outcome("value", self._noun, {})
         sample = self._sample()
         chances, occasions = np.full(len(self), FOUR_CHANCE), biases.occasions(sample)
         alpha = _ALPHA * (1 - _MAIN_SHARE) / len(occasions)
@@ -78,7 +98,7 @@ class Spawns:
         }
         tallies[_SHARE_OF_FOURS] = Tally(chances, sample.fours, _ALPHA * _MAIN_SHARE)
         bias = tallies[_SHARE_OF_FOURS].detectable()
-        return Outcome(self._noun, tallies, bias.share if bias else None)
+        return self._outcome("value", tallies, bias.share if bias else 0)
 
     def cells(self, *, by_value: bool = True) -> Outcome:
         """`detectable` is a factor on the odds of any one cell, or of the cells beside tiles.
@@ -86,7 +106,7 @@ class Spawns:
         Where the values are wrong they may depend on the cell, so they must not be used to judge it.
         """
         if not self:
-            return Outcome(self._noun, {}, None)
+            return Outcome("cell", self._noun, {})
         sample = self._sample()
         if not by_value:
             sample = sample._replace(fours=np.zeros_like(sample.fours))
@@ -103,7 +123,14 @@ class Spawns:
         stated = [*(biases.cell_name(*cell) for cell in np.ndindex(self._size)), biases.BESIDE_A_TILE]
         smallest = [tally.detectable() for place in stated if (tally := tallies[f"with a choice land {place}"]).trials]
         odds = [bias.odds for bias in smallest if bias]
-        return Outcome(self._noun, tallies, max(odds) if odds and all(smallest) else None)
+        return self._outcome("cell", tallies, max(odds) if odds and all(smallest) else 0)
+
+    def _outcome(self, aspect: measurement.Aspect, tallies: dict[str, Tally], detectable: float) -> Outcome:
+        found = [question for question, tally in tallies.items() if tally.excess >= 0]
+        clearest = max(
+            found, key=lambda question: (question == _SHARE_OF_FOURS, tallies[question].excess), default=None
+        )
+        return Outcome(aspect, self._noun, tallies, clearest, math.ceil(detectable * 1000) / 1000 or None)
 
     def _sample(self) -> biases.Sample:
         lengths = np.frombuffer(bytes(self._boards), np.uint8).reshape(len(self), 2, *self._size)

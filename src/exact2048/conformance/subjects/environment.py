@@ -10,7 +10,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from exact2048.conformance.protocol import UNSUPPORTED, BadReply, lies_under
+from exact2048.conformance.protocol import UNSUPPORTED, BadReply, differences
 from exact2048.conformance.subjects.encodings import Array, board_array, find_decoder
 from exact2048.errors import InputError
 from exact2048.rules import Board, Direction
@@ -140,8 +140,9 @@ class Environment:
             for before, after, action in zip(game, game[1:], actions, strict=False):
                 with suppress(InputError):
                     board, result = Board(self._decode(before)), Board(self._decode(after))
-                    slides = map(board.slide, Direction)
-                    votes.update((action, s.direction) for s in slides if s.moved and lies_under(s.board, result.rows))
+                    for slide in map(board.slide, board.legal_moves()):
+                        changed = differences(slide.board, result.rows)
+                        votes[action, slide.direction] += not any(slide.board[cell] for cell, _ in changed)
         support = {order: sum(votes[pair] for pair in enumerate(order)) for order in permutations(Direction)}
         best, second = sorted(support, key=support.__getitem__, reverse=True)[:2]
         if support[best] - support[second] < _PROBE_STEPS:

@@ -32,9 +32,18 @@ class Process:
     After `stop`, the next request starts it again.
     """
 
-    def __init__(self, command: str | Sequence[str], *, timeout: float, startup: float) -> None:
-        self._command, self._timeout, self._startup = command, timeout, startup
+    def __init__(
+        self, command: str | Sequence[str], *, timeout: float, startup: float, with_environment: bool = True
+    ) -> None:
+        # On Windows, no program starts without SYSTEMROOT.
+        bare = {name: value for name, value in os.environ.items() if name == "SYSTEMROOT"}
+        self._order = json.dumps([command, None if with_environment else bare])
+        self._timeout, self._startup = timeout, startup
         self._run: _Run | None = None
+
+    @property
+    def is_running(self) -> bool:
+        return self._run is not None
 
     def __enter__(self) -> Self:
         return self
@@ -50,7 +59,7 @@ class Process:
     def answer(self, request: Request) -> Any:
         seconds = self._timeout if self._run else self._startup
         seconds *= _LONG_FACTOR if request["op"] in LONG_REQUESTS else 1
-        run = self._run = self._run or _Run(self._command)
+        run = self._run = self._run or _Run(self._order)
         line = run.exchange(json.dumps(request).encode() + b"\n", seconds)
         text = line.decode("utf-8-sig", "replace").strip()
         try:
@@ -72,11 +81,11 @@ class Process:
 class _Run:
     """One start of the command, under supervisor.py."""
 
-    def __init__(self, command: str | Sequence[str]) -> None:
+    def __init__(self, order: str) -> None:
         supervisor = [sys.executable, "-I", "-S", str(Path(__file__).with_name("supervisor.py")), str(os.getpid())]
         pipe = subprocess.PIPE
         self._process = process = subprocess.Popen(
-            [*supervisor, json.dumps(command)], bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
+            [*supervisor, order], bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
         )
         assert process.stdin and process.stdout and process.stderr
         self.stdin, self.unread, self._errors = process.stdin, b"", b""

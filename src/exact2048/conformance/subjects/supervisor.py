@@ -1,8 +1,9 @@
 """Runs a command, and kills all that it started when the command ends, the checker ends, or this is terminated.
 
-    python supervisor.py CHECKER_PID COMMAND_AS_JSON
+    python supervisor.py CHECKER_PID '[COMMAND, ENVIRONMENT]'
 
-This file is run by its path, and imports only the standard library.
+Both are JSON, and an environment of null is this process's own. This file is run by its path, and imports only the
+standard library.
 """
 
 import ctypes
@@ -20,11 +21,12 @@ _NOT_RUN, _BY_SIGNAL = 127, 128
 """Exit statuses as a shell gives them."""
 
 
-def _start(command: str | list[str]) -> subprocess.Popen[bytes]:
+def _start() -> subprocess.Popen[bytes]:
+    command, environment = json.loads(sys.argv[2])
     group = None if sys.platform == "win32" else 0
     try:
         process = subprocess.Popen(
-            command, shell=isinstance(command, str), stdin=0, stdout=1, stderr=2, process_group=group
+            command, shell=isinstance(command, str), stdin=0, stdout=1, stderr=2, env=environment, process_group=group
         )
     except OSError as error:
         print(f"{command[0]}: {error.strerror}", file=sys.stderr)
@@ -36,7 +38,7 @@ def _start(command: str | list[str]) -> subprocess.Popen[bytes]:
 if sys.platform == "win32":
     _EXTENDED_LIMITS, _KILL_ON_JOB_CLOSE, _SYNCHRONIZE, _FOREVER = 9, 0x2000, 0x100000, -1
 
-    def supervise(checker: int, command: str | list[str]) -> int:
+    def supervise(checker: int) -> int:
         """This process joins a job, as all its descendants then do. Windows kills them when our handle closes."""
         kernel, handle = ctypes.WinDLL("kernel32"), ctypes.c_void_p
         kernel.CreateJobObjectW.restype = kernel.GetCurrentProcess.restype = kernel.OpenProcess.restype = handle
@@ -52,17 +54,17 @@ if sys.platform == "win32":
                 os._exit(1)
 
         threading.Thread(target=watch, daemon=True).start()
-        return ctypes.c_int32(_start(command).wait()).value
+        return ctypes.c_int32(_start().wait()).value
 
 else:
     _PR_SET_CHILD_SUBREAPER = 36
 
-    def supervise(checker: int, command: str | list[str]) -> int:
+    def supervise(checker: int) -> int:
         if sys.platform == "linux":  # orphans then become ours, even those that left the process group
             ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
         stopping: list[int] = []
         signal.signal(signal.SIGTERM, lambda number, _: stopping.append(number))
-        process = _start(command)
+        process = _start()
 
         def kill_group() -> None:
             with suppress(OSError):
@@ -93,4 +95,4 @@ else:
 
 
 if __name__ == "__main__":
-    os._exit(supervise(int(sys.argv[1]), json.loads(sys.argv[2])))
+    os._exit(supervise(int(sys.argv[1])))

@@ -1,4 +1,4 @@
-// Just enough of a browser for a game's scripts to load and run. It is a convenience, not a sandbox.
+// Just enough of a browser for a game's scripts to load and run. What confines them is in ../runner.py.
 // Its random numbers and its clock follow from a seed, so that a run repeats exactly.
 "use strict";
 
@@ -60,8 +60,8 @@ class Browser {
   optionsRead = new Set();
   #waiting = [];
 
-  /** `options` has the members of the page's inputs, by their ids. */
-  constructor(seed, console, options) {
+  /** `options` has the members of the page's inputs, by their ids. `log` is given what the scripts print. */
+  constructor(seed, log, options) {
     const stream = randomStream(seed);
     this.random = () => {
       this.draws.push(this.choose?.(this.draws.length) ?? stream());
@@ -81,9 +81,12 @@ class Browser {
     const inputs = new Map([...options].map(([id, members]) => [id, tolerant({ ...members })]));
     const getElementById = (id) => (inputs.has(id) ? (this.optionsRead.add(id), inputs.get(id)) : anything);
     const querySelector = (selector) => (selector?.[0] === "#" ? getElementById(selector.slice(1)) : anything);
-    this.globals = {
+    // Where Node offers it, the global object is an ordinary one, whose members are read many times faster.
+    this.globals = vm.createContext(vm.constants?.DONT_CONTEXTIFY ?? {}, { microtaskMode: "afterEvaluate" });
+    Object.assign(this.globals, {
       ...Object.fromEntries(INERT.map((name) => [name, anything])),
-      ...{ URL, URLSearchParams, TextEncoder, TextDecoder, atob, btoa, structuredClone, console },
+      ...{ URL, URLSearchParams, TextEncoder, TextDecoder, atob, btoa, structuredClone },
+      console: tolerant({ log, info: log, warn: log, error: log }),
       document: tolerant({ addEventListener: onLoad, getElementById, querySelector, cookie: "" }),
       location: tolerant({ search: "", hash: "", href: "", pathname: "/" }),
       navigator: { userAgent: "", language: "en" },
@@ -96,8 +99,7 @@ class Browser {
       setTimeout: later,
       setInterval: () => 0,
       confirm: () => true,
-    };
-    vm.createContext(this.globals, { microtaskMode: "afterEvaluate" });
+    });
     this.math = this.run(INSTALL)(this.random, now);
   }
 

@@ -10,7 +10,7 @@ const MOST_DRAWS = 4;
 
 class Position {
   /** `slid` is the board after the slide, and `random` our own source of draws. */
-  constructor(game, random, { board, score, won, direction, slid }) {
+  constructor(game, random, { board, score, won, slid }, direction) {
     Object.assign(this, { game, random, board, score, won, direction, slid });
   }
 

@@ -4,7 +4,6 @@
 // the loading of the page if `fromLoad` is set. Runs repeat exactly, so whatever differs is due to the change.
 "use strict";
 
-const { anything } = require("./browser.cjs");
 const { Game } = require("./game.cjs");
 
 const SKIP = Symbol("skip");
@@ -144,7 +143,7 @@ class Experiments {
       }
     };
     try {
-      game = new Game(this.source, this.compiled, seed, { enter, leave }, anything);
+      game = new Game(this.source, this.compiled, seed, { enter, leave }, () => {});
       isOn = false;
       before?.(game);
       first = look();

@@ -13,6 +13,8 @@ const GLOBALS = new vm.Script(`[
 ]`);
 // A game may ignore input while its tiles are still sliding.
 const PAUSE_MS = 500;
+// prettier-ignore
+const STEPS = [[0, -1], [1, 0], [0, 1], [-1, 0]];
 const USE_COMMAND = "Check it with --command: `exact2048 check --template javascript` prints an adapter to start from";
 
 /** The fork has not the shape that we can run. That is no fault of its game. */
@@ -29,6 +31,18 @@ function standIn(members) {
   };
 }
 
+/** Makes tiles like the game's own, with its class or as plain objects. Null if that would take a guess. */
+function tileMaker(cells, Tile) {
+  const x = cells.findIndex((column) => column.some(Boolean));
+  const y = cells[x]?.findIndex(Boolean);
+  const model = cells[x]?.[y];
+  const Class = model && model.constructor.name !== "Object" ? model.constructor : Tile;
+  if (Class) return (x, y, value) => new Class({ x, y }, value);
+  const { value, x: ownX = x, y: ownY = y, id, ...rest } = model ?? {};
+  const isPlain = Object.values(rest).every((member) => member === null || typeof member === "boolean");
+  return value && isPlain && ownX === x && ownY === y ? (x, y, value) => ({ ...model, x, y, value }) : null;
+}
+
 class Game {
   notes = [];
   startedByPage = true;
@@ -39,12 +53,13 @@ class Game {
   #crash = null;
 
   /** `compiled` comes from `source.compile`, and `hooks` has the `enter` and `leave` that it calls. */
-  constructor(source, compiled, seed, hooks, console) {
-    const browser = (this.browser = new Browser(seed, console, source.options));
+  constructor(source, compiled, seed, hooks, log) {
+    const browser = (this.browser = new Browser(seed, log, source.options));
     const Storage = standIn({ getGameState: () => null, getBestScore: () => 0, get: () => 0 });
     const standIns = { KeyboardInputManager: this.#Input, HTMLActuator: this.#Display, LocalStorageManager: Storage };
     Object.assign(browser.globals, standIns);
     browser.run(SET_HOOKS)({ ...hooks, constructs: (Class) => this.#intercept(Class) });
+    this.notes.push(...source.notes);
     this.#runScripts(source, compiled);
     if (this.#crash) throw this.#crash;
 
@@ -56,7 +71,7 @@ class Game {
       browser.settle();
     }
     if (!this.manager) {
-      console.error(this.notes.join("\n"));
+      log(this.notes.join("\n"));
       throw new Refusal(
         `none of its ${source.scripts.length} scripts starts a game as the original's do, with a GameManager`,
         `Give the folder that holds index.html. Or is it a rewrite? ${USE_COMMAND}`,
@@ -67,11 +82,10 @@ class Game {
       this.notes.push(`The game reads these options of its page, which were left as index.html sets them: ${names}.`);
     }
     const cells = this.manager.grid?.cells;
-    const tile = Array.isArray(cells) && cells.flat().find(Boolean);
-    this.Tile = tile && tile.constructor.name !== "Object" ? tile.constructor : Tile;
-    if (!Array.isArray(cells?.[0]) || !this.Tile || (tile && tile.value === undefined)) {
+    if (!Array.isArray(cells?.[0]) || cells.flat().some((tile) => tile && tile.value === undefined)) {
       throw new Refusal("its game keeps no tiles with a value in grid.cells, as the original does");
     }
+    this.makeTile = tileMaker(cells, Tile);
   }
 
   /** Do what the player's input would. In the original, `keepPlaying` is a flag by now, and only its listener works. */
@@ -86,8 +100,9 @@ class Game {
 
   load(rows, score = 0) {
     const { manager } = this;
+    if (!this.makeTile) throw new Refusal("its tiles hold more than a value and a place, so no position can be set up");
     rows.forEach((row, y) => {
-      row.forEach((value, x) => (manager.grid.cells[x][y] = value ? new this.Tile({ x, y }, value) : null));
+      row.forEach((value, x) => (manager.grid.cells[x][y] = value ? this.makeTile(x, y, value) : null));
     });
     for (const [key, value] of Object.entries({ score, over: false, won: false, keepPlaying: false })) {
       if (typeof manager[key] === typeof value) manager[key] = value;
@@ -96,13 +111,23 @@ class Game {
 
   get rows() {
     const columns = this.manager.grid.cells;
-    return Array.from(columns[0], (_, y) => Array.from(columns, (column) => column[y]?.value ?? 0));
+    const rows = [];
+    for (let y = 0; y < columns[0].length; y++) rows.push(columns.map((column) => column[y]?.value ?? 0));
+    return rows;
   }
 
   get state() {
     const { score, over, won } = this.manager;
     const flag = (value) => (value === undefined ? null : Boolean(value));
-    return { board: this.rows, score, over: flag(over), won: flag(won) };
+    return { board: this.rows, score, over: flag(over), won: flag(won), random_draws: this.browser.draws };
+  }
+
+  /** Whether a tile has a gap or its equal on that side. This only picks moves, which the checker then judges. */
+  isOpen(direction) {
+    const [{ cells }, [dx, dy]] = [this.manager.grid, STEPS[direction]];
+    const isInside = (x, y) => x >= 0 && y >= 0 && x < cells.length && y < cells[0].length;
+    const gives = (x, y, { value }) => isInside(x, y) && (cells[x][y]?.value || value) === value;
+    return cells.some((column, x) => column.some((tile, y) => tile?.value && gives(x + dx, y + dy, tile)));
   }
 
   /** The tiles that the board has beyond `rows`. Null if it differs from `rows` in any other way. */

@@ -1,12 +1,9 @@
-// Runs a fork of the original, and answers the checker's requests for it:
-//
-//     node --expose-internals main.cjs '{"folder": "...", "seed": "1"}'
-//
-// With "force": {"ids": [...], "value": 2}, those expressions still run, but their result is that value.
+// Runs a fork of the original, and answers the checker's requests for it. The first request brings the `job`.
+// With "force": {"ids": [...], "value": 2} in a request, those expressions still run, but their result is that value.
 "use strict";
 
-const { Console } = require("node:console");
 const readline = require("node:readline");
+const vm = require("node:vm");
 const { randomStream } = require("./browser.cjs");
 const { Position } = require("./chances.cjs");
 const { Experiments } = require("./experiments.cjs");
@@ -14,8 +11,10 @@ const { Game, Refusal } = require("./game.cjs");
 const moves = require("./move_lines.cjs");
 const { Source } = require("./source.cjs");
 const spawns = require("./spawn_lines.cjs");
-const { hasParser } = require("./syntax.cjs");
+const { useParser } = require("./syntax.cjs");
 
+const BATCH_MS = 100;
+const WORK = new vm.Script("work()");
 const DIRECTIONS = ["up", "right", "down", "left"];
 const FINDERS = {
   Opening: spawns.openingTiles,
@@ -35,13 +34,12 @@ const AFTER_A_CRASH =
   "Mend that line, and check again. If it does not fail in a browser, it needs more of one than the checker " +
   "imitates, so check the game with --command";
 
-const { folder, seed, force } = JSON.parse(process.argv[2]);
-const random = randomStream(`positions ${seed}`);
-let source, game, lab;
+const timed = vm.createContext();
+let job, random, source, game, forced, lab;
 
 /** The lines that decide a behaviour, in the order of the files. A line keeps the first role that was found for it. */
 function find(behaviour) {
-  if (!hasParser) throw new Refusal("this build of Node.js does not lend its parser", "Use one from nodejs.org");
+  if (!job.parser) throw new Refusal("this build of Node.js does not lend its parser", "Use one from nodejs.org");
   const { lines, ...rest } = FINDERS[behaviour]((lab ??= new Experiments(source)));
   const quoted = new Map();
   for (const { node, role, isChoice = false, ran = true } of lines) {
@@ -58,27 +56,73 @@ function find(behaviour) {
   };
 }
 
-function answer(request) {
-  source ??= new Source(folder);
-  if (request.op === "lines") return find(request.behaviour);
-  let introduction = {};
-  if (!game) {
-    const compiled = source.compile(({ id }) => force?.ids.includes(id));
-    game = new Game(source, compiled, seed, { enter() {}, leave: () => force.value }, new Console(process.stderr));
-    introduction = { can_keep_playing: true, started_by_page: game.startedByPage, notes: game.notes };
-  }
-  const direction = DIRECTIONS.indexOf(request.direction);
+/** Starts the game, unless it is running with the same `force`. Gives what the checker should know of a new one. */
+function start(force) {
+  if (game && forced === JSON.stringify(force)) return {};
+  const compiled = source.compile(({ id }) => force?.ids.includes(id));
+  game = new Game(source, compiled, job.seed, { enter() {}, leave: () => force.value }, console.error);
+  forced = JSON.stringify(force);
+  return { can_keep_playing: true, started_by_page: game.startedByPage, notes: game.notes };
+}
+
+function act(request, direction) {
   game.browser.draws = [];
   if (request.op === "storage") return { storage: Object.fromEntries(game.browser.stored) };
-  if (request.op === "tally")
-    return new Position(game, random, { ...request, direction }).tally(request.count, request.evenly);
-  if (request.op === "exact")
-    return { chances: new Position(game, random, { ...request, direction }).exact(request.aspect) };
+  if (request.op === "tally") return new Position(game, random, request, direction).tally(request.count, request.evenly);
+  if (request.op === "exact") return { chances: new Position(game, random, request, direction).exact(request.aspect) };
   if (request.op === "reset") game.emit("restart");
   if (request.op === "move") game.emit("move", direction);
   if (request.op === "keep_playing") game.emit("keepPlaying");
+  if (request.op === "load" && !game.makeTile) return { unsupported: true };
   if (request.op === "load") game.load(request.board);
-  return { ...game.state, draws: game.browser.draws, ...introduction };
+  return game.state;
+}
+
+/** Answers requests in turn, until a game ends. A move with an `order` goes the first of those ways that is open. */
+function batch(requests) {
+  const [replies, deadline] = [[], Date.now() + BATCH_MS];
+  let direction;
+  timed.work = () => {
+    for (const request of requests) {
+      const { order } = request;
+      direction = order ? order.find((one) => order.length === 1 || game.isOpen(one)) : way(request);
+      if (direction === undefined) return;
+      const reply = act(request, direction);
+      replies.push(Object.assign(reply, { direction }));
+      if (reply.over || reply.won || reply.unsupported || Date.now() > deadline) return;
+    }
+  };
+  try {
+    // The limit is set here, and not only by the checker, so that the move which hangs is known.
+    WORK.runInContext(timed, { timeout: Math.ceil(1000 * job.timeout) + BATCH_MS, displayErrors: false });
+  } catch (error) {
+    replies.push({ ...failure(error), direction });
+  }
+  return { replies };
+}
+
+function way(request) {
+  return DIRECTIONS.indexOf(request.direction);
+}
+
+function failure(error) {
+  if (error instanceof Refusal) return { error: error.message, remedy: error.remedy };
+  if (error?.code === "ERR_SCRIPT_EXECUTION_TIMEOUT") {
+    const remedy = "Look for an endless loop. If it is only slow, raise --timeout";
+    return { error: `it gave no reply within ${job.timeout} s`, remedy };
+  }
+  return { error: `it threw ${source?.describe(error) ?? error}`, remedy: AFTER_A_CRASH, crashed: true };
+}
+
+function answer(request) {
+  if (request.job) {
+    ({ job } = request);
+    useParser(job.parser);
+    [random, source] = [randomStream(`positions ${job.seed}`), new Source(job.folder)];
+  }
+  if (request.op === "lines") return find(request.behaviour);
+  const introduction = start(request.force);
+  return { ...(request.op === "batch" ? batch(request.requests) : act(request, way(request))), ...introduction };
 }
 
 // A browser logs a promise that fails, and carries on.
@@ -89,8 +133,7 @@ readline.createInterface({ input: process.stdin }).on("line", (line) => {
   try {
     reply = JSON.stringify(answer(JSON.parse(line)));
   } catch (error) {
-    const crash = { error: `it threw ${source?.describe(error) ?? error}`, remedy: AFTER_A_CRASH, crashed: true };
-    reply = JSON.stringify(error instanceof Refusal ? { error: error.message, remedy: error.remedy } : crash);
+    reply = JSON.stringify(failure(error));
   }
   process.stdout.write(reply + "\n");
 });

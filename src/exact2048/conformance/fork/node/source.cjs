@@ -11,19 +11,16 @@ const LONGEST_EXCERPT = 80;
 const MOST_LINES = 6;
 const SEVERAL_STATEMENTS = /Program|Block|Function|Sequence|VariableDeclaration|ForStatement/;
 
-function isFile(file) {
-  return fs.existsSync(file) && fs.statSync(file).isFile();
-}
-
 class Source {
   /** Every script, modules that are only imported too, and every expression in them by its `id`. */
   scripts = [];
   expressions = [];
+  notes = new Set();
 
   constructor(folder) {
     this.folder = folder;
     const page = path.join(folder, "index.html");
-    const html = isFile(page) ? fs.readFileSync(page, "utf8") : "";
+    const html = this.#isFile(page) ? fs.readFileSync(page, "utf8") : "";
     this.options = optionsIn(html);
     this.loaded = this.#inPage(page, html);
     if (!this.scripts.some(({ file }) => file !== page) && !this.loaded.some(startsGame))
@@ -75,6 +72,17 @@ class Source {
     return String(error);
   }
 
+  /** Only what lies in the folder counts, links followed. */
+  #isFile(file) {
+    const isInside = (one) => path.relative(this.folder, one).split(path.sep)[0] !== "..";
+    if (isInside(file) && !fs.existsSync(file)) return false;
+    try {
+      if (isInside(file) && isInside(fs.realpathSync.native(file))) return fs.statSync(file).isFile();
+    } catch {} // Node refuses to look outside
+    this.notes.add(`${this.name(file)} was not loaded, since it lies outside the folder.`);
+    return false;
+  }
+
   /** The page's own scripts, in the order in which they run: files beside it, and code within it. */
   #inPage(page, html) {
     const [first, deferred] = [[], []];
@@ -100,7 +108,7 @@ class Source {
       .readdirSync(home)
       .sort()
       .map((name) => path.join(home, name));
-    const scripts = files.filter((file) => file.endsWith(".js") && isFile(file)).map((file) => this.#add(file, false));
+    const scripts = files.filter((file) => file.endsWith(".js") && this.#isFile(file)).map((file) => this.#add(file, false));
     return scripts.sort((a, b) => startsGame(a) - startsGame(b));
   }
 
@@ -108,8 +116,8 @@ class Source {
     const name = address.replace(/[?#].*/, "").replaceAll("%20", " ");
     const base = path.join(name.startsWith("/") ? this.folder : path.dirname(beside), name);
     const file = isModule
-      ? [base, `${base}.js`].find((one) => /\.m?js$/.test(one) && isFile(one))
-      : isFile(base) && base;
+      ? [base, `${base}.js`].find((one) => /\.m?js$/.test(one) && this.#isFile(one))
+      : this.#isFile(base) && base;
     return file && (this.scripts.find((script) => script.file === file) ?? this.#add(file, isModule));
   }
 

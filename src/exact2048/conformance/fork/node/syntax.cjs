@@ -2,12 +2,7 @@
 // No line break is added or removed, so an error still names the line of the user's file.
 "use strict";
 
-// Node carries the Acorn parser for its own use, and --expose-internals lends it to us. It always knows the syntax
-// that this Node runs. Without it, scripts run as they are, and no line is found.
-let acorn = null;
-try {
-  acorn = require("internal/deps/acorn/acorn/dist/acorn");
-} catch {}
+const vm = require("node:vm");
 
 const HOOKS = "exact2048$";
 const WATCHED = new Set([
@@ -16,6 +11,13 @@ const WATCHED = new Set([
     .split(" ")
     .map((kind) => `${kind}Expression`),
 ]);
+
+const acorn = {};
+
+/** Takes the source of the Acorn parser. Without it, scripts run as they are, and no line is found. */
+function useParser(code) {
+  vm.compileFunction(code ?? "", ["exports", "module"])(acorn, {});
+}
 
 /** Whether the node at `key` of its parent is read for its value, so that a call may stand in its place. */
 function isRead(node, key) {
@@ -158,4 +160,4 @@ function moduleEdits({ code, tree }) {
   return [[-1, 0, opening], ...edits, [code.length, code.length, `\n;return { ${exports.join(", ")} }; })`]];
 }
 
-module.exports = { HOOKS, hasParser: acorn !== null, parse, rewrite };
+module.exports = { HOOKS, parse, rewrite, useParser };

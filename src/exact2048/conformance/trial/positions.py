@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
 from typing import NamedTuple
 
-from exact2048.conformance.judging.diagnosis import Line
+from exact2048.conformance.trial.diagnosis import Line
 from exact2048.rules import Board, Direction
 from exact2048.rules.board import Cell, lines
 from exact2048.rules.game import WINNING_TILE

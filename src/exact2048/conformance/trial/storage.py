@@ -3,9 +3,10 @@
 import json
 from typing import Any
 
-from exact2048.conformance.judging.faults import Case, Fault
-from exact2048.conformance.judging.judge import Judge
 from exact2048.conformance.protocol import Reply, Subject, rows_text
+from exact2048.conformance.trial.blame import Causes, Departure, each
+from exact2048.conformance.trial.faults import Fault
+from exact2048.conformance.trial.observer import Observer
 from exact2048.rules import Slide
 
 GAME_KEY, BEST_KEY = "gameState", "bestScore"
@@ -14,16 +15,14 @@ GAME_KEY, BEST_KEY = "gameState", "bestScore"
 class Storage:
     """Looks at the browser's storage after each move, from the start of a run, for as long as it is `watching`."""
 
-    def __init__(self, subject: Subject, judge: Judge) -> None:
-        self._subject, self._judge = subject, judge
+    def __init__(self, subject: Subject, observer: Observer) -> None:
+        self._subject, self._observer = subject, observer
         self.watching = False
         self.keys: set[str] = set()
         self.looks = self.lost_games = 0
         self._best = 0.0
 
     def look(self, slide: Slide, now: Reply) -> None:
-        if not self.watching:
-            return
         stored = self._subject.ask({"op": "storage"})["storage"]
         self.keys.update(stored)
         self._best = max(self._best, now.score or 0)
@@ -32,7 +31,9 @@ class Storage:
 
         def note(fault: Fault, expected: str, got: str) -> None:
             if expected != got:
-                self._judge.mismatches.add(Case(slide.before, slide.direction, expected, got), fault)
+                self._observer.departures.add(
+                    Departure(slide.before, slide.direction, expected, got), Causes(each(fault))
+                )
 
         self.looks += 1
         self.lost_games += bool(now.over)
@@ -41,7 +42,7 @@ class Storage:
         if now.over:
             note(Fault.LOST_KEPT, _saved(None), _saved(stored.get(GAME_KEY)))
         else:
-            expected = _summary(rows_text(now.rows), now.score, now.over, now.won, self._judge.playing_on)
+            expected = _summary(rows_text(now.rows), now.score, now.over, now.won, self._observer.playing_on)
             note(Fault.STALE_SAVE, expected, _saved(stored.get(GAME_KEY)))
 
 

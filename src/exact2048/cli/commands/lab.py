@@ -7,9 +7,18 @@ from typing import Annotated, Any
 import typer
 
 from exact2048 import lab, records
-from exact2048.cli.options import Json, Overwrite, Plot, Seed, check_outputs, check_plot
+from exact2048.cli.options import (
+    BOARDS_MAY_START_WITH_A_DASH,
+    Json,
+    Overwrite,
+    Plot,
+    Seed,
+    check_outputs,
+    check_plot,
+    refuse_given,
+    refuse_options,
+)
 from exact2048.cli.output import progress, save, say_json, show
-from exact2048.cli.verdicts import BOARDS_MAY_START_WITH_A_DASH, refuse_given, refuse_options
 from exact2048.errors import InputError
 from exact2048.files import atomic_write
 from exact2048.rules.notation import parse_count, parse_size

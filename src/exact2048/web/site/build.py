@@ -10,9 +10,6 @@ import json
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
-
-from bs4 import BeautifulSoup
 
 from exact2048.api import Json, Request, limits, table
 from exact2048.errors import InputError
@@ -68,20 +65,12 @@ def _site_files(cache: Path) -> Files:
             "pixels": limits.MAX_PIXEL_BYTES,
             "library": limits.MAX_STORED_BYTES,
         },
-        "examples": [_example(route, fields) for route in table.all_routes() for fields in _examples(route)],
+        "examples": [_example(route, fields) for route in table.all_routes() for fields in route.examples],
     }
     version = fingerprint(files | {"index.html": page.render(static_folder, settings).encode()})
     files["index.html"] = page.render(static_folder, settings | {"version": version}).encode()
     optional = [paths[name] for name, package in PACKAGES.items() if package.is_optional]
     return files | {"sw.js": _service_worker(files, optional, version)}
-
-
-def _examples(route: table.Route) -> Any:
-    if route.examples or route.path != "score":
-        return route.examples
-    form = BeautifulSoup(page.render(), "html.parser").select("#score-form :is(input, textarea)[name]")
-    typed = [field for field in form if field.get("type") not in ("checkbox", "radio") or field.has_attr("checked")]
-    return [{str(field["name"]): field.get("value", field.text) for field in typed}]
 
 
 def _example(route: table.Route, fields: Mapping[str, str]) -> Json:

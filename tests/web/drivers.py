@@ -20,6 +20,10 @@ FIREFOX_PREFERENCES = {
     "network.trr.mode": 5,
     "ui.prefersReducedMotion": 1,
 }
+_BOX_IF_VISIBLE = """(selector) => {
+  const found = document.querySelector(selector);
+  return found?.checkVisibility() && found.getBoundingClientRect().toJSON();
+}"""
 
 
 class Browser(ExitStack):
@@ -100,28 +104,37 @@ class Firefox(Browser):
 class WebKit(Browser):
     """Safari's engine, through WebKitWebDriver on a virtual screen, in a window of a phone's size."""
 
+    SCALE = 1.15
+    """Its window is at least 447 pixels wide. At this scale, the page has 388."""
+
     def command(self, name, /, **parameters):
         paths = {"Navigate": "url", "ExecuteScript": "execute/sync", "PerformActions": "actions"}
         return self._post(f"{self._session}/{paths.get(name, name)}", parameters)
 
     def tap(self, selector):
-        self.command(f"element/{self._element(selector)}/click")
+        """Where it is in the window, with no scrolling. The driver's own click does not allow for the scale."""
+        box = until(lambda: self.evaluate(_BOX_IF_VISIBLE, selector), selector)
+        x, y = (
+            round(self.SCALE * (box[start] + box[end]) / 2) for start, end in [("left", "right"), ("top", "bottom")]
+        )
+        steps = [
+            {"type": "pointerMove", "x": x, "y": y},
+            *({"type": f"pointer{way}", "button": 0} for way in ("Down", "Up")),
+        ]
+        self.command("PerformActions", actions=[{"type": "pointer", "id": "mouse", "actions": steps}])
 
     def choose(self, selector, path):
         """Give a file to a file input."""
-        self.command(f"element/{self._element(selector)}/value", text=str(path))
-
-    def _element(self, selector):
-        self.wait_for(selector)
         [name] = self.command("element", using="css selector", value=selector).values()
-        return name
+        self.command(f"element/{name}/value", text=str(path))
 
     def _start(self):
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
         homes = dict.fromkeys(["XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME"], str(self._profile))
-        # Its window is at least 447 pixels wide. At this scale, the page has 388.
-        self._run("xvfb-run", "--auto-servernum", self._program, f"--port={port}", GDK_DPI_SCALE="1.15", **homes)
+        self._run(
+            "xvfb-run", "--auto-servernum", self._program, f"--port={port}", GDK_DPI_SCALE=str(self.SCALE), **homes
+        )
         client = httpx2.Client(base_url=f"http://127.0.0.1:{port}", timeout=PATIENCE_SECONDS, trust_env=False)
         self._client = self.enter_context(client)
         until(self._is_listening, "WebKitWebDriver")

@@ -109,7 +109,7 @@ def test_an_end_screen_becomes_a_shared_verdict_in_three_taps_in_webkit(webkit, 
     webkit.tap(SHARE)
 
     link = until(lambda: webkit.evaluate("() => self.copied"), "the link")
-    assert claim_in(link) == claim and "Consistent" in verdict
+    assert claim_in(link) == claim and "consistent" in verdict
     webkit.open(link)
     webkit.wait_for(VERDICT, [verdict])
 
@@ -122,7 +122,7 @@ def test_an_end_screen_becomes_a_shared_verdict_in_three_taps_in_chromium(visit,
     with page.expect_file_chooser() as chooser:
         page.tap(f"{PICTURE} .primary")
     chooser.value.set_files(picture)
-    expect(page.locator(VERDICT)).to_contain_text("Consistent")
+    expect(page.locator(VERDICT)).to_contain_text("consistent")
     for wanted in VERDICT, SHARE:
         expect(page.locator(wanted)).to_be_in_viewport(ratio=0.99)
     page.tap(SHARE)

@@ -15,7 +15,7 @@ from exact2048.forensics.scores.judgement import Judgement
 from exact2048.forensics.verdict import Verdict
 from exact2048.lab.steps import MAX_STEPS, IdentityCheck, WorkedMove, first_steps
 from exact2048.progress import Progress, begin, quiet
-from exact2048.records import Claim, CsvWriter, Document, Record, Table, read_all
+from exact2048.records import Claim, CsvWriter, Document, ReadOptions, Record, Table, read_all
 from exact2048.records.claims import read_row
 from exact2048.records.playback import Bytes, Integers, play_with_frames, terms_of
 from exact2048.records.refusals import within
@@ -176,13 +176,16 @@ class SnapshotsResult(IdentityCheck):
 
 def verify_identity(*paths: str | os.PathLike[str], steps: int | None = None) -> SnapshotsResult:
     """Check the identity at every snapshot of some replays, or check tables of boards and scores from one game each."""
-    return verify_documents(((os.fspath(path), read_all(path)) for path in paths), steps=steps)
+    return verify_documents(((os.fspath(path), read_all(path, ReadOptions(logs=False))) for path in paths), steps=steps)
 
 
 def verify_documents(
     files: Iterable[tuple[str, list[Document]]], *, steps: int | None = None, progress: Progress = quiet
 ) -> SnapshotsResult:
-    """As `lab.verify_identity`, for files that have been read, each with its name."""
+    """As `lab.verify_identity`, for files that have been read, each with its name.
+
+    Read them with `logs=False`: a table that was turned into a replay no longer has scores of its own to check.
+    """
     wanted = None if steps is None else whole_number(steps, "steps", 0, MAX_STEPS)
     games: list[Snapshots] = []
     walk: tuple[WorkedMove, ...] = ()

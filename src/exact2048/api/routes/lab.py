@@ -45,7 +45,7 @@ def identity(request: Request) -> Json:
 
 def identity_of_files(request: Request) -> Json:
     """Takes replays, or tables of one game's boards and scores; checks the score identity at every snapshot."""
-    documents = ((name, records.parse_all(data, name)) for data, name in request.files)
+    documents = ((name, records.parse_all(data, name, records.ReadOptions(logs=False))) for data, name in request.files)
     return _answer(lab.verify_documents(documents, progress=request.progress))
 
 

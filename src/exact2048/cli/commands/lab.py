@@ -99,7 +99,7 @@ def identity(
     if files:
         playing = {"--games": games, "--seed": seed, "--size": size, "--policy": policy, "--max-moves": max_moves}
         refuse_given(playing, "it chooses games to play, but files were given", "Leave out one or the other")
-        options = records.ReadOptions(encoding, board_column, score_column)
+        options = records.ReadOptions(encoding, board_column, score_column, logs=False)
         with progress() as meter:
             result = lab.verify_documents(_read(files, options), steps=walk, progress=meter)
         if out:

@@ -1,53 +1,78 @@
-"""What the backward search adds to each row of a table of final boards, and what it catches.
+"""A table of claims with boards, audited as a user does it: CPU time a row, and the memory for ten times the rows.
 
-python bench/claims.py [TABLE.csv]
+    python bench/claims.py [--before CHECKOUT] [--rows N] [--table FILE.csv]
 
-The table needs the columns `board` and `score`. Without one, 1,000 games of the corner policy are played.
+The rows are random games, one in a hundred with a false score, or else those of FILE.csv over and over. The time of a
+table of one row is subtracted, so that the start of the program does not count. With --before, the verdicts, their
+p-values and their counts must be those of that version.
 """
 
-import csv
-import random
+import argparse
+import json
+import os
+import subprocess
 import sys
-import time
+import tempfile
+from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 
-from exact2048 import Board, Game
-from exact2048.forensics import judge_claim
-from exact2048.forensics.scores import backward
-from exact2048.rules.identity import Terms
-from exact2048.rules.policies import play
+from timing import all_rates, checkout, machine, ratio
+
+COMPARED = ("row", "verdict", "board", "score", "moves", "fours", "p_value", "score_range", "jams")
 
 
-def final_boards():
-    if len(sys.argv) > 1:
-        with Path(sys.argv[1]).open(encoding="utf-8-sig") as rows:
-            return [(Board.parse(row["board"]), int(row["score"])) for row in csv.DictReader(rows)]
-    games = (play(Game(seed=1, index=index), "corner") for index in range(1000))
-    return [(game.board, game.score) for game in games]
+def run(arguments, output, source=None):
+    """The CPU seconds and the peak megabytes of a command."""
+    environment = os.environ | ({"PYTHONPATH": str(source)} if source else {})
+    with output.open("wb") as stream:
+        command = [sys.executable, "-m", "exact2048", *map(str, arguments)]
+        child = subprocess.Popen(command, stdout=stream, stderr=subprocess.DEVNULL, env=environment)
+        _, _, used = os.wait4(child.pid, 0)
+    return used.ru_utime + used.ru_stime, used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def milliseconds_each(function, cases):
-    started = time.process_time()
-    for case in cases:
-        function(*case)
-    return 1000 * (time.process_time() - started) / len(cases)
-
-
-def with_two_tiles_swapped(board, choices):
-    cells = [(row, column) for row in range(board.size[0]) for column in range(board.size[1])]
-    one = choices.choice(cells)
-    other = choices.choice([cell for cell in cells if board[cell] != board[one]])
-    return board.place(one, board[other]).place(other, board[one])
+def random_games(folder, count):
+    run(["simulate", "--games", count, "--seed", 1, "--out", folder / "games.csv"], folder / "log")
+    lines = ["player,board,score"]
+    for number, line in enumerate((folder / "games.csv").read_text().splitlines()[1:]):
+        _, board, rest = line.split('"')
+        lines.append(f'Player {number},"{board}",{int(rest.split(",")[1]) + 4000 * (number % 100 == 50)}')
+    return lines
 
 
 def main():
-    claims = final_boards()
-    cases = [(board, int(Terms.of(board.tiles).fours(score))) for board, score in claims]
-    search, whole = milliseconds_each(backward.may_be_reached, cases), milliseconds_each(judge_claim, claims)
-    print(f"{len(cases):,} final boards: the search takes {search:.3f} ms a row, and the whole verdict {whole:.3f} ms")
-    choices = random.Random(1)
-    caught = sum(not backward.may_be_reached(with_two_tiles_swapped(board, choices), fours) for board, fours in cases)
-    print(f"With two unequal tiles swapped, {caught / len(cases):.1%} are ruled out")
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--before", type=checkout, help="another checkout of exact2048, to compare with")
+    parser.add_argument("--rows", type=int, default=10_000)
+    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--table", type=Path)
+    options = parser.parse_args()
+    print(machine())
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        header, *rows = options.table.read_text().splitlines() if options.table else random_games(folder, options.rows)
+
+        def audit(count, version, source=None):
+            (folder / "claims.csv").write_text("\n".join([header, *islice(cycle(rows), count)]))
+            return run(["audit", folder / "claims.csv", "--json", "--jobs", 1], folder / version, source)
+
+        def rate(version, source):
+            start = audit(1, version, source)[0]
+            return options.rows / (audit(options.rows, version, source)[0] - start)
+
+        versions = {"now": None} | ({"before": options.before} if options.before else {})
+        rates = all_rates({version: partial(rate, version, src) for version, src in versions.items()}, options.rounds)
+        for version, found in rates.items():
+            print(f"{options.rows:,} claims with boards, {version}: {1000 / max(found):.3f} ms a row")
+        if options.before:
+            now, before = (
+                [[line[key] for key in COMPARED] for line in map(json.loads, (folder / version).open())]
+                for version in versions
+            )
+            differing = sum(a != b for a, b in zip(now, before, strict=True))
+            print(f"Faster by {ratio(*rates.values())}. Results that differ: {differing}")
+        print(f"{10 * options.rows:,} claims: {audit(10 * options.rows, 'now')[1]:.0f} MB at the peak")
 
 
 if __name__ == "__main__":

@@ -117,8 +117,10 @@ def test_a_claim_without_a_board_is_unlikely_only_if_every_board_that_fits_it_is
     ],
 )
 def test_a_score_alone_or_with_its_top_tile(score, top_tile, verdict):
-    found = judge_claim(None, score, top_tile=top_tile)
-    assert found.verdict == verdict and "4x4 board was assumed" in found.reasons[-1]
+    found = judge_claim(None, score, top_tile=top_tile, size=4)
+    assert found.verdict == verdict
+    if score < 2_000_000:  # above that, only a stated size accuses
+        assert "4x4 board was assumed" in judge_claim(None, score, top_tile=top_tile).reasons[-1]
     assert ("shows very little" in found.caveat) == (verdict != "impossible")
 
 

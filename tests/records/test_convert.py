@@ -3,6 +3,7 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
+from unittest.mock import ANY
 
 import pytest
 
@@ -48,7 +49,7 @@ def test_what_the_target_cannot_hold_is_said(cli, tmp_path):
         "format": "verse",
         "moves": 1,
         "losses": ["1 undo and the moves taken back"],
-        "warnings": [],
+        "warnings": [ANY],
     }
 
 
@@ -135,3 +136,9 @@ def test_a_full_disk_is_named_and_spoils_no_file(source, words):
     assert (result.returncode, result.stderr.count("\n"), kept.read_bytes()) == (2, 1, b"precious")
     assert "cannot be written" in result.stderr
     assert {path.name for path in source.parent.iterdir()} <= {"game.vrs", "kept.json", "out"}
+
+
+def test_a_verse_file_that_passes_for_chinese_text_gets_a_warning(cli, tmp_path):
+    (tmp_path / "short.txt").write_text("replay_ $ì", encoding="utf-8")
+    assert "Chinese" in cli("convert", tmp_path / "short.txt", tmp_path / "game.vrs").stderr
+    assert len((tmp_path / "game.vrs").read_bytes().decode("gb18030")) < len("4x4-1_") + 9

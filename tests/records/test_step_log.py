@@ -99,6 +99,12 @@ def test_a_false_score_is_accused_only_where_the_log_shows_the_originals_scoring
     assert only(lines(row | {"score": sum(map(sum, row["board"]))} for row in rows)).verdict == "consistent"
 
 
+def test_a_log_may_begin_after_its_first_merge():
+    game, rows = next(found for seed in range(99) if (found := steps(seed))[1][1]["score"] == 4)
+    assert (only(lines(rows[1:])).verdict, only(lines(rows[1:])).score) == ("consistent", game.score)
+    assert only(lines([*rows[1:-1], rows[-1] | {"score": 99_000}])).verdict == "impossible"
+
+
 def test_a_last_move_without_its_board_is_played(data):
     (result,) = audit(data / "logs" / "moves-is-a-list.json")
     assert (result.verdict, result.score, result.moves) == ("consistent", 36, 12)

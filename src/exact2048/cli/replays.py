@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from exact2048.cli.output import say, say_json, warn
+from exact2048.cli.output import say_json, show, warn
 from exact2048.errors import InputError
-from exact2048.text import counted, printable
+from exact2048.show import terminal
 
 if TYPE_CHECKING:
     from exact2048.records import Record
@@ -29,7 +29,7 @@ def write_replay(fetch: Callable[[], "Record"], target: str, to: str | None, *, 
     """Write the record that `fetch` gives, once the options are known to be good, and say what was left out."""
     from exact2048 import records
     from exact2048.files import atomic_write
-    from exact2048.service.convert import convert
+    from exact2048.records.conversion import convert
 
     if target == "-" and json:
         raise InputError("--json", "standard output is taken by the replay", "Name a file to write")
@@ -45,8 +45,6 @@ def write_replay(fetch: Callable[[], "Record"], target: str, to: str | None, *, 
         say_json({"file": target, **made.as_json()})
         return
     if target != "-":
-        say(f"Wrote {counted(made.moves, 'move')} to {printable(target)} as {kind}.")
-    if made.losses:
-        warn(f"Left out, since {kind} cannot hold it:\n" + "\n".join(f"  - {loss}" for loss in made.losses))
-    for warning in made.warnings:
-        warn(warning)
+        show([made.summary()])
+    if cautions := made.cautions():
+        warn(terminal.as_text(cautions).rstrip())

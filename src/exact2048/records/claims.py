@@ -222,7 +222,7 @@ def _read_list(text: str, cells: list[int], size: Size | None) -> Reading[Stated
         remark = f"The {len(cells)} cells were read as those of a {side}x{side} board."
         return Reading(_of_list(cells, (side, side)), STATED, (remark,))
     claim = _of_list(cells, size)
-    if all(cells) or len(cells) == math.prod(claim.size):
+    if all(cells) or len(cells) >= math.prod(claim.size):
         return Reading(claim, STATED)
     if sign := re.search(r"(?<!\*)[xX×*](?!\*)", text):
         cause, remedy = f"{quoted(sign[0])} could be an empty cell, or mean 'times'", "Write out every tile"

@@ -140,7 +140,7 @@ def _cause(row: Row, result: Audit) -> str | None:
     if result.verdict is not Verdict.UNREADABLE:
         return _OTHER_SPAWNS if result.verdict is Verdict.UNLIKELY and row.claim.board else ""
     try:
-        judge_reading(read_row(row.claim), start=row.claim.start)
+        judge_reading(read_row(row.claim._replace(files=())), start=row.claim.start)
     except Question as question:
         return question.guessed
     except InputError:

@@ -6,9 +6,9 @@ from functools import cache
 from exact2048.forensics.scores import conditions
 from exact2048.forensics.scores.jams import Jams, jam_tiles
 from exact2048.forensics.scores.judgement import Judgement
-from exact2048.forensics.scores.luck import luck_at
+from exact2048.forensics.scores.luck import luck_near
 from exact2048.forensics.verdict import Untested, Verdict, fair_games, significant
-from exact2048.rules.identity import FOUR_COST, Terms
+from exact2048.rules.identity import FOUR_COST, Terms, expected_fours
 from exact2048.rules.limits import Size
 from exact2048.text import ten_to
 
@@ -102,8 +102,8 @@ def _best_luck(score: int, top_tile: int | None, size: Size) -> float:
     if top_tile is None:
         return 1.0
     terms = Terms.of([top_tile] + [2] * conditions.most_twos(size))
-    fours, luck = int(terms.fours(score)), luck_at(terms.mass)
-    return luck.p_value(fours) if fours > luck.mean else 1.0
+    fours = int(terms.fours(score))
+    return luck_near(terms.mass, fours).p_value(fours) if fours > expected_fours(terms.mass) else 1.0
 
 
 def _too_low(p_value: float) -> str:

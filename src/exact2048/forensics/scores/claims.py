@@ -9,13 +9,13 @@ from exact2048.forensics.scores import backward, conditions
 from exact2048.forensics.scores.bare_scores import HALVED, judge_bare_score
 from exact2048.forensics.scores.jams import Jams
 from exact2048.forensics.scores.judgement import Judgement
-from exact2048.forensics.scores.luck import USUAL_SHARE, Luck, luck_at
+from exact2048.forensics.scores.luck import USUAL_SHARE, Luck, luck_at, luck_near
 from exact2048.forensics.verdict import DEFAULT_ALPHA, Untested, Verdict, check_alpha, fair_games, significant
 from exact2048.records import StatedClaim
 from exact2048.records.certainty import Reading
 from exact2048.records.claims import read_claim
 from exact2048.rules import Board
-from exact2048.rules.identity import FOUR_COST
+from exact2048.rules.identity import FOUR_COST, Terms
 from exact2048.rules.limits import Size
 from exact2048.text import counted
 
@@ -58,82 +58,75 @@ def judge_claim(
 def judge_reading(reading: Reading[StatedClaim], alpha: float = DEFAULT_ALPHA, start: Board | None = None) -> Judgement:
     """As `judge_claim`, for a claim that has been read. Where an accusation would rest on a guess, this asks."""
     check_alpha(alpha)
-    judge = partial(_judge_stated, alpha=alpha, start=start)
-    claim, remarks = reading.settle(
-        judge, lambda claim: "" if claim.verdict is Verdict.CONSISTENT else claim.reasons[0]
-    )
+    claim, remarks = reading.settle(lambda stated: _judged(stated, alpha, start), _misfit)
     return replace(claim, reasons=(*claim.reasons, *remarks)) if remarks else claim
 
 
-def _judge_stated(stated: StatedClaim, alpha: float, start: Board | None) -> Judgement:
+def _misfit(claim: Judgement) -> str:
+    return "" if claim.verdict is Verdict.CONSISTENT else claim.reasons[0]
+
+
+def _judged(stated: StatedClaim, alpha: float, start: Board | None) -> Judgement:
     if not stated.tiles:
         assert stated.score is not None
         claim = judge_bare_score(stated.score, stated.top_tile, stated.size, alpha)
     elif start and start.size != stated.size:
         raise InputError("start", "it is not of the board's size", "Give the board that this game started from")
     else:
-        facts = stated.tiles, stated.size, stated.board, stated.score
-        claim = Judgement(Verdict.CONSISTENT, (), *facts, top_tile=stated.tiles[0], start=start)
-        claim = _judged(_with_usual_scores(claim), stated.moves, alpha)
+        claim = _with_tiles(stated, alpha, start)
+    if claim.board and not start and claim.verdict is Verdict.CONSISTENT:
+        return claim
     return replace(claim, reasons=(*claim.reasons, *_assumptions(stated, claim), *_other_programs(claim)))
 
 
-def _with_usual_scores(claim: Judgement) -> Judgement:
-    terms = claim.terms
+def _with_tiles(stated: StatedClaim, alpha: float, start: Board | None) -> Judgement:
+    tiles, size, board, score = stated[:4]
+    terms = Terms.of(tiles).since(Terms.of(start.tiles)) if start else Terms.of(tiles)
+    judgement = partial(Judgement, tiles=tiles, size=size, board=board, score=score, top_tile=tiles[0], start=start)
+    faults = list(_score_faults(stated, terms, start))
+    fours = moves = None
+    if score is not None and not faults:
+        fours = (terms.score(0) - score) // FOUR_COST
+        moves = terms.moves(fours, opening=0) if start else terms.moves(fours)
+        faults += _moves_faults(stated.moves, moves)
+    if not start:
+        faults = [*conditions.tile_faults(tiles, size), *faults] or list(_history_faults(stated, fours))
     if terms.mass < 0:
-        return claim
-    fewest, most = (0, terms.mass // 4) if claim.start else conditions.possible_fours(claim.tiles, claim.size)
-    luck = luck_at(terms.mass)
+        return judgement(Verdict.IMPOSSIBLE, tuple(faults))
+
+    luck = luck_near(terms.mass, None if faults else fours)
+    fewest, most = (0, terms.mass // 4) if start else conditions.possible_fours(tiles, size)
     high, low = (terms.score(min(max(count, fewest), most)) for count in luck.usual())
     fitting = (max(0, terms.score(most)), terms.score(fewest)) if fewest <= most else None
-    return replace(claim, expected_fours=round(luck.mean, 2), usual_scores=(low, high), score_range=fitting)
-
-
-def _judged(claim: Judgement, stated_moves: int | None, alpha: float) -> Judgement:
-    """`claim` with its verdict and its reasons."""
-    faults = list(_score_faults(claim))
-    if claim.score is not None and not faults:
-        fours = int(claim.terms.fours(claim.score))
-        moves = claim.terms.moves(fours, opening=0) if claim.start else claim.terms.moves(fours)
-        claim = replace(claim, fours=fours, moves=moves)
-        faults += _moves_faults(stated_moves, moves)
-    if not claim.start:
-        faults = [*conditions.tile_faults(claim.tiles, claim.size), *faults]
-        faults = faults or list(_history_faults(claim))
+    mean = round(luck.mean, 2)
+    judgement = partial(
+        judgement, fours=fours, moves=moves, expected_fours=mean, usual_scores=(low, high), score_range=fitting
+    )
     if faults:
-        return replace(claim, verdict=Verdict.IMPOSSIBLE, reasons=tuple(faults))
+        return judgement(Verdict.IMPOSSIBLE, tuple(faults))
 
-    mass = sum(claim.tiles)
-    jams = Jams.between(mass - claim.terms.mass, mass, claim.size[0] * claim.size[1])
-    untested: tuple[Untested, ...] = (Untested.START,) if claim.start else ()
-    if claim.fours is None:
+    mass = sum(tiles)
+    jams = Jams.between(mass - terms.mass, mass, size[0] * size[1])
+    untested: tuple[Untested, ...] = (Untested.START,) if start else ()
+    if fours is None:
         unlucky, untested = False, (*untested, Untested.SCORE)
         p_value = jams.p_value(1) if jams.unlikely(alpha) else None
-        finding = _no_score_sentence(claim)
+        finding = _no_score_sentence(*fitting or (0, 0))
     else:
-        luck = luck_at(claim.terms.mass)
-        of_fours = luck.p_value(claim.fours)
+        of_fours = luck.p_value(fours)
         unlucky, p_value = significant(of_fours) < jams.alpha_left(alpha), significant(jams.p_value(of_fours))
-        finding = _luck_sentence(claim.fours, luck, unlucky)
+        finding = _luck_sentence(fours, luck, unlucky)
     reasons = [jams.sentence(alpha), finding] if jams.unlikely(alpha) else [finding, jams.sentence(alpha)]
     verdict = Verdict.UNLIKELY if unlucky or jams.unlikely(alpha) else Verdict.CONSISTENT
-    return replace(
-        claim,
-        verdict=verdict,
-        reasons=tuple(filter(None, reasons)),
-        p_value=p_value,
-        untested=untested,
-        jams=jams.count,
-    )
+    return judgement(verdict, tuple(filter(None, reasons)), p_value=p_value, untested=untested, jams=jams.count)
 
 
-def _score_faults(claim: Judgement) -> Iterator[str]:
-    terms, score = claim.terms, claim.score
+def _score_faults(claim: StatedClaim, terms: Terms, start: Board | None) -> Iterator[str]:
     if terms.mass < 0:
         yield "The tiles add up to less than those of the start, but their sum never falls."
-    elif score is None:
+    elif (score := claim.score) is None:
         return
-    elif not claim.start:
+    elif not start:
         yield from conditions.score_faults(claim.tiles, claim.size, score)
     elif fault := conditions.identity_fault(terms, score):
         yield fault
@@ -149,9 +142,9 @@ def _moves_faults(stated: int | None, implied: int) -> Iterator[str]:
         )
 
 
-def _history_faults(claim: Judgement) -> Iterator[str]:
+def _history_faults(claim: StatedClaim, fours: int | None) -> Iterator[str]:
     """The last few moves must be possible. The plainest reason is given."""
-    board, fours = claim.board, claim.fours
+    board = claim.board
     if board and backward.may_be_reached(board, fours):
         return
     start = f"{conditions.NO_WAY_HERE} in these cells."
@@ -169,8 +162,7 @@ def _could_be_latest(board: Board) -> bool:
     return conditions.is_opening(board.tiles, None) or backward.follows_a_slide(board)
 
 
-def _no_score_sentence(claim: Judgement) -> str:
-    low, high = claim.score_range or (0, 0)
+def _no_score_sentence(low: int, high: int) -> str:
     fits = f"Only a score of {low:,} fits them" if low == high else f"Only scores from {low:,} to {high:,} fit them"
     return f"Nothing rules out these tiles. {fits}. Without a score, the luck of the spawns is not judged."
 
@@ -181,9 +173,9 @@ def _luck_sentence(fours: int, luck: Luck, unlikely: bool) -> str:
         return f"{found}: ordinary luck."
     points = counted(round(FOUR_COST * abs(fours - luck.mean)), "point")
     if fours < luck.mean:
-        worth, share = f"a gain of {points}", f"{fair_games(float(luck.at_most(fours)))} spawn this many or fewer"
+        worth, share = f"a gain of {points}", f"{fair_games(luck.tails(fours)[0])} spawn this many or fewer"
     else:
-        worth, share = f"a loss of {points}", f"{fair_games(float(luck.at_least(fours)))} spawn this many or more"
+        worth, share = f"a loss of {points}", f"{fair_games(luck.tails(fours)[1])} spawn this many or more"
     how = "That is unlikely under fair spawns" if unlikely else "That is within chance"
     return f"{found}: {worth}. {how}: on the way to these tiles, {share}."
 

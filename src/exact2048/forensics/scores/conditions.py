@@ -33,7 +33,7 @@ def score_faults(tiles: Sequence[int], size: Size, score: int) -> Iterator[str]:
     if fault := identity_fault(terms, score):
         yield fault
         return
-    implied = int(terms.fours(score))
+    implied = (terms.score(0) - score) // FOUR_COST
     fewest, most = possible_fours(tiles, size)
     if implied > most:
         yield (
@@ -52,11 +52,11 @@ def score_faults(tiles: Sequence[int], size: Size, score: int) -> Iterator[str]:
 
 def identity_fault(terms: Terms, score: int) -> str | None:
     """Why no whole number of spawned 4s gives this score, if none does."""
-    implied = terms.fours(score)
-    if implied < 0:
+    if score > terms.score(0):
         return f"The score is too high: these tiles give {terms.score(0):,} even if no 4 ever spawned."
-    if implied.denominator != 1:
-        return f"This score would need {float(implied):,} spawned 4s, which is not a whole number. {NOT_A_MULTIPLE}"
+    if (terms.score(0) - score) % FOUR_COST:
+        implied = float(terms.fours(score))
+        return f"This score would need {implied:,} spawned 4s, which is not a whole number. {NOT_A_MULTIPLE}"
     return None
 
 
@@ -83,15 +83,11 @@ def last_spawns(tiles: Sequence[int], size: Size, fours: int | None) -> tuple[in
     fewest, most = possible_fours(tiles, size)
     if fours is not None and not fewest <= fours <= most:
         return ()
-    spawned_fours = most if fours is None else fours
-    twos, shown_fours = tiles.count(2), tiles.count(4)
-
-    def fits(other_twos: int, other_fours: int, earlier_fours: int) -> bool:
-        return other_twos < most_twos(size) and bool(other_twos or other_fours or (earlier_fours and 8 in tiles))
-
-    two = twos and fits(twos - 1, shown_fours, spawned_fours)
-    four = shown_fours and spawned_fours and fits(twos, shown_fours - 1, spawned_fours - 1)
-    return (2,) * bool(two) + (4,) * bool(four)
+    twos, shown_fours, eight = tiles.count(2), tiles.count(4), 8 in tiles
+    spawned_fours, room = most if fours is None else fours, most_twos(size)
+    two = 0 < twos <= room and (twos > 1 or shown_fours or (eight and spawned_fours))
+    four = shown_fours and spawned_fours and twos < room and (twos or shown_fours > 1 or (eight and spawned_fours != 1))
+    return (2, 4) if two and four else (2,) if two else (4,) if four else ()
 
 
 def last_spawn_faults(tiles: Sequence[int], size: Size, fours: int | None) -> Iterator[str]:

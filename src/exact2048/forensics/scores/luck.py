@@ -4,7 +4,7 @@ With n = W/2, b 4s come with n - 2b 2s, so P(b) is proportional to C(n - b, b) *
 """
 
 import math
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from statistics import NormalDist
 
 import numpy as np
@@ -20,6 +20,8 @@ Floats = NDArray[np.float64]
 USUAL_SHARE = 0.95
 _REACH = 38
 """In standard deviations. What lies farther out is too small for a float."""
+_NEAR, _NEAR_REACH = 4, 9
+"""For a count within the first number of deviations, what lies beyond the second is lost in a float's rounding."""
 _BINS_PER_DEVIATION = 1000
 _MOST_BARS = 60
 _FARTHEST = 3
@@ -37,26 +39,32 @@ class Luck:
     (5956.29, 66.56, 0.3304)
     """
 
-    def __init__(self, mass: int) -> None:
+    def __init__(self, mass: int, deviations: int = _REACH) -> None:
         n, p = mass // 2, FOUR_CHANCE
-        centre, spread = n * p / (1 + p), math.sqrt(n * p * (1 - p) / (1 + p) ** 3)
-        reach = _REACH * spread + 200
+        centre, spread = n * p / (1 + p), _spread(mass)
+        reach = deviations * (spread + 5)
         self._width = max(1, int(spread / _BINS_PER_DEVIATION))
-        first, last = max(0, int(centre - reach)), min(n // 2, int(centre + reach))
-        self._firsts = np.arange(first, last + 1, self._width, dtype=np.float64)
-        self._middles = self._firsts + (self._width - 1) / 2
+        self._first, last = max(0, int(centre - reach)), min(n // 2, int(centre + reach))
+        self._edges = np.arange(self._first, last + 1 + self._width, self._width, dtype=np.float64)
 
-        b = self._firsts[1:] - 1
-        ratios = (n - 2 * b) * (n - 2 * b - 1) / ((b + 1) * (n - b)) * (p / (1 - p) ** 2)
-        logs = np.concatenate([[0], np.cumsum(self._width * np.log(ratios))])
-        weights = np.exp(logs - logs.max())
+        b = self._edges[1:-1] - 1
+        twos = n - 2 * b
+        logs = np.zeros(len(b) + 1)
+        np.log(twos * (twos - 1) / ((b + 1) * (n - b)) * (p / (1 - p) ** 2)).cumsum(out=logs[1:])
+        weights = np.exp(self._width * (logs - logs.max()))
         self._weights: Floats = weights / weights.sum()
-        self._edges = np.concatenate([self._firsts, self._firsts[-1:] + self._width])
-        self._below = np.concatenate([[0], np.cumsum(self._weights)])
-        self._above = np.concatenate([np.cumsum(self._weights[::-1])[::-1], [0]])
-
+        self._below, self._above = np.zeros((2, len(self._edges)))
+        self._weights.cumsum(out=self._below[1:])
+        self._weights[::-1].cumsum(out=self._above[-2::-1])
         self.mean = expected_fours(mass)
-        self.deviation = math.sqrt(np.sum(self._weights * (self._middles - self.mean) ** 2))
+
+    @cached_property
+    def _middles(self) -> Floats:
+        return self._edges[:-1] + (self._width - 1) / 2
+
+    @cached_property
+    def deviation(self) -> float:
+        return math.sqrt(np.sum(self._weights * (self._middles - self.mean) ** 2))
 
     def exactly(self, fours: ArrayLike) -> Floats:
         return np.asarray(np.interp(np.asarray(fours), self._middles, self._weights, left=0, right=0) / self._width)
@@ -67,15 +75,25 @@ class Luck:
     def at_least(self, fours: ArrayLike) -> Floats:
         return np.asarray(np.interp(np.asarray(fours), self._edges, self._above))
 
+    def tails(self, fours: int) -> tuple[float, float]:
+        """`at_most` and `at_least` of one count."""
+        if self._width == 1 and 0 <= (at := fours - self._first) < len(self._weights):
+            return self._below.item(at + 1), self._above.item(at)
+        return float(self.at_most(fours)), float(self.at_least(fours))
+
     def p_value(self, fours: int) -> float:
         """Twice the smaller tail, the count itself included."""
-        return min(1.0, 2 * float(min(self.at_most(fours), self.at_least(fours))))
+        return min(1.0, 2 * min(self.tails(fours)))
 
     def usual(self) -> tuple[int, int]:
         """The fewest and the most 4s of the middle 95% of fair games."""
+        return self._usual
+
+    @cached_property
+    def _usual(self) -> tuple[int, int]:
         tail = (1 - USUAL_SHARE) / 2
-        fewest, most = np.ceil(np.interp([tail, 1 - tail], self._below, self._edges)) - 1
-        return int(fewest), int(most)
+        fewest, most = np.interp((tail, 1 - tail), self._below, self._edges).tolist()
+        return math.ceil(fewest) - 1, math.ceil(most) - 1
 
     def series(self) -> list[tuple[int, float]]:
         """(count, probability) points for a chart."""
@@ -107,6 +125,22 @@ class Luck:
 @lru_cache(maxsize=16)
 def luck_at(mass: int) -> Luck:
     return Luck(mass)
+
+
+def luck_near(mass: int, fours: int | None = None) -> Luck:
+    """As `luck_at`, but only sure for the usual counts and for `fours`, which makes it several times quicker."""
+    is_near = fours is None or abs(fours - mass * FOUR_CHANCE / (2 + 2 * FOUR_CHANCE)) < _NEAR * _spread(mass)
+    return _narrow(mass) if is_near and mass < 2**20 else luck_at(mass)
+
+
+@lru_cache(maxsize=512)
+def _narrow(mass: int) -> Luck:
+    return Luck(mass, _NEAR_REACH)
+
+
+def _spread(mass: int) -> float:
+    """About the standard deviation."""
+    return math.sqrt(mass // 2 * FOUR_CHANCE * (1 - FOUR_CHANCE) / (1 + FOUR_CHANCE) ** 3)
 
 
 def fours_band(spawns: int) -> tuple[float, float, float]:

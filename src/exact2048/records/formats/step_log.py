@@ -38,10 +38,6 @@ class Move(NamedTuple):
     gain: int
 
 
-def may_list_steps(key: str) -> bool:
-    return says(key, "moves|steps|turns|history|log|trajectory|frames|states|boards|transitions")
-
-
 def read(header: Header, rows: Callable[[], Iterator[Row]], end: Header | None = None) -> list[Document]:
     """Its games, or none unless most of its first boards follow from one another. `end` tells how the game ended."""
     pairs = [(a.board, b.board) for a, b in pairwise(_steps(header, header.below)) if a.board != b.board]
@@ -111,14 +107,20 @@ class _Game:
         self._final = list(_steps(end, end.below))[-1:] if end else []
         self._choices: list[tuple[list[Move], Row, Row]] = []
         """For each move, what it can have been, with the rows before and after it."""
+        self._points = {steps[0].board: 0}
         self._undos: list[Undo] = []
         self._jumps: list[tuple[int, Step, Step]] = []
         self._remarks = ["This is a log of boards, from which each move and each spawn was worked out."]
 
     def read(self) -> Document:
-        last, points = self._follow()
-        empty = Record.starting_from(self._steps[0].board)
-        claim = self._claimed_score(last, points) if empty.opening and not self._jumps else None
+        last, first = self._follow(), self._steps[0].board
+        running = self._running_scores()
+        # A log may begin after a merge. Its first scores then all exceed the game's by the same points.
+        leads = {score - self._points[step.board] for step, score in running[:20] if step.board in self._points}
+        lead = max(0, *leads) if len(leads) == 1 else 0
+        empty = Record(first.size, start=first, start_score=lead) if lead else Record.starting_from(first)
+        comparable = not self._jumps and (empty.opening or len(leads) == 1)
+        claim = self._claimed_score(last, lead + self._points[last.board], running) if comparable else None
         moves = self._chosen()
         record = replace(
             empty,
@@ -131,9 +133,9 @@ class _Game:
         guesses = [self._guess(before, after) for _, before, after in self._jumps[:1]]
         return Document.of_replay("step-log", Reading(record, guesses, tuple(self._remarks)), claim)
 
-    def _follow(self) -> tuple[Step, int]:
-        """The last step, and the points up to it."""
-        before, line = self._steps[0], {self._steps[0].board: 0}  # the boards that stand, each with its score
+    def _follow(self) -> Step:
+        """Find the moves, and give the last step."""
+        before, line = self._steps[0], {self._steps[0].board: None}  # the boards that stand, in order
         for after in [*self._steps[1:], *self._final]:
             if after.board in line:  # a blocked swipe, or undo
                 standing = len(line)
@@ -147,9 +149,10 @@ class _Game:
                 self._jumps += [] if moves else [(len(self._choices) + 1, before, after)]
                 moves = moves or _stand_ins(before.board) or [Move(Direction.UP, 0, False, 0)]
                 self._choices.append((moves, before.row, after.row))
-                line[after.board] = line[before.board] + moves[0].gain
+                line[after.board] = None
+                self._points[after.board] = self._points[before.board] + moves[0].gain
             before = after
-        return before, line[before.board]
+        return before
 
     def _chosen(self) -> list[Move]:
         """Where two moves give the same board, a column of actions decides. What its words mean shows in the rest."""
@@ -174,11 +177,10 @@ class _Game:
 
         return [max(moves, key=partial(support, rows=rows)) for moves, *rows in self._choices]
 
-    def _claimed_score(self, last: Step, points: int) -> Reading[StatedClaim] | None:
+    def _claimed_score(self, last: Step, points: int, running: list[tuple[Step, int]]) -> Reading[StatedClaim] | None:
         """The log's last score, if it is not the game's. It is vouched for if the rows' scores rose by the gains."""
-        running = self._running_scores()
         final = self._end.first_number("score") if self._end else None
-        claimed = final if final is not None else running[-1] if running else None
+        claimed = final if final is not None else running[-1][1] if running else None
         if claimed is None:
             return None
         next_moves = [] if self._final else [move for move in _stand_ins(last.board) if move.gain == claimed - points]
@@ -193,12 +195,12 @@ class _Game:
             return Reading(claim, [Guess(question, vouched=bool(running))])
         return None
 
-    def _running_scores(self) -> list[int]:
+    def _running_scores(self) -> list[tuple[Step, int]]:
         gains = Counter(moves[0].gain for moves, _, _ in self._choices if moves[0].gain)
         for at, name in enumerate(self._header.row.cells):
-            numbers = (cells.number_in(step.row.cell(at)) for step in self._steps if fit(name, "score"))
-            scores = [score for score in numbers if score is not None]
-            rises = Counter(b - a for a, b in pairwise(scores) if b != a)
+            numbers = ((step, cells.number_in(step.row.cell(at))) for step in self._steps if fit(name, "score"))
+            scores = [(step, score) for step, score in numbers if score is not None]
+            rises = Counter(b - a for (_, a), (_, b) in pairwise(scores) if b != a)
             if 2 * (rises & gains).total() > max(gains.total(), rises.total()):
                 return scores
         return []

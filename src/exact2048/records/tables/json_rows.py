@@ -14,10 +14,11 @@ from exact2048.records.refusals import check_count
 from exact2048.records.source import lines_of
 from exact2048.records.tables.cells import MAX_COLUMNS, TOP_ROWS, Row
 from exact2048.records.tables.header import Header
-from exact2048.records.tables.headings import fit
+from exact2048.records.tables.headings import fit, says
 from exact2048.records.tables.rows import read_table
 
-_DEEPEST = 6
+_DEEPEST = 8
+_STEPS = "moves|steps|turns|history|log|trajectory|frames|states|boards|transitions"
 Object = dict[str, Any]
 
 
@@ -62,49 +63,37 @@ def _values(text: str) -> Iterator[Any]:
     reader.finish()
 
 
-def _objects(value: Any, options: ReadOptions, name: str = "", depth: int = 0) -> Iterator[Object | None]:
-    """The objects in a value that are rows. Where a key holds several, it is taken for their player's name."""
-    if not isinstance(value, dict):
-        yield from [None] if depth == 0 else []
-        return
-    named = {"name": name} if name and not any(fit(key, "player") for key in value) else {}
+def _objects(value: Any, options: ReadOptions) -> list[Object | None]:
+    return [*(_rows_in(value, options, "", _DEEPEST) or [value])] if isinstance(value, dict) else [None]
+
+
+def _rows_in(value: Any, options: ReadOptions, name: str, depth: int) -> list[Object]:
+    """The objects in a value that are rows. The key that holds one of several may be its player's `name`."""
+    if isinstance(value, list) and depth:
+        return [row for item in value if isinstance(item, dict) for row in _rows_in(item, options, name, depth - 1)]
+    if not isinstance(value, dict) or not depth:
+        return []
+    own = value if not name or any(fit(key, "player") for key in value) else {"name": name} | value
     scores = [inner for key, inner in value.items() if fit(key, "score") or key == options.score_column]
-    columns = [inner for inner in scores if isinstance(inner, list) and inner and isinstance(inner[0], int | float)]
     if _steps(value):
-        yield named | value
-    elif columns and len(columns) == len([inner for inner in scores if isinstance(inner, list)]):
-        lists = {
-            key: inner for key, inner in value.items() if isinstance(inner, list) and len(inner) == len(columns[0])
-        }
-        words = named | {key: inner for key, inner in value.items() if isinstance(inner, str)}
-        yield from (words | dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True))
-    else:
-        parts = {key: inner for key, inner in value.items() if isinstance(inner, list | dict) and depth < _DEEPEST}
-        nested = {
-            key: [
-                row
-                for item in (part if isinstance(part, list) else [part])
-                for row in _objects(
-                    item, options, key if len(parts) > 1 and isinstance(part, dict) else name, depth + 1
-                )
-            ]
-            for key, part in parts.items()
-        }
-        listed = [row for key, rows in nested.items() if len(rows) > 1 or isinstance(parts[key], list) for row in rows]
-        own = [named | value] if any(isinstance(score, int | float | str) for score in scores) else []
-        single = [row for rows in nested.values() for row in rows]
-        yield from listed or own or single or ([] if depth else [value])
+        return [own]
+    for column in scores:
+        if isinstance(column, list) and column and isinstance(column[0], int | float):
+            lists = {key: inner for key, inner in own.items() if isinstance(inner, list) and len(inner) == len(column)}
+            words = {key: inner for key, inner in own.items() if isinstance(inner, str)}
+            return [words | dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
+    listed: list[Object] = []
+    single: list[Object] = []
+    for key, part in value.items():
+        rows = _rows_in(part, options, key if len(value) > 1 and isinstance(part, dict) else name, depth - 1)
+        (listed if len(rows) > 1 or isinstance(part, list) else single).extend(rows)
+    return listed or ([own] if any(isinstance(score, int | float | str) for score in scores) else single)
 
 
 def _steps(value: Object) -> list[Object]:
     """The list within an object that may have a board for each move."""
     for key, inner in value.items():
-        if (
-            isinstance(inner, list)
-            and len(inner) > 2
-            and isinstance(inner[0], dict | list)
-            and step_log.may_list_steps(key)
-        ):
+        if isinstance(inner, list) and len(inner) > 2 and isinstance(inner[0], dict | list) and says(key, _STEPS):
             return [step if isinstance(step, dict) else {"board": step} for step in inner]
     return []
 

@@ -3,22 +3,34 @@
 from dataclasses import dataclass
 from typing import Any
 
-from exact2048 import records
-from exact2048.records import Record
-from exact2048.records.writing import format_named
+from exact2048.records.record import Record
+from exact2048.records.writing import encode, format_named
+from exact2048.show import Block, Points, Shown, Text
+from exact2048.text import counted
 
 _SIZES_OF_2048_NEXT = ((2, 4), (3, 3), (3, 4), (4, 4))
 
 
-@dataclass(frozen=True, slots=True)
-class Conversion:
+@dataclass(frozen=True, slots=True, repr=False)
+class Conversion(Shown):
     data: bytes
+    name: str
     format: str
     moves: int
     losses: tuple[str, ...]
     """What the format cannot hold, each as a noun phrase."""
     warnings: tuple[str, ...]
     """Sentences on what other programs will make of the file."""
+
+    def blocks(self) -> list[Block]:
+        return [self.summary(), *self.cautions()]
+
+    def summary(self) -> Block:
+        return Text(f"Wrote {counted(self.moves, 'move')}{self.name and f' to {self.name}'} as {self.format}.")
+
+    def cautions(self) -> list[Block]:
+        left_out = [Text(f"Left out, since {self.format} cannot hold it:"), Points(self.losses)] if self.losses else []
+        return [*left_out, *map(Text, self.warnings)]
 
     def as_json(self) -> dict[str, Any]:
         return {"format": self.format, "moves": self.moves, "losses": self.losses, "warnings": self.warnings}
@@ -27,16 +39,21 @@ class Conversion:
 def convert(record: Record, format: str = "exact2048", name: str = "") -> Conversion:
     """`name` is what the file will be called. Raises InputError where the moves themselves do not fit."""
     format = format_named(format)
-    data, losses = records.encode(record, format)
+    data, losses = encode(record, format)
     warnings = []
     if name.lower().endswith(".rpl"):
         warnings.append(
             "2048-next and 2048EndgameTablebase use the ending .rpl for another format, and may misread this file. "
             "For them, write the format rpl1 to a .txt file."
         )
+    if format == "verse" and not data.isascii() and data == data.decode("gb18030", "ignore").encode("gb18030"):
+        warnings.append(
+            "2048EndgameTablebase takes this file's bytes for Chinese text, and so will misread it. "
+            "For that program, write the format rpl1."
+        )
     if format.startswith("rpl1") and record.start:
         warnings.append("2048-next ignores a custom start, so it will not replay this game correctly.")
     if format.startswith("rpl1") and record.size not in _SIZES_OF_2048_NEXT:
         size = "{}x{}".format(*record.size)
         warnings.append(f"2048-next knows only the sizes 2x4, 3x3, 3x4 and 4x4, and this game is {size}.")
-    return Conversion(data, format, len(record.standing().directions), losses, tuple(warnings))
+    return Conversion(data, name, format, len(record.standing().directions), losses, tuple(warnings))

@@ -13,7 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact2048.errors import InputError
+from exact2048.kernels.solver.keys import Keys, boards_of
+from exact2048.kernels.vector.afterstates import least_keys
 from exact2048.kernels.vector.policies import equally_likely_choices
+from exact2048.players.tables.solved import solved_values
+from exact2048.players.tables.solving import can_solve, solve
 from exact2048.progress import Progress, begin, quiet
 from exact2048.rules import Board
 from exact2048.rules.limits import MAX_EXPONENT, Size, playable_size
@@ -24,10 +28,8 @@ from exact2048.simulation.lookahead import afterstates, spawn_outcomes
 from exact2048.simulation.policies import EXPECTIMAX, Policy, checked_policy, legal_choices, name_of
 from exact2048.simulation.positions import TileValues, made_target, start_boards, target_exponent
 
-Keys = NDArray[np.int64]
 Chances = NDArray[np.float64]
 
-_BITS = 4  # for a cell in a key: enough for every tile of a board that can be solved
 _AT_ONCE = 2**15
 _SYMMETRIC = ("random", "greedy")  # these treat a board and its mirror images alike, so one stands for all
 
@@ -110,8 +112,6 @@ def exact_mean(
 
 def check_exact(policy: Policy, size: Size, starts: Boards | None) -> None:
     """Refuse what has no exact mean here, before any work is done."""
-    from exact2048.players.solving import can_solve
-
     if starts is not None and len(starts) != 1:
         raise InputError("board", f"there are {len(starts):,} of them", "For an exact mean, give one board")
     if not can_solve(size):
@@ -123,9 +123,6 @@ def check_exact(policy: Policy, size: Size, starts: Boards | None) -> None:
 
 
 def _perfect_score(size: Size, start: Board | None, progress: Progress) -> float:
-    from exact2048.players import solve
-    from exact2048.players.lookup import solved_values
-
     solution = solve(size, progress=progress)
     if start is None:
         return solution.mean_score
@@ -144,12 +141,6 @@ class _Sweep:
         self.waiting: defaultdict[int, list[tuple[Keys, Chances]]] = defaultdict(list)
         """By mass, positions with the chance of one way into each."""
 
-        self._shifts = _BITS * np.arange(size[0] * size[1], dtype=np.int64)
-        grid = self._shifts.reshape(size)
-        turns = [grid, grid.T] if size[0] == size[1] else [grid]
-        images = [turn[::down, ::across] for turn in turns for down in (1, -1) for across in (1, -1)]
-        self._place_values = 2.0 ** np.array(images if policy in _SYMMETRIC else [grid]).reshape(-1, grid.size)
-
         boards, chances = np.zeros((1, *size), np.uint8) if starts is None else starts, np.ones(1)
         for _ in range(OPENING_TILES if starts is None else 0):
             parents, boards, shares = spawn_outcomes(boards)
@@ -164,11 +155,11 @@ class _Sweep:
         moved = []
         for first in range(0, len(keys), _AT_ONCE):
             part = slice(first, first + _AT_ONCE)
-            moved.append(self._moved(self._boards(keys[part]), chances[part]))
+            moved.append(self._moved(boards_of(keys[part], self.size), chances[part]))
             progress(len(keys[part]))
         keys, chances = _merged(moved)
         if len(keys):
-            parents, boards, shares = spawn_outcomes(self._boards(keys))
+            parents, boards, shares = spawn_outcomes(boards_of(keys, self.size))
             keys, chances = self._keys(boards), chances[parents] * shares
             for first, tile in enumerate((2, 4)):  # the outcomes come in pairs
                 self.waiting[mass + tile].append((keys[first::2], chances[first::2]))
@@ -203,12 +194,7 @@ class _Sweep:
         return np.asarray(np.stack(counts, axis=1) / len(choices))
 
     def _keys(self, boards: Boards) -> Keys:
-        """Each board as one number, the least of its images. Floats hold these exactly, and multiply faster."""
-        cells = boards.reshape(len(boards), len(self._shifts)).astype(np.float64)
-        return (self._place_values @ cells.T).min(axis=0).astype(np.int64)  # type: ignore[no-any-return]
-
-    def _boards(self, keys: Keys) -> Boards:
-        return np.asarray(keys[:, None] >> self._shifts & 2**_BITS - 1, np.uint8).reshape(-1, *self.size)
+        return least_keys(boards, symmetric=self.policy in _SYMMETRIC)
 
 
 def _merged(parts: list[tuple[Keys, Chances]]) -> tuple[Keys, Chances]:

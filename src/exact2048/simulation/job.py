@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
+from exact2048 import players
 from exact2048.errors import InputError
 from exact2048.kernels.vector.build import MAX_LANES
 from exact2048.rules import Board
@@ -14,9 +15,6 @@ from exact2048.simulation.arrays import Boards, checked_count
 from exact2048.simulation.games import Games, Played
 from exact2048.simulation.policies import EXPECTIMAX, Policy, checked_policy
 from exact2048.simulation.positions import made_target, target_exponent
-
-if TYPE_CHECKING:
-    from exact2048.players import Effort
 
 MOST_MOVES = WORD - 1 - OPENING_TILES
 """A game's spawns are numbered with one word."""
@@ -35,7 +33,7 @@ class Job:
     seed: int
     policy: Policy
     max_moves: int = MOST_MOVES
-    effort: "Effort | None" = None
+    effort: "players.Effort | None" = None
     target: int | None = None
     """An exponent."""
     against: Policy | None = None

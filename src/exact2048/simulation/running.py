@@ -8,10 +8,11 @@ from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from numpy.typing import ArrayLike
 
+from exact2048 import players
 from exact2048.errors import InputError
 from exact2048.parallel import ordered_map, usable_cores, workers_of
 from exact2048.progress import Progress, begin, quiet
@@ -30,9 +31,6 @@ from exact2048.simulation.summary import Summary
 from exact2048.simulation.table import header
 from exact2048.simulation.trajectories import played_steps, steps_writer
 
-if TYPE_CHECKING:
-    from exact2048.players import Effort
-
 MAX_THREADS = 1024
 THREAD_SECONDS = 0.05
 EXECUTOR_SECONDS = 1.0
@@ -48,7 +46,7 @@ def simulate(
     size: int | Size | None = None,
     policy: str | Callable[..., Any] = "random",
     max_moves: int | None = None,
-    effort: "Effort | None" = None,
+    effort: "players.Effort | None" = None,
     first_index: int = 0,
     threads: int | None = None,
     executor: Executor | None = None,

@@ -1,9 +1,10 @@
-"""A small board as a number. This module does not import Numba, so a table can be read without it.
+"""A small board as a number. This module compiles nothing, so a table can be read without a compiler.
 
 A *key* has four bits for each cell, and of a board's mirror images and turns only the least key is kept.
 """
 
-from typing import Any, NamedTuple
+from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,27 +15,17 @@ from exact2048.rules.symmetry import symmetries
 Keys = NDArray[np.int64]
 Values = NDArray[np.float64]
 
-MAX_CELLS = 10
-BYTES = MAX_CELLS // 2
-SYMMETRIES = 8
+
+@cache
+def shape_of(size: Size) -> Keys:
+    """For each image, the board's own first, what an exponent of 1 in each cell adds to the key."""
+    return np.int64(16) ** np.argsort([image.cells for image in symmetries(size)])
 
 
-class Shape(NamedTuple):
-    rows: int
-    columns: int
-    images: Keys
-    """What each value of each byte of a key becomes under each symmetry."""
+def key_of(exponents: Any, shape: Keys) -> int:
+    """The key of one board. `vector.afterstates.least_keys` gives those of many."""
+    return int((shape @ np.ravel(exponents)).min())
 
 
-def shape_of(size: Size) -> Shape:
-    targets = np.resize([image.cells for image in symmetries(size)], (SYMMETRIES, size[0] * size[1]))
-    images = np.zeros((BYTES, 256, SYMMETRIES), np.int64)
-    for cell, places in enumerate(np.transpose(targets)):
-        images[cell // 2] |= (np.arange(256)[:, None] >> 4 * (cell % 2) & 15) << 4 * places
-    return Shape(*size, images)
-
-
-def key_of(exponents: Any, shape: Shape) -> int:
-    """The key of one board, without compiled code."""
-    raw = sum(int(tile) << 4 * cell for cell, tile in enumerate(np.ravel(exponents)))
-    return int(shape.images[np.arange(BYTES), list(raw.to_bytes(BYTES, "little"))].sum(axis=0).min())
+def boards_of(keys: Keys, size: Size) -> NDArray[np.uint8]:
+    return (keys[:, None] >> 4 * np.arange(size[0] * size[1]) & 15).astype(np.uint8).reshape(-1, *size)

@@ -1,14 +1,12 @@
-"""All four slides of many boards, with no spawn."""
-
-from collections.abc import Callable
-from functools import cache
+"""What can follow from many boards: all four slides with no spawn, and keys by which to look the results up."""
 
 import numpy as np
 from numpy.typing import NDArray
 
+from exact2048.kernels.solver.keys import Keys, shape_of
 from exact2048.kernels.vector.boards import Boards, Heading, with_points
 from exact2048.kernels.vector.build import build, padded_copy
-from exact2048.kernels.vector.lanes import Code, Memory, Value
+from exact2048.kernels.vector.lanes import Code, Memory, Value, total
 from exact2048.kernels.vector.layout import store_cells, store_flags
 from exact2048.rules.limits import Size
 
@@ -20,13 +18,24 @@ def slide_every_way(boards: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArr
     capacity = len(given)
     slid, legal = np.empty((capacity, 4, rows, columns), np.uint8), np.empty((capacity, 4), np.bool_)
     gains = np.empty((4, capacity), np.int64)
-    _kernel((rows, columns))(capacity, given, slid, gains, legal)
+    signature = "int64, uint8[:], uint8[:], int64[:], bool[:]"
+    build(_slide_all, signature, (rows, columns))(capacity, given, slid, gains, legal)
     return slid[:count], gains[:, :count].T.copy(), legal[:count]
 
 
-@cache
-def _kernel(size: Size) -> Callable[..., int]:
-    return build(_slide_all, "int64, uint8[:, :, ::1], uint8[:, :, :, ::1], int64[:, ::1], bool[:, ::1]", size)
+def least_keys(boards: NDArray[np.uint8], symmetric: bool = True) -> Keys:
+    """`key_of` each small board in a contiguous array. If not `symmetric`, a board's images keep keys of their own."""
+    keys = np.empty(boards.shape[:-2], np.int64)
+    build(_least_keys, "int64, uint8[:], int64[:]", boards.shape[-2:], symmetric)(keys.size, boards, keys)
+    return keys
+
+
+def _least_keys(code: Code, size: Size, symmetric: bool, count: Value, boards: Memory, keys: Memory) -> None:
+    """Here a vector holds the images of one board."""
+    places = [code.vector(64, images if symmetric else images[:1]) for images in shape_of(size).T.tolist()]
+    with code.count(count) as board:
+        images = total([place * boards[board * len(places) + cell] for cell, place in enumerate(places)])
+        keys[board] = images.call("vector.reduce.umin", lanes=None)
 
 
 def _slide_all(

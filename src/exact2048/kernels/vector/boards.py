@@ -231,6 +231,8 @@ def _can_slide(lines: list[Line]) -> tuple[Value, Value]:
     The difference of two neighbours tells all: it is 0 for equal tiles, far below 0 for a gap before a tile, and far
     above 0 for a gap after one.
     """
-    steps = [a.call("ssub.sat", b) for line in lines for a, b in pairwise(line)]
+    steps = [a.call("ssub.sat", b) for line in lines for a, b in pairwise(line)] or [
+        lines[0][0].like(1)
+    ]  # no pair, no slide
     merges = folded("umin", steps) == 0
     return merges | folded("smin", steps).signed_below(-64), merges | ~folded("smax", steps).signed_below(65)

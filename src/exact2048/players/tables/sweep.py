@@ -1,21 +1,28 @@
-"""The solver's two sweeps: forwards to find every position, and backwards to weigh them."""
+"""The solver's two sweeps: forwards to find every position, and backwards to weigh them.
+
+A layer is a sorted array of keys. A *position* waits for a move, and an *afterstate* for a spawn.
+
+Each board has a row of values, and each value has a best play of its own. Column 0 is the points still to come, and
+column e is the chance of ever holding a tile of 2^e or more.
+"""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
 from itertools import permutations, product
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from exact2048.kernels.solver import layers
-from exact2048.kernels.solver.keys import Keys, Shape, Values, key_of, shape_of
-from exact2048.players.tables.layers import SPAWNS, in_parts, masses, thread_pool
+from exact2048.kernels.solver.keys import Keys, Values, boards_of, key_of, shape_of
+from exact2048.kernels.vector.afterstates import least_keys, slide_every_way
+from exact2048.players.tables.layers import SPAWNS, masses, thread_pool
+from exact2048.progress import Progress, begin
 from exact2048.rules.limits import Size
 
 Result = TypeVar("Result")
 
-_LEAST_PART = 2000
+_PART = 2**13  # boards whose arrays stay in a core's cache
 
 
 class Swept(NamedTuple):
@@ -26,24 +33,23 @@ class Swept(NamedTuple):
     """For each mass, the keys and their points still to come."""
 
 
-def sweep(size: Size, advance: Callable[[int], None]) -> Swept:
-    """`advance` is told of each layer, once on the way up and once on the way down."""
+def sweep(size: Size, progress: Progress) -> Swept:
+    begin(progress, "Solving layers", 2 * len(masses(size)))  # once on the way up, and once on the way down
     with thread_pool() as pool:
         solver = _Solver(size, pool)
         for mass in masses(size):
             solver.find(mass)
-            advance(1)
+            progress(1)
         count = sum(map(len, solver.positions.values()))
         for mass in reversed(masses(size)):
             solver.weigh(mass)
-            advance(1)
+            progress(1)
     return Swept(count, solver.start, {mass: (solver.afterstates[mass], solver.points[mass]) for mass in masses(size)})
 
 
 class _Solver:
     def __init__(self, size: Size, pool: Executor) -> None:
-        self.shape, self.pool = shape_of(size), pool
-        self.openings = _openings(self.shape)
+        self.size, self.pool, self.openings = size, pool, _openings(size)
         self.positions: dict[int, Keys] = {}
         self.afterstates: dict[int, Keys] = defaultdict(lambda: np.empty(0, np.int64))
         self.values: dict[int, Values] = {}
@@ -52,43 +58,68 @@ class _Solver:
 
     def find(self, mass: int) -> None:
         def spawned(tile: int) -> list[Keys]:
-            earlier = self.afterstates[mass - 2**tile]
-            return self._in_parts(
-                earlier, lambda part: _distinct([layers.after_spawns(earlier[part], self.shape, tile)])
-            )
+            def children(boards: Any) -> Keys:
+                return _distinct(keys for _, keys in _spawns(boards, tile))
+
+            return self._in_parts(self.afterstates[mass - 2**tile], children)
+
+        def moved(boards: Any) -> Keys:
+            slid, _, legal = slide_every_way(boards)
+            return _distinct([least_keys(slid)[legal]])
 
         opened = np.array(list(self.openings[mass]), np.int64)
         here = self.positions[mass] = _distinct([opened, *spawned(1), *spawned(2)])
-        moved = self._in_parts(here, lambda part: _distinct([layers.after_moves(here[part], self.shape)]))
-        self.afterstates[mass] = _distinct(moved)
+        self.afterstates[mass] = _distinct(self._in_parts(here, moved))
 
     def weigh(self, mass: int) -> None:
-        here, after = self.positions[mass], self.afterstates[mass]
-        values, after_values = np.zeros((len(here), len(self.start))), np.zeros((len(after), len(self.start)))
+        here, after, columns = self.positions[mass], self.afterstates[mass], np.arange(len(self.start))
 
-        def add_spawns(part: slice) -> None:
-            for tile in SPAWNS:
-                later = mass + 2**tile
-                layers.add_spawns(
-                    after[part], after_values[part], self.shape, tile, self.positions[later], self.values[later]
-                )
+        def mean_over_spawns(boards: Any) -> Values:
+            means, empty = np.zeros((len(boards), len(columns))), np.count_nonzero(boards == 0, axis=(1, 2))
+            for tile, chance in SPAWNS.items():
+                for rows, keys in _spawns(boards, tile):
+                    later = mass + 2**tile
+                    known = self.values[later].take(self.positions[later].searchsorted(keys), axis=0)
+                    known *= (chance / empty[rows])[:, None]
+                    means[rows] = means.take(rows, axis=0) + known
+            return means
 
-        if len(after):
-            self._in_parts(after, add_spawns)
-        self._in_parts(here, lambda part: layers.best_moves(here[part], values[part], self.shape, after, after_values))
+        def best_over_moves(boards: Any) -> Values:
+            best = ((columns > 0) & (columns <= columns[:, None])).astype(np.float64).take(boards.max(axis=(1, 2)), 0)
+            slid, gains, legal = slide_every_way(boards)
+            for keys, gain, moves in zip(least_keys(slid).T, gains.T, legal.T, strict=True):
+                known = after_values.take(np.where(moves, after.searchsorted(keys), len(after)), axis=0)
+                known[:, 0] += gain
+                np.maximum(best, known, out=best)
+            return best
+
+        blocked = np.zeros((1, len(columns)))  # the last row, which stands for a swipe that moves nothing
+        after_values = np.concatenate([*self._in_parts(after, mean_over_spawns), blocked])
+        values = np.concatenate([blocked[:0], *self._in_parts(here, best_over_moves)])
         for key, chance in self.openings[mass].items():
             self.start += chance * values[np.searchsorted(here, key)]
-        self.values[mass], self.points[mass] = values, after_values[:, 0].copy()
+        self.values[mass], self.points[mass] = values, after_values[:-1, 0].copy()
         self.values.pop(mass + 4, None)
         self.positions.pop(mass + 4, None)
 
-    def _in_parts(self, layer: Keys, work: Callable[[slice], Result]) -> list[Result]:
-        return list(in_parts(self.pool, len(layer), _LEAST_PART, work))
+    def _in_parts(self, layer: Keys, work: Callable[[Any], Result]) -> list[Result]:
+        parts = [layer[first : first + _PART] for first in range(0, len(layer), _PART)]
+        share = self.pool.map if len(parts) > 1 else map
+        return list(share(lambda keys: work(boards_of(keys, self.size)), parts))
 
 
-def _openings(shape: Shape) -> dict[int, dict[int, float]]:
+def _spawns(boards: Any, tile: int) -> Iterator[tuple[Any, Keys]]:
+    """Cell by cell: the boards on which it is empty, and their keys with this exponent in it."""
+    for row, column in np.ndindex(boards.shape[1:]):
+        if len(rows := (boards[:, row, column] == 0).nonzero()[0]):
+            spawned = boards.take(rows, axis=0)
+            spawned[:, row, column] = tile
+            yield rows, least_keys(spawned)
+
+
+def _openings(size: Size) -> dict[int, dict[int, float]]:
     """By mass, the key of each opening and its chance."""
-    cells = shape.rows * shape.columns
+    cells, shape = size[0] * size[1], shape_of(size)
     found: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
     for places, (first, second) in product(permutations(range(cells), 2), product(SPAWNS, repeat=2)):
         board = np.zeros(cells, np.uint8)
@@ -99,6 +130,6 @@ def _openings(shape: Shape) -> dict[int, dict[int, float]]:
 
 def _distinct(parts: Iterable[Keys]) -> Keys:
     """Sorted and without repeats. `np.unique` hashes, which is several times slower here."""
-    keys = np.concatenate(list(parts))
+    keys = np.concatenate([np.empty(0, np.int64), *parts])
     keys.sort()
     return keys.compress(np.diff(keys, prepend=-1) != 0)

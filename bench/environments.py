@@ -19,7 +19,7 @@ from timing import all_rates, checkout, machine, one_core, ratio, repeated, seco
 
 ID = "exact2048:Exact2048-v0"
 BATCH = 4096
-BATCHES = (1, 16, 256, 1024, 4096, 16384, 65536)
+BATCHES = (1, 256, 4096, 65536)
 TURNS = 64
 MODES = {
     "next-step reset": ({}, "jumanji"),
@@ -174,7 +174,7 @@ def race(works, options, peer=None):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--baseline", type=checkout, help="a checkout of an earlier exact2048, to run beside this one")
-    parser.add_argument("--seconds", type=float, default=0.3, help="of each turn")
+    parser.add_argument("--seconds", type=float, default=0.2, help="of each turn")
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--child", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()

@@ -8,6 +8,7 @@ import re
 import statistics
 import subprocess
 import sys
+import time
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -15,17 +16,28 @@ from pathlib import Path
 from timing import all_rates, checkout, machine, one_core, ratio, second_process, serve_parent
 
 from exact2048 import simulate
-from exact2048.kernels.vector.machine import instruction_set
+
+try:
+    from exact2048.kernels.vector.machine import instruction_set
+except ImportError:  # in a baseline
+    from exact2048.kernels.vector.build import instruction_set
 
 NARROWER = {"AVX2": {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": ""}, "SSE2": {"NUMBA_CPU_NAME": "generic"}}
 RUNNABLE = {"AVX-512": ["AVX2", "SSE2"], "AVX2": ["SSE2"]}
 PEER = "TDL2048+"
 
 
-def play(games, threads=1):
-    """The instructions used, the moves a second, and the sum of the scores."""
+def in_wall_time(games, threads):
     result = simulate(games, 2048, threads=threads, keep=False)
-    return instruction_set(), result.summary.moves / result.seconds, result.summary.score_sum
+    return result.summary.moves / result.seconds
+
+
+def play(games):
+    """The instructions used, the moves in a second of CPU time, and the sum of the scores."""
+    simulate(1, 2048)
+    started = time.process_time()
+    result = simulate(games, 2048, threads=1, keep=False)
+    return instruction_set(), result.summary.moves / (time.process_time() - started), result.summary.score_sum
 
 
 def peer(binary, games):
@@ -66,7 +78,7 @@ def main():
     parser.add_argument("--peer", type=Path, help=f"the binary of {PEER}")
     parser.add_argument("--baseline", type=checkout, help="a checkout of an earlier exact2048, to run beside this one")
     parser.add_argument("--games", type=int, default=1_500_000)
-    parser.add_argument("--rounds", type=int, default=9)
+    parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--child", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.child:
@@ -80,7 +92,7 @@ def main():
         print(f"  No binary of {PEER} was given with --peer, so there is no ratio to it.")
     race_on_one_core(options)
 
-    rates = all_rates({n: lambda n=n: play(2 * options.games, n)[1] for n in (1, 2)}, options.rounds)
+    rates = all_rates({n: lambda n=n: in_wall_time(2 * options.games, n) for n in (1, 2)}, options.rounds)
     speed = f"{statistics.median(rates[2]) / 1e6:8.1f} million moves/s"
     print(f"  {'two threads':<20}{speed}   {ratio(rates[2], rates[1])} one thread")
 

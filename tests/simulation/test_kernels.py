@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 from exact2048 import Game, simulate
+from exact2048.kernels.vector.afterstates import least_keys
 from exact2048.kernels.vector.machine import instruction_set, lane_count
-from exact2048.kernels.vector.one_hot import one_hot
 from exact2048.rules import policies
 from tests.simulation import oracle
 
@@ -107,4 +107,4 @@ def test_with_numba_switched_off_work_that_needs_it_says_so():
 )
 def test_a_kernel_refuses_an_array_that_it_would_misread(boards, error):
     with pytest.raises(error):
-        one_hot(boards, 6)
+        least_keys(boards)

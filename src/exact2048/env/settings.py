@@ -43,7 +43,6 @@ class Settings:
         self.starts = start_boards(board, exponents, size, "exponents")
         self.size = playable_size(self.starts.shape[1:] if self.starts is not None else 4 if size is None else size)
         self.target = target_exponent(target)
-        self.one_hot = bool(one_hot)
         if not isinstance(blocked_penalty, int | float | np.number) or not 0 <= blocked_penalty < math.inf:
             remedy = "Give a number of 0 or more: it is subtracted from the reward"
             raise InputError("blocked_penalty", f"it is {quoted(str(blocked_penalty))}", remedy)
@@ -57,17 +56,17 @@ class Settings:
         # Play makes no tile above 2^(cells + 1). One loaded above that can grow only by the mass beside it.
         self._highest = MAX_EXPONENT + cells.bit_length()
         mass = 0 if self.starts is None else int(((1 << self.starts.astype(np.int64)) & ~1).sum(axis=(1, 2)).max())
-        self.channels = min(max(cells + 1, mass.bit_length()), self._highest) + 1
+        self.channels = min(max(cells + 1, mass.bit_length()), self._highest) + 1 if one_hot else 0
         self._channel_rows = np.eye(self.channels, dtype=np.uint8)
 
     def observation_space(self) -> "spaces.Box[np.uint8]":  # not generic before Gymnasium 1.4
-        if self.one_hot:
+        if self.channels:
             return spaces.Box(0, 1, (*self.size, self.channels), np.uint8)
         return spaces.Box(0, self._highest, self.size, np.uint8)
 
     def observe(self, boards: NDArray[np.uint8]) -> NDArray[np.uint8]:
         """A new array. The last channel also takes any larger tile that `reset` was given."""
-        return self._channel_rows.take(boards, axis=0, mode="clip") if self.one_hot else boards.copy()
+        return self._channel_rows.take(boards, axis=0, mode="clip") if self.channels else boards.copy()
 
     def starts_for(self, options: Mapping[str, Any] | None, *other_keys: str) -> Boards | None:
         """The positions for a reset with these options, or None for openings."""
@@ -77,7 +76,7 @@ class Settings:
         if unknown := [quoted(str(key)) for key in options if key not in known]:
             warn(f"reset() ignores the option {', '.join(unknown)}. Its options are {', '.join(known)}.")
         exponents = options.get("exponents")
-        if self.one_hot and isinstance(exponents, np.ndarray) and exponents.shape[-3:] == (*self.size, self.channels):
+        if self.channels and isinstance(exponents, np.ndarray) and exponents.shape[-3:] == (*self.size, self.channels):
             exponents = exponents.argmax(axis=-1).astype(np.uint8)
         given = start_boards(options.get("board"), exponents, self.size, "exponents")
         return self.starts if given is None else given

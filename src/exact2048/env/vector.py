@@ -14,10 +14,9 @@ from exact2048.env.drawing import render
 from exact2048.env.settings import METADATA, Settings, game_seed
 from exact2048.errors import InputError
 from exact2048.kernels.vector.afterstates import slide_every_way
-from exact2048.kernels.vector.one_hot import one_hot
 from exact2048.kernels.vector.stepping import INDEX, KEY_HIGH, KEY_LOW, Stepper
 from exact2048.rules import Direction
-from exact2048.rules.limits import MAX_INDEX, whole_number
+from exact2048.rules.limits import whole_number
 from exact2048.simulation.arrays import Boards, checked_count, checked_mask, checked_step
 from exact2048.simulation.positions import for_games
 from exact2048.text import quoted
@@ -62,11 +61,12 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
         self.observation_space = batch_space(self.single_observation_space, count)
         self.action_space = batch_space(self.single_action_space, count)
 
-        self._games = Stepper(self._settings.size, count, self._settings.target)
+        self._games = Stepper(self._settings.size, count, self._settings.target, self._settings.channels)
         starts = self._settings.starts
         self._starts = None if starts is None else np.array(for_games(starts, count))
         self._starts_legal = None if self._starts is None else slide_every_way(self._starts)[2]
-        self._everyone = np.ones(count, np.bool_)
+        self._everyone, self._nobody = np.ones(count, np.bool_), np.zeros(count, np.bool_)
+        self._nones = np.empty(count, object)
         self._steps, self._blocked = np.zeros(count, np.int64), np.zeros(count, np.int64)
         self._ended: Indexes = np.zeros(0, np.intp)
         self._begun = False
@@ -83,7 +83,9 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
         self._name_games(chosen, seed)
         self._restart(np.flatnonzero(chosen), given)
         self._ended, self._begun = self._ended[~chosen[self._ended]], True
-        return self._observe(), self._info(chosen)
+        return self._settings.observe(self._games.boards[: self.num_envs]), self._info_of(
+            np.flatnonzero(chosen), chosen
+        )
 
     def step(self, actions: Array) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         ended_before = self._ended
@@ -92,23 +94,31 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
         if len(ended_before) and self.autoreset_mode is AutoresetMode.DISABLED:
             raise ResetNeeded(f"Environment {ended_before[0]} has ended: call reset(options={{'reset_mask': ...}}).")
 
-        rewards, moved, terminated = checked_step(self._games, actions, "actions", "float64")
+        observations, rewards, moved, terminated = checked_step(self._games, actions, "actions", "float64")
         truncated = self._truncated(moved)
         if self._settings.blocked_reward:
             rewards += self._settings.blocked_reward * ~moved
         if len(ended_before):
-            self._restart(ended_before)
+            self._restart(ended_before, observations=observations)
             terminated[ended_before] = False
             # With none of these settings the games were lost, and the step gained them nothing.
             if self._can_truncate or self._settings.blocked_reward or self._settings.target:
                 rewards[ended_before], truncated[ended_before] = 0.0, False
 
         ended, final = terminated | truncated if self._can_truncate else terminated, {}
+        which = ended.nonzero()[0]
         if self.autoreset_mode is not AutoresetMode.SAME_STEP:
-            self._ended = ended.nonzero()[0]
-        elif ends := np.count_nonzero(ended):
-            final = self._restart_at_once(ended, int(ends))
-        return self._observe(), rewards, terminated, truncated, self._info(self._everyone) | final
+            self._ended = which
+        elif len(which):
+            # A function applied nowhere leaves its objects unset, and those read as None. That is three times as
+            # quick as np.empty, which counts a reference for each, and which would take a quarter of the step.
+            last = np.positive(self._nones, where=self._nobody, out=None)
+            last[which] = np.fromiter(observations.take(which, axis=0), object, len(which))
+            info = self._info_of(which, ended)
+            final = {"final_obs": last, "_final_obs": ended.copy(), "final_info": info, "_final_info": ended.copy()}
+            self._restart(which, observations=observations)
+        info = _batched(self.action_masks().view(np.int8), self._games.scores[: self.num_envs].copy(), self._everyone)
+        return observations, rewards, terminated, truncated, info | final
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Shape (num_envs, 4): the legal actions now."""
@@ -144,7 +154,7 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
         return self.call(name)
 
     def _name_games(self, chosen: NDArray[np.bool_], seed: Any) -> None:
-        """Give new seeds where they are due, with the index before 0: a restart goes on to the next index."""
+        """Give new seeds where they are due. The others go on to their next index."""
         if isinstance(seed, Sequence | np.ndarray):
             if len(seed) != self.num_envs:
                 raise InputError("seed", f"the list has {len(seed)} seeds", f"Give one, or {self.num_envs}")
@@ -155,20 +165,22 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
             due, seeds = chosen, np.uint64(game_seed(seed, self.np_random)) + np.arange(self.num_envs, dtype=np.uint64)
         else:
             return
-        self._games.name_games(due, seeds[due], MAX_INDEX)
+        self._games.name_games(due, seeds[due], 0)
 
-    def _restart(self, which: Indexes, given: Boards | None = None) -> None:
+    def _restart(self, which: Indexes, given: Boards | None = None, observations: Array | None = None) -> None:
         if given is not None:
-            self._games.load(which, 1, given)
+            self._games.load(which, given)
         elif self._starts is None or self._starts_legal is None:
-            self._games.open(which, index_step=1)
+            self._games.open(which, observations)
         else:
-            self._games.load(which, 1, self._starts[which], self._starts_legal[which])
+            self._games.load(which, self._starts[which], self._starts_legal[which])
+            if observations is not None:
+                observations[which] = self._settings.observe(self._starts[which])
         if self._can_truncate:
             self._steps[which] = self._blocked[which] = 0
 
     def _truncated(self, moved: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        truncated = np.zeros(self.num_envs, np.bool_)
+        truncated = self._nobody.copy()
         if self._settings.max_blocked:
             self._blocked += 1
             self._blocked *= ~moved
@@ -178,28 +190,11 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
             truncated |= self._steps >= self._max_steps
         return truncated
 
-    def _observe(self) -> Array:
-        boards = self._games.boards[: self.num_envs]
-        return one_hot(boards, self._settings.channels) if self._settings.one_hot else boards.copy()
-
-    def _info(self, present: NDArray[np.bool_]) -> dict[str, Any]:
-        masks, scores = self.action_masks().view(np.int8), self._games.scores[: self.num_envs].copy()
-        if present is not self._everyone:
-            masks[~present] = scores[~present] = 0
-        return _batched(masks, scores, present)
-
-    def _restart_at_once(self, ended: NDArray[np.bool_], ends: int) -> dict[str, Any]:
-        """Start new games in place of those that ended, and return the info that describes the old ones."""
-        which, boards, masks, scores = self._games.finish(ended, ends, reopen=self._starts is None)
-        if self._starts is not None:
-            self._restart(which)
-        elif self._can_truncate:
-            self._steps[which] = self._blocked[which] = 0
-        last = np.empty(self.num_envs, object)
-        seen = one_hot(boards, self._settings.channels) if self._settings.one_hot else boards
-        last[which] = np.fromiter(seen, object, ends)
-        info = _batched(masks, scores, ended)
-        return {"final_obs": last, "_final_obs": ended.copy(), "final_info": info, "_final_info": ended.copy()}
+    def _info_of(self, which: Indexes, present: NDArray[np.bool_]) -> dict[str, Any]:
+        """The info of some games, which are given both by number and as a mask."""
+        masks, scores = np.zeros(self.num_envs, np.uint32), np.zeros(self.num_envs, np.int64)
+        masks[which], scores[which] = self._games.legal.view(np.uint32).take(which), self._games.scores[which]
+        return _batched(np.ndarray((self.num_envs, 4), np.int8, masks), scores, present)
 
 
 def _batched(masks: Array, scores: Array, present: NDArray[np.bool_]) -> dict[str, Any]:

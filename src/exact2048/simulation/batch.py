@@ -1,6 +1,6 @@
 """Many games, stepped together with an array of directions."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -47,7 +47,8 @@ class Batch:
         self.seed = chosen_seed(seed)
         self._starts = None if given is None else for_games(self._stacked(given), count).copy()
         self._next_index = first_index + count
-        self._games = new_games(self.size, self.seed, np.arange(first_index, self._next_index), self._starts)
+        self._games = Stepper(self.size, count)
+        start_games(self._games, np.arange(count), self.seed, first_index, self._starts)
 
     def __len__(self) -> int:
         return self._games.count
@@ -85,8 +86,8 @@ class Batch:
 
     def step(self, directions: ArrayLike) -> Step:
         """Slide and spawn in every game. A blocked swipe, as any swipe in an ended game, changes nothing."""
-        gains, moved, over = checked_step(self._games, directions, "directions")
-        return Step(self.boards, gains, self.legal, over, moved)
+        boards, gains, moved, over = checked_step(self._games, directions, "directions")
+        return Step(boards, gains, self.legal, over, moved)
 
     def restart(self, mask: ArrayLike | None = None, boards: ArrayLike | None = None) -> None:
         """Replace the games where `mask` is true, or all, with new ones that take the next unused indexes in order.
@@ -100,9 +101,8 @@ class Batch:
         starts, which = None if starts is None else for_games(starts, len(self), mask), np.flatnonzero(mask)
         if self._next_index + len(which) > MAX_INDEX + 1:
             raise InputError("restart", "the seed's 2^32 games are used up", "Make a batch with another seed")
-        self._games.words[INDEX, which] = np.arange(self._next_index, self._next_index + len(which))
+        start_games(self._games, which, self.seed, self._next_index, starts)
         self._next_index += len(which)
-        _start(self._games, which, starts)
 
     def keep(self, mask: ArrayLike) -> None:
         """Drop the games where `mask` is false, so that no more time is spent on them."""
@@ -120,18 +120,10 @@ class Batch:
         return boards.reshape(-1, *self.size)
 
 
-def new_games(
-    size: Size, seed: int, indexes: NDArray[Any], starts: Boards | None, target: int | None = None
-) -> Stepper:
-    """These games of a seed, before their first move. The arguments must have been checked."""
-    games = Stepper(size, len(indexes), target)
-    games.name_games(slice(None), np.full(len(indexes), seed, np.uint64), indexes)
-    _start(games, np.arange(len(indexes)), starts)
-    return games
-
-
-def _start(games: Stepper, which: NDArray[np.intp], starts: Boards | None) -> None:
+def start_games(games: Stepper, which: NDArray[np.intp], seed: int, first_index: int, starts: Boards | None) -> None:
+    """Put consecutive games of a seed in these places. The arguments must have been checked."""
+    games.name_games(which, seed, first_index + np.arange(len(which)))
     if starts is None:
-        games.open(which, index_step=0)
+        games.open(which)
     else:
-        games.load(which, 0, starts)
+        games.load(which, starts)

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from exact2048 import players, records
 from exact2048.kernels.vector.playouts import Playouts
 from exact2048.kernels.vector.policies import seeded_choices
+from exact2048.kernels.vector.stepping import Stepper
 from exact2048.progress import Progress, quiet
 from exact2048.rules import Game
-from exact2048.simulation.batch import new_games
+from exact2048.simulation.batch import start_games
 from exact2048.simulation.difference import Difference
 from exact2048.simulation.games import Games, Played
 from exact2048.simulation.job import Chunk
@@ -119,7 +120,8 @@ def _move_by_move(
     """All the games move together, and a game that ends is dropped."""
     job, first = chunk.job, chunk.first_index
     games = Games.blank(job.size, first, chunk.count)
-    live, indexes = new_games(job.size, job.seed, games.indexes, chunk.starts, job.target), games.indexes
+    live, indexes = Stepper(job.size, chunk.count, job.target), games.indexes
+    start_games(live, np.arange(chunk.count), job.seed, first, chunk.starts)
     ended = ~live.legal[: live.count].any(axis=1)
     ended |= made_target(live.boards[: live.count], chunk.starts, job.target) if job.target else False  # by the opening
     chosen, moves = bytearray(), 0

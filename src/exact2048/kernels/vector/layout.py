@@ -29,6 +29,19 @@ def store_cells(code: Code, boards: Memory, cells: Sequence[Value], stride: int 
             boards.store(game * (stride or len(cells)) + first, piece)
 
 
+def store_observation(code: Code, seen: Memory, exponents: Memory, cells: int, channels: int) -> None:
+    """A copy of some cells, or with `channels` their one-hot form, in which the last channel takes any larger tile."""
+    given = exponents.load(0, cells)
+    if not channels:
+        seen[0] = given
+        return
+    given = given.call("umin", channels - 1)
+    for start in range(0, cells * channels, code.lanes):
+        places = range(start, min(start + code.lanes, cells * channels))
+        spread = given.shuffle([place // channels for place in places])
+        seen[start] = spread == code.vector(8, [place % channels for place in places])
+
+
 def store_flags(code: Code, flags: Memory, masks: Sequence[Value]) -> None:
     """Four masks as four bytes, 0 or 1, for each game."""
     up, right, down, left = (mask.to(8) for mask in masks)

@@ -1,7 +1,5 @@
 """Many games that move together, a direction for each, chosen outside."""
 
-from collections.abc import Callable
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,11 +7,11 @@ from numpy.typing import NDArray
 
 from exact2048.kernels.vector.afterstates import slide_every_way
 from exact2048.kernels.vector.boards import Boards, Heading, makes, with_points
-from exact2048.kernels.vector.build import aligned_zeros, build, padded
+from exact2048.kernels.vector.build import CACHE_LINE, aligned_zeros, build, padded
 from exact2048.kernels.vector.draws import Draw
 from exact2048.kernels.vector.lanes import Code, Memory, Value, Variable, either, where
-from exact2048.kernels.vector.layout import load_flag, store_flags
-from exact2048.rules.limits import Size
+from exact2048.kernels.vector.layout import load_flag, store_flags, store_observation
+from exact2048.rules.limits import MAX_INDEX, Size
 from exact2048.rules.spawn import OPENING_TILES
 
 KEY_LOW, KEY_HIGH, INDEX, MOVES, FOURS = _WORDS = range(5)
@@ -21,82 +19,64 @@ NO_TARGET = 127
 """An exponent that no tile reaches."""
 
 _DIRECTION_TYPE = np.dtype(np.int64)
-_STATE = "int64, uint8[:, :, ::1], uint32[:, ::1], int64[::1], bool[:, ::1]"
+_STATE = "int64, uint8[:], uint32[:], int64[:], bool[:], uint8[:]"
+_OPEN_SIGNATURE = f"{_STATE}, intp[:], int64"
+_STEP_SIGNATURE = f"{_STATE}, int64, int64[:], int64[:], bool[:], bool[:]"
+_MOST_PREFETCHED = 2**15  # bytes, which must fit in the nearest cache
 
 
 class Stepped(NamedTuple):
+    observations: NDArray[np.uint8]
     gains: NDArray[Any]
     moved: NDArray[np.bool_]
     over: NDArray[np.bool_]
     """Lost, or has just made the target tile."""
 
 
-class Finals(NamedTuple):
-    """The last state of the games that have ended."""
-
-    which: NDArray[np.int64]
-    boards: NDArray[np.uint8]
-    """Those of `which` alone."""
-    legal: NDArray[np.int8]
-    scores: NDArray[np.int64]
-    """Like `legal`, this has an entry for every game, which is 0 unless it has ended."""
-
-
 class Stepper:
     """The games' state, in arrays padded to whole vectors. It is plain data, and means the same on every CPU."""
 
-    def __init__(self, size: Size, count: int, target: int | None = None) -> None:
-        self.target = target or NO_TARGET
+    def __init__(self, size: Size, count: int, target: int | None = None, channels: int = 0) -> None:
+        """With `channels`, observations are one-hot. Otherwise they are copies of the boards."""
         self.size, self.count, self.capacity = size, count, padded(count)
+        self.target, self.channels = target or NO_TARGET, channels
+        self._seen_shape = (count, *size, channels) if channels else (count, *size)
+        self._seen_bytes = self.capacity * size[0] * size[1] * (channels or 1) + CACHE_LINE
         self.boards = aligned_zeros((self.capacity, *size), np.uint8)
         self.words = aligned_zeros((len(_WORDS), self.capacity), np.uint32)
         self.scores = aligned_zeros((self.capacity,), np.int64)
         self.legal = aligned_zeros((self.capacity, 4), np.bool_)
         self._directions = aligned_zeros((self.capacity,), np.int64)
-        self._ended = np.zeros(self.capacity, np.bool_)
 
     @property
     def fours(self) -> NDArray[np.uint32]:
         return self.words[FOURS]  # type: ignore[no-any-return]
 
-    def name_games(self, which: Any, seeds: NDArray[np.uint64], indexes: Any) -> None:
-        words = self.words[:, : self.count]
-        words[KEY_LOW, which], words[KEY_HIGH, which], words[INDEX, which] = seeds, seeds >> np.uint64(32), indexes
+    def name_games(self, which: Any, seeds: Any, indexes: Any) -> None:
+        """Name the games that `open` or `load` will start next in these places."""
+        words, seeds = self.words[:, : self.count], np.asarray(seeds, np.uint64)
+        words[KEY_LOW, which], words[KEY_HIGH, which] = seeds.astype(np.uint32), seeds >> np.uint64(32)
+        words[INDEX, which] = (indexes - 1) & MAX_INDEX
 
     def keep(self, which: NDArray[np.intp]) -> "Stepper":
         """A stepper with some of these games."""
-        kept = Stepper(self.size, len(which), self.target)
+        kept = Stepper(self.size, len(which), self.target, self.channels)
         kept.boards[: kept.count], kept.scores[: kept.count] = self.boards[which], self.scores[which]
         kept.words[:, : kept.count], kept.legal[: kept.count] = self.words[:, which], self.legal[which]
         return kept
 
-    def open(self, which: NDArray[np.intp], index_step: int) -> None:
-        """Add `index_step` to these games' indexes, and start them with their openings."""
-        _open_kernel(self.size)(
-            self.capacity, self.boards, self.words, self.scores, self.legal, which, len(which), index_step
-        )
+    def open(self, which: NDArray[np.intp], observations: NDArray[np.uint8] | None = None) -> None:
+        """Start the next index's games in these places, from their openings, and show them in `observations`."""
+        seen = np.empty(self._seen_bytes, np.uint8) if observations is None else observations
+        kernel = build(_open, _OPEN_SIGNATURE, self.size, self.channels)
+        kernel(self.capacity, self.boards, self.words, self.scores, self.legal, seen, which, len(which))
 
-    def load(self, which: NDArray[np.intp], index_step: int, boards: NDArray[np.uint8], legal: Any = None) -> None:
+    def load(self, which: NDArray[np.intp], boards: NDArray[np.uint8], legal: Any = None) -> None:
         """As `open`, but from one position, or one for each game. Their `legal` directions, if known, save time."""
         legal = slide_every_way(boards)[2] if legal is None else legal
         self.boards[which], self.legal[which], self.scores[which] = boards, legal, 0
-        self.words[INDEX, which] += np.uint32(index_step)
+        self.words[INDEX, which] += np.uint32(1)
         self.words[MOVES:, which] = 0
-
-    def finish(self, ended: NDArray[np.bool_], ends: int, reopen: bool) -> Finals:
-        """Take out the `ends` games that have ended, and with `reopen` start the next index's game in their places.
-
-        One call does both, because each of the NumPy calls that it replaces costs as much as moving a hundred games.
-        """
-        count, capacity = self.count, self.capacity
-        if count != capacity:
-            self._ended[:count] = ended
-            ended = self._ended
-        which, boards = np.empty(ends, np.int64), np.empty((ends, *self.size), np.uint8)
-        legal, scores = np.empty((capacity, 4), np.int8), np.empty(capacity, np.int64)
-        state = capacity, self.boards, self.words, self.scores, self.legal
-        _finish_kernel(self.size)(*state, ended, reopen, which, boards, legal, scores)
-        return Finals(which, boards, legal[:count], scores[:count])
 
     def step(self, directions: NDArray[np.integer[Any]], gain_type: str = "int64") -> Stepped | None:
         """Make one move in each game, or none at all if a direction is not 0 to 3. Gains are int64 or float64."""
@@ -105,50 +85,55 @@ class Stepper:
             self._directions[:count] = directions
             directions = self._directions
         gains, moved, over = np.empty(capacity, gain_type), np.empty(capacity, np.bool_), np.empty(capacity, np.bool_)
-        kernel = _step_kernel(self.size, gain_type)
-        state = capacity, self.boards, self.words, self.scores, self.legal
-        if not kernel(*state, self.target, directions, gains, moved, over):
+        kernel, seen = (
+            build(_step, _STEP_SIGNATURE, self.size, self.channels, gain_type),
+            np.empty(self._seen_bytes, np.uint8),
+        )
+        skip = kernel(
+            capacity,
+            self.boards,
+            self.words,
+            self.scores,
+            self.legal,
+            seen,
+            self.target,
+            directions,
+            gains,
+            moved,
+            over,
+        )
+        if skip < 0:
             return None
-        return Stepped(gains, moved, over) if count == capacity else Stepped(gains[:count], moved[:count], over[:count])
-
-
-@cache
-def _step_kernel(size: Size, gain_type: str) -> Callable[..., int]:
-    return build(_step, f"{_STATE}, int64, int64[::1], {gain_type}[::1], bool[::1], bool[::1]", size, gain_type)
-
-
-@cache
-def _open_kernel(size: Size) -> Callable[..., int]:
-    return build(_open, f"{_STATE}, intp[::1], int64, int64", size)
-
-
-@cache
-def _finish_kernel(size: Size) -> Callable[..., int]:
-    finals = "int64[::1], uint8[:, :, ::1], int8[:, ::1], int64[::1]"
-    return build(_finish, f"{_STATE}, bool[::1], int64, {finals}", size)
+        if count != capacity:
+            gains, moved, over = gains[:count], moved[:count], over[:count]
+        return Stepped(np.ndarray(self._seen_shape, np.uint8, seen, skip), gains, moved, over)
 
 
 def _step(
     code: Code,
     size: Size,
+    channels: int,
     gain_type: str,
     capacity: Value,
     boards: Memory,
     words: Memory,
     scores: Memory,
     legal: Memory,
+    seen: Memory,
     target: Value,
     directions: Memory,
     gains: Memory,
     moved: Memory,
     over: Memory,
 ) -> Value:
-    lanes, cells = code.lanes, size[0] * size[1]
-    bits = Variable(code.number(0).spread(8))  # a negative or large direction sets one above the lowest two
-    with code.count(capacity, 8) as game:
-        bits.value |= directions.load(game, 8)
+    """Observations begin at the first cache line in `seen`. Returns how far in that is, or -1 for a bad direction."""
+    lanes, cells, skip = code.lanes, size[0] * size[1], (code.number(0) - seen.address) % CACHE_LINE
+    bits = Variable(code.number(0).spread(32))  # a negative or large direction sets one above the lowest two
+    with code.count(capacity, 32) as game:
+        bits.value |= directions.load(game, 32)
     valid = bits.value.call("vector.reduce.or", lanes=None) < 4
-    with code.count(where(valid, capacity, 0), lanes) as game:
+
+    def move(game: Value) -> list[Value]:
         key_low, key_high, index, moves, fours = (words.load(capacity * word + game, lanes) for word in _WORDS)
         draw = Draw.of((key_low, key_high), index, moves + OPENING_TILES)
         direction = directions.load(game, lanes).to(8)
@@ -161,49 +146,32 @@ def _step(
         moved[game], over[game] = changed, ~either(masks) | changed & makes(target, made, draw.four)
         words[capacity * MOVES + game] = moves + changed.to(32)
         words[capacity * FOURS + game] = fours + where(changed, draw.four, 0).to(32)
+        return made
+
+    with code.count(where(valid, capacity, 0), lanes) as game:
+        # One-hot observations outgrow the caches, so their memory is fetched while the move is computed.
+        block, lines = seen.at(skip + game * cells * (channels or 1)), min(lanes * cells * channels, _MOST_PREFETCHED)
+        made, _ = code.interleaved(lambda: move(game), lambda: list(map(block.prefetch, range(0, lines, CACHE_LINE))))
         gain = with_points(code, [made], lambda points: points.to(64))
         scores[game] = scores.load(game, lanes) + gain
         gains[game] = gain.as_float() if gain_type == "float64" else gain
-    return valid
-
-
-def _finish(
-    code: Code,
-    size: Size,
-    capacity: Value,
-    boards: Memory,
-    words: Memory,
-    scores: Memory,
-    legal: Memory,
-    ended: Memory,
-    reopen: Value,
-    which: Memory,
-    last_boards: Memory,
-    last_legal: Memory,
-    last_scores: Memory,
-) -> None:
-    lanes, cells, found = code.lanes, size[0] * size[1], Variable(code.number(0))
-    with code.count(capacity, lanes) as first:
-        last_legal.viewed(32)[first], last_scores[first] = code.constant(32, 0), code.constant(64, 0)
-        with code.each_lane(ended.load(first, lanes) != 0) as lane:
-            game = first + lane
-            which[found.value], last_boards[found.value * cells] = game, boards.load(game * cells, cells)
-            last_legal.viewed(32)[game], last_scores[game] = legal.viewed(32)[game], scores[game]
-            found.value += 1
-    _open(code, size, capacity, boards, words, scores, legal, which, found.value * reopen, code.number(1))
+        with code.count(lanes * cells, lanes) as cell:
+            store_observation(code, block.at(cell * (channels or 1)), boards.at(game * cells + cell), lanes, channels)
+    return where(valid, skip, -1)
 
 
 def _open(
     code: Code,
     size: Size,
+    channels: int,
     capacity: Value,
     boards: Memory,
     words: Memory,
     scores: Memory,
     legal: Memory,
+    seen: Memory,
     which: Memory,
     count: Value,
-    index_step: Value,
 ) -> None:
     """Few games end at once, so they are gathered into one vector, opened, and put back."""
     lanes, cells = code.lanes, size[0] * size[1]
@@ -215,7 +183,7 @@ def _open(
         used = (count - first).call("umin", lanes)
         with code.count(used) as lane:
             game = which[first + lane]
-            words[capacity * INDEX + game] += index_step.to(32)
+            words[capacity * INDEX + game] += 1
             for word, name in names.items():
                 name[lane] = words[capacity * word + game]
         key_low, key_high, index = (name.load(0, lanes) for name in names.values())
@@ -225,5 +193,8 @@ def _open(
         with code.count(used) as lane:
             game = which[first + lane]
             boards[game * cells] = new_boards.load(lane * cells, cells)
+            store_observation(
+                code, seen.at(game * cells * (channels or 1)), new_boards.at(lane * cells), cells, channels
+            )
             legal.viewed(32)[game], scores[game] = new_legal[lane], 0
             words[capacity * MOVES + game], words[capacity * FOURS + game] = 0, new_fours[lane]

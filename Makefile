@@ -3,6 +3,7 @@ BIN := .venv/bin
 # `make bench` takes the peers' binaries as TDL2048, NNEONNEO and MACROXUE, a Python that has the peer packages as
 # BENCH_PYTHON, a checkout of gabrielecirulli/2048 as ORIGINAL, and one of an earlier version as BASELINE.
 BENCH_PYTHON ?= $(BIN)/python
+BESIDE_BASELINE := $(if $(BASELINE),--baseline "$(BASELINE)")
 # Without kept bytecode, each process that a test starts would spend seconds on compiling its imports.
 unexport PYTHONDONTWRITEBYTECODE
 
@@ -39,16 +40,18 @@ reference: .venv/installed
 	$(BIN)/python tools/reference.py
 
 bench: .venv/dev
-	$(BIN)/python bench/playouts.py $(if $(TDL2048),--peer "$(TDL2048)") $(if $(BASELINE),--baseline "$(BASELINE)")
-	$(BENCH_PYTHON) bench/environments.py $(if $(BASELINE),--baseline "$(BASELINE)")
-	$(BIN)/python bench/audit.py $(if $(BASELINE),--baseline "$(BASELINE)")
-	$(BIN)/python bench/audit_jobs.py
+	$(BIN)/python bench/first_jobs.py $(BESIDE_BASELINE)
+	$(BIN)/python bench/playouts.py $(if $(TDL2048),--peer "$(TDL2048)") $(BESIDE_BASELINE)
+	$(BENCH_PYTHON) bench/environments.py $(BESIDE_BASELINE)
+	$(BIN)/python bench/fork.py $(if $(ORIGINAL),--original "$(ORIGINAL)") $(BESIDE_BASELINE)
 	$(BIN)/python bench/claims.py
+	$(BIN)/python bench/audit.py $(BESIDE_BASELINE)
+	$(BIN)/python bench/audit_jobs.py
 	$(BIN)/python bench/formations.py $(if $(MACROXUE),--peer "$(MACROXUE)")
-	$(BIN)/python bench/fork.py $(if $(ORIGINAL),--original "$(ORIGINAL)") $(if $(BASELINE),--baseline "$(BASELINE)")
 	$(BIN)/python bench/cluster.py
 	$(BIN)/python bench/roundtrip.py
 	$(BIN)/python bench/library.py
+	$(BIN)/python bench/move.py
 	$(BIN)/python bench/static_site.py
 	$(BIN)/python bench/search.py $(if $(NNEONNEO),--peer "$(NNEONNEO)")
 

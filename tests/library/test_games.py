@@ -100,7 +100,7 @@ def test_the_score_before_the_first_help_stands_and_what_follows_does_not_count(
     honest = played(Game(seed=1), 30).score
     view = play(library, HELP[kind](library, view), 20)
     assert (view.best, view.earned, view.unranked) == (honest, honest, [kind])
-    assert view.score > honest and f"The {honest} points before the first help count" in view.best_note
+    assert view.score > honest and f"used {kind}, only your first {honest} points count" in view.best_note
     assert library.record(view.id).assisted == (kind != "undo")
     library.delete(view.id)
     assert library.best_scores() == {"4x4": honest}

@@ -85,7 +85,7 @@ async def test_every_set_of_keys_plays_the_seeds_game_in_order_however_fast_they
 @piloted
 async def test_the_panel_shows_the_identity_and_the_luck(library):
     async with start(library, library.new_game(2, seed=1)) as pilot:  # opens with a 4 and a 2
-        for line in ("T +10", "W +6", "4b +4", "= Score +0", "Expected +0.2", "Points luck cost +3.2", "seed 1"):
+        for line in ("T +10", "W +6", "4b +4", "= Score +0", "Expected +0.2", "In points +-3.2", "seed 1"):
             assert re.search(rf"{line}\b", seen(pilot)), line
 
 
@@ -103,7 +103,7 @@ async def test_undo_is_recorded_and_ends_what_counts_for_best_score(library):
         assert "no move to undo" in seen(pilot) and "Not for best" not in seen(pilot)
         await pilot.press("up", "u")
         assert seen_tiles(pilot) == tiles_of(Game(seed=2048).board)
-        assert "Best counts 4, before" in seen(pilot) and "The 4 points before the first help count" in seen(pilot)
+        assert "Best counts 4, before" in seen(pilot) and "only your first 4 points count" in seen(pilot)
     assert library.resume().undos == 1
 
 
@@ -233,7 +233,7 @@ async def test_a_small_window_drops_the_panel_and_a_tiny_one_says_what_it_needs(
         await until(pilot, "Score 0")
         assert seen_tiles(pilot) == tiles_of(Game(seed=2048).board) and "Expected" not in seen(pilot)
         await pilot.resize_terminal(80, 17)
-        await until(pilot, "Points luck")
+        await until(pilot, "In points")
         assert seen_tiles(pilot) == tiles_of(Game(seed=2048).board) and "q quit" in seen(pilot)
         await pilot.resize_terminal(20, 5)
         await until(pilot, "too")

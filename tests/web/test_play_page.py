@@ -136,8 +136,8 @@ def test_undo_is_recorded_and_the_score_before_it_stands(visit, library, saved):
     page.keyboard.press("u")
     game.undo()
     expect_board(page, game.board)
-    expect(page.locator("#unranked")).to_contain_text(f"The {earned} points before the first help count")
-    expect(page.locator("#status")).to_contain_text("Later ones do not: undo.")
+    expect(page.locator("#unranked")).to_contain_text(f"only your first {earned} points count")
+    expect(page.locator("#status")).to_contain_text("Since you used undo")
     expect(page.locator("#best")).to_have_text(earned)
     assert saved(page).view(view.id).undos == 1
 

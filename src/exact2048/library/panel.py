@@ -68,12 +68,12 @@ class Panel(Shown):
             {
                 "4s so far": f"{self.fours:,}",
                 "Expected": f"{self.expected_fours:,.1f}",
-                f"Points luck {'cost' if self.luck < 0 else 'gave'}": f"{abs(self.luck):,.1f}",
+                "In points": f"{self.luck:+,.1f}",
             }
         )
         if brief:
             yield Section("score = T − W − 4b", [Table([], [term[:2] for term in terms], "<>")])
-            yield Section("", [luck])
+            yield Section("Luck", [luck])
             return
         ledger = Table([], [[term, meaning, value] for term, value, meaning in terms], "<<>", total=True)
         yield Section("Why this score", [ledger])

@@ -87,12 +87,11 @@ class View:
     @property
     def best_note(self) -> str:
         """`unranked` and `earned` in words."""
-        reasons = ", ".join(self.unranked)
-        if reasons and self.earned:
-            return (
-                f"The {self.earned:,} points before the first help count for best score. Later ones do not: {reasons}."
-            )
-        return reasons and f"Does not count for best score: {reasons}."
+        if self.imported or self.practice:
+            return f"{'Practice' if self.practice else 'An imported game'} does not count for best score."
+        used = " and ".join(self.unranked)
+        counts = f"only your first {self.earned:,} points count" if self.earned else "this game does not count"
+        return used and f"Since you used {used}, {counts} for best score."
 
     @property
     def import_note(self) -> str:

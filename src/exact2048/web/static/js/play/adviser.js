@@ -86,5 +86,5 @@ export function showHint({ hint }) {
   byId("advice").hidden = !hint;
   if (!hint) return;
   replace(byId("advice"), draw(hint.page));
-  tell(hint.headline, "notice");
+  tell(hint.headline, "advice");
 }

@@ -5,7 +5,7 @@ import { announce, byId, element, replace } from "../dom.js";
 let said = null;
 
 /**
- * `tone` is "notice" or "problem". `offer` is a [label, action] to put on a button after the text.
+ * `tone` is "advice", "notice" or "problem". `offer` is a [label, action] to put on a button after the text.
  * Gives a function that takes the message back once it no longer holds, unless another has replaced it.
  */
 export function tell(text, tone = "", offer = null) {

@@ -157,7 +157,7 @@ function showOpened(game, before) {
     const goBack = () => open((leaving) => post("games/resume", { id: before.id, ...leaving })).catch(report);
     withdrawOffer = tell(before.words.saved, "", ["Go back to it", goBack]);
   } else {
-    tell(game.words.news, game.graded?.drill ? "notice" : "");
+    tell(game.words.news, game.graded?.drill ? "advice" : "");
   }
   announce(`${byId("status").firstChild?.data ?? ""} Game ${game.id}. ${game.words.board}`);
 }

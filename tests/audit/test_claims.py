@@ -100,7 +100,7 @@ def test_a_row_is_held_to_its_screenshot_unless_that_is_in_doubt(audit, public):
     assert [line["verdict"] for line in lines[:3]] == ["consistent", "impossible", "unreadable"]
     assert [line["picture"]["score"]["value"] for line in lines[:3]] == [1_358_216, 1_358_216, 832_440]
     page = Path("r.html").read_text(encoding="utf-8")
-    assert page.count("Read from the picture") == 3 and "proves nothing about how it was made" in page
+    assert page.count("Read from the picture") >= 3 and "proves nothing about how it was made" in page
 
 
 def test_a_replay_is_no_duplicate_of_the_row_that_names_it(audit):

@@ -144,6 +144,32 @@ def test_nothing_vouches_for_a_row_that_is_unlike_the_others(false, at, doubt):
     assert doubt in found[at].reasons[0]
 
 
+BARE = "Ana,6980\nBen,7124\nCy,5652\nDi,20160\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Player,Score\n{BARE}Anzahl,4\nMittelwert,9979\nStandardabweichung,6821\nMax,20160\nMin,5652",
+        f"Player,Score\nGames,17\n{BARE}",
+        f"Player,Score\n{BARE}Name,Moves\nAna,301\nBen,803\nCy,405\nDi,120",
+        f"Player,Score\n{BARE}Schnitt,9979\nEd,400\nFlo,404\nSchnitt,402\nGus,800",
+        "Player,Games,Score,Highest tile\nAna,8,6980,4096\nB,1,7124,512\nC,1,5652,512",
+        "Player,Variant,Score,Top tile\nAna,Classic,6980,512\nB,Fibonacci,6765,512\nC,Classic,5652,512",
+    ],
+)
+def test_an_honest_table_with_rows_of_another_kind_accuses_nobody(text):
+    assert set(verdicts(text)) <= {OK, ASKS}
+
+
+def test_columns_about_different_games_hide_no_score_that_no_game_has():
+    assert verdicts("Player,Score,Best tile\nAna,6981,2048\nBen,7124,512") == [NO, OK]
+
+
+def test_equal_scores_are_games_and_vouch_for_a_row_among_them():
+    assert verdicts("Player,Score\nA,6980\nB,6980\nC,6981\nD,6980\nE,6980") == [OK, OK, NO, OK, OK]
+
+
 def test_a_last_row_with_a_board_is_no_footer():
     row = lambda game, number: f"P{number};{game.board};{game.score + 2 * (number == 11)}"  # noqa: E731
     assert verdicts(table("Player;Board;Score", row))[-1] == NO

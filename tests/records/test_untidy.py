@@ -118,7 +118,7 @@ def test_other_programs_files_are_read(fault, name, score, moves):
         ("board,score,note\n2048 16 4,2,20160", "cells beside it"),
         ("player;score;board;rest\nA;20160;16 4 2;2048", "cells beside it"),
         ("player,board,score\nA,4,20160", "cells beside it"),
-        ("Team,Points\nA,25", "something else than the score"),
+        ("Team,Points\nA,25", "too few other rows"),
         ("Player,Total score\nA,5000000", "add up several games"),
         ("Player,Score,Top tile\nA,1358260,16", "exponent"),
         ("Score,Best score,Board\n25,20160,2048 16 4 2", "could also be the score"),

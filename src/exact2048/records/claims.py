@@ -139,8 +139,9 @@ def read_row(row: Claim, *, vouched: bool = False) -> Reading[StatedClaim]:
         yield from reading.guesses
         if vouched or "score" in layout.stated:
             return
-        if layout.doubt:
-            yield Guess(InputError("", layout.doubt, confirming(layout)))
+        if layout.doubt and claim.score is not None:
+            alone = StatedClaim((), (MAX_SIDE, MAX_SIDE), score=claim.score)
+            yield Guess.unless(InputError("", layout.doubt, confirming(layout)), alone)
         if layout.size and not row.size and "size" not in layout.stated and not claim.board:
             cause = f"the board was taken to be {layout.size} only because a title says so"
             yield Guess.unless(InputError("", cause, confirming(layout)), claim._replace(size=USUAL_SIZE))

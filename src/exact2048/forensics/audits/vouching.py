@@ -14,7 +14,7 @@ from exact2048.records import Claim
 from exact2048.records.certainty import COVERED, Guess, Question, Reading
 from exact2048.records.claims import confirming, read_row
 from exact2048.records.tables import headings
-from exact2048.records.tables.cells import number_in
+from exact2048.records.tables.cells import LEAST_REAL_SCORE, number_in
 from exact2048.rules.identity import FOUR_COST
 
 _AHEAD = 1000
@@ -22,6 +22,7 @@ _AHEAD = 1000
 _ENOUGH = 5
 """So many rows that fit show what a source's program is like."""
 _OTHER_SPAWNS = "the score implies another share of 4s than the original's, as a program with other spawns gives"
+_MODES = "mode|variant|category|rules|size"
 
 Judged = tuple[Row, Audit]
 
@@ -43,7 +44,11 @@ class _Table:
         self._fits, self._fails = Counter[Hashable](), Counter[Hashable]()
         """Of all rows under None, and of those that have a block, a shape or a source in common."""
         self._last_fit: dict[int, int] = {}
-        """For each block, its last row that fits."""
+        """For each block, its last row that fits and is surely a game."""
+        self._scores: tuple[int, ...] = ()
+        """The lowest and the highest of those rows' scores."""
+        self._summed: tuple[int, ...] = ()
+        """The same, when a row last seemed to sum up."""
         self._cause: str | None = None
         """Once the table has had its question, what explains most of its failures."""
 
@@ -53,7 +58,7 @@ class _Table:
             claim = row.claim
             if _fits(result):
                 self._fits.update((None, claim.block, _shape(claim), claim.player))
-                self._last_fit[claim.block] = claim.row
+                self._note_game(claim, result.score or 0)
             elif (cause := _cause(row, result)) is not None:
                 self._fails.update((None, claim.block, claim.player, (claim.player, result.verdict)))
                 causes[at] = cause
@@ -67,6 +72,14 @@ class _Table:
                 yield _asking(result, COVERED, *result.reasons[:1])
             else:
                 yield self._settled(row, result)
+
+    def _note_game(self, claim: Claim, score: int) -> None:
+        """A small number, a total, or a score once more below a total may be a footer that only happens to fit."""
+        if claim.doubt:
+            self._summed = self._scores
+        if claim.board or claim.top_tile or not (claim.doubt or score < LEAST_REAL_SCORE or score in self._summed):
+            self._last_fit[claim.block] = claim.row
+            self._scores = min((score, *self._scores)), max((score, *self._scores))
 
     def _question(self, first: Row, result: Audit, causes: Counter[str]) -> Audit:
         fails, total = self._fails[None], self._fails[None] + self._fits[None]
@@ -110,6 +123,8 @@ class _Table:
             within = self._last_fit.get(block, 0) > claim.row or (claim.top_tile and fits[source])
             yield sign("it ends the table, where totals and notes stand", holds=within)
             yield sign("it stands apart from the rows that fit", holds=claim.top_tile or fits[block] >= fails[block])
+            large = claim.top_tile or (result.score or 0) >= LEAST_REAL_SCORE
+            yield sign("so small a number may be a count or a league's points", holds=large)
         if not shows_game or result.verdict is Verdict.UNLIKELY:  # such rows fit another program's scores by chance
             alike = fails[source, result.verdict] if shows_game else fails[source]
             rare = alike < (2 * _ENOUGH if source else _ENOUGH - 1) or fits[source] >= 99 * alike
@@ -132,7 +147,8 @@ def _shape(claim: Claim) -> tuple[object, ...]:
     short = bool(layout.separator) and len(row.cells) < len(layout.header)
     before = [at for at in range(layout.places.get("score", (0,))[0]) if at in layout.others]
     kinds = [(text := row.cell(at)) and text.isdigit() for at in before]
-    return short, *kinds, *(row.cell(at) for at in layout.places.get("size", ()) if not claim.size)
+    modes = (text for name, text in claim.others.items() if not claim.size and headings.says(name, _MODES))
+    return short, *kinds, *modes
 
 
 def _cause(row: Row, result: Audit) -> str | None:

@@ -13,6 +13,8 @@ TOP_ROWS = 50
 MAX_COLUMNS = 1000
 SHEET_ROWS = 2**20
 """As many as Excel allows in a sheet."""
+LEAST_REAL_SCORE = 100
+"""Nearly every finished game scores more. Counts, ranks and a league's points are mostly less."""
 
 _SCIENTIFIC = re.compile(r"[0-9][.,][0-9]{1,30}[eE]\+?[0-9]{1,2}")
 _SIZE = re.compile(r"(?<![\w.])([1-9]|1[0-6]) ?(?:[xX×]|by) ?([1-9]|1[0-6])(?![\w.]\d|\w)")

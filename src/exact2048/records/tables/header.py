@@ -20,8 +20,6 @@ _REPLAY_NAME = re.compile(r"\S+\.(?:vrs|rpl)", re.IGNORECASE)
 _SCALED = re.compile(r"(?i)thousand|million|[(\[ _][km]\b|[x×'’ (]1?,?000s?\b")
 _MEANS = "average|avg|mean|median"
 _NO_PLAYER = "event|team|country|address|mail|email|phone|real|date|time|timestamp|note|notes|comment|mode|status"
-_LEAST_REAL_SCORE = 100
-"""Nearly every finished game scores more, and a league's points are mostly less."""
 
 
 class NoLayout(InputError):
@@ -193,7 +191,7 @@ class Header:
             score, tiles = cells.number_in(row.cell(column)), self._tiles(layout, row)
             terms = Terms.of(tiles)
             most = terms.score(0) if len(tiles) > 1 else 4 * terms.total or float("inf")
-            least = terms.score(0) - terms.mass if tiles else _LEAST_REAL_SCORE
+            least = terms.score(0) - terms.mass if tiles else cells.LEAST_REAL_SCORE
             fitting += score is not None and score % FOUR_COST == 0 and least <= score <= most
         return fitting / max(len(self.below), 1)
 
@@ -216,12 +214,10 @@ class Header:
         score, tile = (self._names[places[role][0]] if role in places else "" for role in ("score", "tile"))
         if says(score, "total|sum|combined|overall"):
             return f"the column {quoted(score)} may add up several games"
-        best = "best|high|highest|top|max|record|pb"
-        if "board" not in places and (says(score, "last|latest|current") or says(tile, "best") > says(score, best)):
-            return f"the columns {quoted(score)} and {quoted(tile)} may be about different games" if tile else ""
-        numbers = [cells.number_in(value) or 0 for at in places.get("score", ()) for value in self._values(at)]
-        if not says(score, "scores?") and places.keys().isdisjoint(("board", "tile")) and max(numbers, default=0) < 999:
-            return f"the column {quoted(score)} may hold something else than the score of a game"
+        best_tile = "board" not in places and says(tile, "best") and not says(score, "best|high|highest|top|max")
+        counts_games = any(says(name, "games|attempts|plays") for name in self._names)
+        if best_tile or ("board" not in places and (counts_games or says(score, "last|latest|current"))):
+            return f"the column {quoted(score)} may be about another game than the rest of the row"
         return ""
 
     def _board(self, series: tuple[int, ...]) -> tuple[int, ...]:

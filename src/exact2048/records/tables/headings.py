@@ -83,6 +83,7 @@ def fit(heading: str, role: str) -> Fit:
     return next((Fit(Fit.NAME - at) for at, form in enumerate(_PATTERNS[role]) if re.fullmatch(form, phrase)), Fit.NONE)
 
 
+@lru_cache(maxsize=2**12)
 def says(heading: str, words: str) -> bool:
     """Whether a heading has one of `words`, which bars part.
 

@@ -103,7 +103,7 @@ def claim_in(layout: Layout, row: Row, block: int = 0) -> Claim:
 
 
 def _claims(layout: Layout, rows: Iterator[Row], options: ReadOptions) -> Iterator[Claim]:
-    """A further header begins another table. An empty row or a title begins another block."""
+    """A further header begins another table. An empty row or one of words begins another block."""
     block, last, step = 0, layout.row, 0
     below = deque[Row]()
     while row := below.popleft() if below else next(rows, None):
@@ -121,7 +121,8 @@ def _claims(layout: Layout, rows: Iterator[Row], options: ReadOptions) -> Iterat
             if other := _another_table(layout, row, list(below), options):
                 layout, step = replace(other, sheet=layout.sheet, separator=layout.separator), 0
                 continue
-        if len(filled) == 1 and not _claims_something(claim):
+            block += 1
+        elif len(filled) == 1 and not _claims_something(claim):
             block += 1
             layout = replace(layout, size=size) if (size := cells.size_in(filled[0])) else layout
         yield claim
@@ -139,7 +140,7 @@ def _another_table(above: Layout, row: Row, below: list[Row], options: ReadOptio
 
 def _games(claims: Iterable[Claim]) -> Iterator[Claim]:
     """Leave out what is no game, and say so on the claim before it."""
-    total = count = 0
+    above, part = [0, 0], [0, 0]  # the sum and the count of all games, and of those since a row that sums up
     held: list[Claim] = []  # a game, and the rows after it that are none if the table ends with them
     left_out: list[int] = []
     for claim in claims:
@@ -147,15 +148,22 @@ def _games(claims: Iterable[Claim]) -> Iterator[Claim]:
         bare = not (claim.files or claim.problem or (claim.board and cells.number_in(claim.board) is None))
         if not _claims_something(claim) or (bare and any(map(_SUMMARY.fullmatch, claim.others.values()))):
             left_out.append(claim.row)
-        elif bare and count > 1 and score and (score in (total, count) or abs(score - total / count) < 1):
+        elif (
+            bare
+            and score
+            and held
+            and claim.score != held[0].score
+            and (_sums_up(score, *above) or _sums_up(score, *part))
+        ):
+            part = [0, 0]
             cause = "the score equals the sum, the average or the count of the rows above, and may be no game's"
             held.append(claim._replace(doubt=InputError("", cause, "If it is none, remove the row")))
         else:
             yield from held
             held = [claim]
-            total, count = total + (score or 0), count + (score is not None)
-    # A number alone that repeats a score above it, or stands beside a top tile, may well be a game.
-    while len(held) > 1 and not held[-1].top_tile and held[-1].score != held[0].score:
+            above, part = ([total + (score or 0), count + (score is not None)] for total, count in (above, part))
+    # Beside a top tile, such a number may well be a game.
+    while len(held) > 1 and not held[-1].top_tile:
         left_out.append(held.pop().row)
     if held and left_out:
         numbers = [f"{number:,}" for number in sorted(left_out)[:9]] + ["..."] * (len(left_out) > 9)
@@ -165,6 +173,10 @@ def _games(claims: Iterable[Claim]) -> Iterator[Claim]:
         )
         held[-1] = held[-1]._replace(remarks=(*held[-1].remarks, remark))
     yield from held
+
+
+def _sums_up(score: int, total: int, count: int) -> bool:
+    return count > 1 and (score in (total, count) or abs(score - total / count) < 1)
 
 
 def _claims_something(claim: Claim) -> bool:

@@ -77,7 +77,7 @@ def read_workbook(source: Source, options: ReadOptions) -> list[Document]:
 def _may_be_a_claim(cell: str) -> bool:
     """A sheet of notes has small numbers and years too."""
     number = cells.number_in(cell) or 0
-    return cells.count_tiles(cell) > 2 or (number >= 100 and not 1990 < number < 2040)
+    return cells.count_tiles(cell) > 2 or (number >= cells.LEAST_REAL_SCORE and not 1990 < number < 2040)
 
 
 def _rows(source: Source, sheets: Sheets, part: str) -> Iterator[Row]:

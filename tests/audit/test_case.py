@@ -15,7 +15,7 @@ from pathlib import Path
 import pytest
 
 from exact2048 import Board, forensics, records
-from exact2048.forensics.audits import auditing
+from exact2048.forensics.audits import runs
 from exact2048.forensics.audits.replays import PendingAudit
 from exact2048.forensics.fairness.risks import risky_spawns
 from tests.audit.helpers import make_case, record_of, said, save
@@ -240,6 +240,6 @@ def test_workers_give_the_same_output_in_the_same_order(case, data):
 
 def test_results_do_not_depend_on_how_the_work_is_cut(case, monkeypatch):
     whole = [result.as_json() for result in forensics.audit(case)]
-    monkeypatch.setattr(auditing, "_CHUNK_WORK", 1)
+    monkeypatch.setattr(runs, "_CHUNK_WORK", 1)
     with ThreadPoolExecutor(2) as executor:
         assert [result.as_json() for result in forensics.audit(case, executor=executor)] == whole

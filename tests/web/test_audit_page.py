@@ -89,7 +89,7 @@ def test_a_folder_gives_every_finding_which_outlasts_a_reload_and_can_be_shared(
     assert b"ben-1.vrs): impossible" in downloaded(page, card.get_by_role("button", name="Download report"))
     assert b"<title>Dev: unlikely" in downloaded(page, page.get_by_role("button", name="Report of all"))
     of_dev = downloaded(page, page.locator(".pool").first.get_by_role("button", name="Download CSV"))
-    assert of_dev.count(b"dev/dev-") == 2 * 8 and b"Ben" not in of_dev
+    assert of_dev.count(b"case/dev/dev-") == 2 * 8 and b"Ben" not in of_dev
 
     card.get_by_role("button", name="Copy link").click()
     expect(card.get_by_role("status")).to_contain_text("only on a computer that runs exact2048")
@@ -260,7 +260,7 @@ def test_a_link_keeps_its_alpha_and_is_refused_when_cut_and_one_without_a_checks
     link = page.evaluate("navigator.clipboard.readText()")
 
     page = visit("audit")
-    page.goto(link[:1999])
+    page.goto(link[:-20])
     expect(page.locator("#audit-problem")).to_contain_text("This link is cut short")
     page.goto(link)
     expect(verdicts(page)).to_have_text(["Consistent"])
@@ -303,7 +303,7 @@ def test_a_case_that_an_earlier_version_stored_opens(visit):
 
 
 def test_confirming_a_tables_columns_settles_its_question_and_no_other_tables(visit):
-    table = 'Player,Score,Board\nZoë,"487,364",2048 16 4 2\n'.encode()
+    table = 'Player,Score\nZoë,"487,366"\n'.encode()
     page = visit("audit")
     upload(page, {"a.csv": table, "b.csv": table.replace("Zoë".encode(), b"Ben").replace(b"487", b"488")})
     expect(verdicts(page)).to_have_text(["Unreadable", "Unreadable"])
@@ -312,7 +312,7 @@ def test_confirming_a_tables_columns_settles_its_question_and_no_other_tables(vi
     expect(reading.get_by_label("Player column")).to_have_value("Player")
     reading.get_by_role("button", name="Confirm").click()
     expect(verdicts(page)).to_have_text(["Unreadable", "Impossible"])
-    for words in ("zoe", "487,364"):
+    for words in ("zoe", "487,366"):
         page.get_by_label("Find").fill(words)
         expect(page.locator(".file h2")).to_have_text(["Zoë, a.csv, row 2"])
 

@@ -1,6 +1,6 @@
-from .audits.auditing import audit, audit_bytes, audit_record
 from .audits.file_comparison import compare_files, frames
 from .audits.results import Audit
+from .audits.runs import audit, audit_bytes, audit_record
 from .audits.summary import Summary
 from .fairness.evidence import FairnessTest
 from .scores.claims import Judgement, judge_claim

@@ -1,10 +1,10 @@
-from .auditing import audit, audit_bytes, audit_document, audit_record, audit_records, expect_many_games, work_of
 from .cards import listing, opened
 from .case import Case, Settings, audit_case
 from .export import VerdictTable
 from .paths import InputFile, gather, sorted_out, walk
 from .positions import read_game, replay_positions
 from .results import Audit
+from .runs import audit, audit_bytes, audit_document, audit_record, audit_records, expect_many_games, work_of
 from .summary import Summary
 
 __all__ = [

@@ -7,10 +7,10 @@ from itertools import count
 from typing import Any
 
 from exact2048.errors import InputError
-from exact2048.forensics.audits.auditing import audit_files
 from exact2048.forensics.audits.paths import InputFile
 from exact2048.forensics.audits.pools import PlayerPool, Pools
 from exact2048.forensics.audits.results import LABELS, Audit
+from exact2048.forensics.audits.runs import audit_files
 from exact2048.forensics.audits.summary import Summary, label_words
 from exact2048.forensics.fairness.pooling import POOL_CAVEAT
 from exact2048.forensics.verdict import DEFAULT_ALPHA, Verdict, check_alpha, significant

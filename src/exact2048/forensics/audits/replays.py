@@ -15,7 +15,7 @@ from exact2048.forensics.verdict import Untested, Verdict, fair_games, significa
 from exact2048.records import Record
 from exact2048.records.playback import Bytes, Playback, Segment, Timeline, Violation, play_back
 from exact2048.records.stated_score import excuse
-from exact2048.rules import Board, Direction
+from exact2048.rules import Direction
 from exact2048.rules.spawn import OPENING_TILES
 from exact2048.text import counted
 
@@ -79,7 +79,7 @@ class PendingAudit:
             end.moves,
             int(end.fours[-1]),
             first_bad_move=end.fault.move if end.fault else None,
-            bad_move=_drawn(end.fault, record, end.board) if end.fault else (),
+            bad_move=_drawn(end.fault, record, end) if end.fault else (),
             untested=tuple(self._untested()),
             p_value=p_value,
             tests=tests,
@@ -193,8 +193,11 @@ def _flags(tests: tuple[FairnessTest, ...], p_value: float) -> Iterator[str]:
             yield f"{test.title}, moves {test.stretch[0]:,} to {test.stretch[1]:,}. {test.finding}"
 
 
-def _drawn(fault: Violation, record: Record, board: Board) -> tuple[MarkedBoard, ...]:
-    """What is wrong with a move or with a board that the file shows, as two boards. `board` is the last good one."""
+def _drawn(fault: Violation, record: Record, end: Playback) -> tuple[MarkedBoard, ...]:
+    """What is wrong with a move or with a board that the file shows, as two boards."""
+    board = end.board
+    if fault.stated and fault.move > end.moves:  # a log that gives only boards has no move to draw
+        return MarkedBoard("The last board that follows.", board), MarkedBoard("The log's next board.", fault.stated)
     if fault.stated and fault.stated.size == board.size:
         rows, columns = board.size
         differing = tuple((r, c) for r in range(rows) for c in range(columns) if board[r, c] != fault.stated[r, c])

@@ -9,7 +9,7 @@ import { linkOf } from "./files.js";
 export function actions(result, theCase, attempt) {
   const alone = result.source === result.file && result.game === null;
   const sure = (name) => name !== result.file || alone || confirm(`Remove ${name}, with all its results, from the case?`);
-  const remover = (name, label) => element("button", { onclick: () => sure(name) && attempt(() => theCase.remove(name)) }, label);
+  const remover = (name, label) => element("button", { class: "quiet", onclick: () => sure(name) && attempt(() => theCase.remove(name)) }, label);
   const removers = [
     result.named_file && remover(result.named_file, "Remove the game"),
     remover(result.file, alone ? "Remove" : result.columns ? "Remove the table" : "Remove its file"),

@@ -25,15 +25,16 @@ def test_hint_as_json(cli):
     found = json.loads(cli("hint", LAST_CHANCE, "--json", "--depth", 3, "--horizon", 1).stdout)
     assert (found["best"], found["exact"], found["depth"]) == ("left", False, 3)
     assert found["risks"] == {"right": 1.0, "left": 0.1}
-    assert found["values"]["left"] > found["values"]["right"] == 0
+    assert found["values"]["left"] > found["values"]["right"]
+    assert (found["goal"], found["source"], found["chances"]) == (256, "estimate", {"right": 1, "left": 1})
 
 
 def test_hint_says_which_numbers_are_exact(cli):
     said = words(cli("hint", "2,2/0,4"))
-    assert all(part in said for part in ["search's opinion", "risk of losing in 6 moves", "exact2048 solve 2x2"])
+    assert all(part in said for part in ["search's opinion", "Lose in 6", "exact2048 solve 2x2"])
     cli("solve", "2x2")
     said = words(cli("hint", "2,2/0,4"))
-    assert "points to come (exact)" in said
+    assert "To come (exact)" in said
     assert "estimate" not in said
     assert "no game" in words(cli("hint", "1024,2/0,4"))
 
@@ -73,8 +74,8 @@ def test_review_of_a_saved_game_by_its_number(cli):
 
 def test_hint_shows_the_chance_of_a_formation(cli):
     said = words(cli("hint", "16384,4096,1024,256/8192,2048,512,128/2,2,2,4/0,0,2,2"))
-    assert "right, with a 78.2% chance of making 128" in said
-    assert "exact for the best play that keeps the formation" in said
+    assert all(part in said for part in ["to make 32768.", "Make 128 (exact)", "78.2%", "moves a wall"])
+    assert "exact chance is for the best play that keeps the formation snake8" in said
 
 
 def test_hint_says_how_it_read_an_f(cli):

@@ -8,12 +8,12 @@ from itertools import product
 import pytest
 
 from exact2048 import Board, Direction, InputError
-from exact2048.players import Effort, hint, solve_formation
-from exact2048.players.search.searcher import TUNED
+from exact2048.players import Effort, choose, hint, solve_formation
 from exact2048.players.tables import layers
 from exact2048.players.tables.formations import building, lookup, solving, storage
 from exact2048.players.tables.formations.recognition import Fit, _placements
 from exact2048.players.tables.formations.shapes import Formation
+from exact2048.show.terminal import as_text
 from tests.players import reference
 
 UP, RIGHT, DOWN, LEFT = Direction
@@ -82,10 +82,7 @@ def test_any_position_of_any_formation_has_the_chances_of_a_plain_recursion(text
 
 def chances_of(board, formation, goal):
     """With the formation lying as it is written."""
-    source = lookup.FormationSource(Fit(_placements(formation)[0], goal))
-    answer = source.answer(board)
-    source.close()
-    return answer.values
+    return lookup.formation_answer(Fit(_placements(formation)[0], goal), board).values
 
 
 def images(board):
@@ -109,7 +106,7 @@ def test_a_formation_is_recognised_in_every_turn_and_mirror_image(board, known):
     name, _, goal, chances, best = known
     for image, moves in images(board):
         found = quick(image)
-        assert (found.source, found.goal, found.recommended) == (name, goal, moves[best])
+        assert (found.source, found.goal, found.best_by_chance) == (name, goal, moves[best])
         assert found.chances == pytest.approx({moves[move]: chance for move, chance in chances.items()}, abs=1e-6)
 
 
@@ -121,27 +118,27 @@ def test_a_formation_is_recognised_in_every_turn_and_mirror_image(board, known):
         "16384,4096,1024,256/8192,2048,512,128/64,64,64,32/16,0,2,2",  # the other tiles are too heavy
     ],
 )
-def test_a_board_that_only_resembles_a_formation_gets_no_chance_and_nothing_like_a_percentage(text):
+def test_a_board_that_only_resembles_a_formation_gets_an_estimate(text):
     found = quick(Board.parse(text))
-    assert (found.chances, found.goal, found.best_by_chance, found.source) == (None, None, None, "search")
-    assert not any(character.isdigit() for row in found.table[1:] for character in row[1])
+    assert (found.goal, found.source) == (32768, "estimate")
+    assert "exact" not in as_text(found.blocks())
 
 
-def test_chances_leave_the_searchs_answer_as_it_was():
-    found = hint(SNAKE, effort=Effort(depth=2))
-    assert found.values == pytest.approx(reference.expectimax(SNAKE, 2, TUNED))
-    assert (found.exact, found.best) == (False, max(found.values, key=found.values.get))
+def test_the_player_chooses_the_move_unless_the_formation_is_named():
+    found, named = quick(SNAKE), quick(SNAKE, formation="snake8")
+    assert (found.exact, found.best) == (False, choose(SNAKE, Effort(depth=1)))
+    assert (named.best, named.headline) == (RIGHT, "Right: exactly 78.2% to make 128.")
 
 
 def test_a_large_formation_with_no_table_names_the_command():
     found = quick(Board.parse("8192,4096,2048,0/1024,512,256,0/2,4,2,2/0,0,2,2"))
-    assert (found.chances, found.source) == (None, "search")
-    assert "exact2048 solve --formation L3 --goal 256" in found.sentences[0]
+    assert found.source == "estimate"
+    assert "exact2048 solve --formation L3 --goal 256" in " ".join(as_text(found.blocks(), tips=True).split())
 
 
 def test_a_formation_of_the_users_own_is_recognised_once_it_is_built(cli):
     board = Board.parse("16384,8192,4096,2048/256,128,512,1024/64,32,0,2/4,0,2,2")
-    assert quick(board).source == "search"
+    assert quick(board).source == "estimate"
     built = json.loads(cli("solve", "--walls", "6-15", "--targets", "5", "--goal", 32, "--json").stdout)
     assert (built["walls"], built["targets"]) == (list(range(10)), [10])
     expected = reference.formation_chances(board, tuple(range(10)), (10,), 32)
@@ -185,7 +182,7 @@ def test_a_damaged_table_gives_no_wrong_chance_and_solve_builds_it_again(damage,
     assert right[LEFT] == 1
     DAMAGE[damage](path)
     with caplog.at_level(logging.WARNING):
-        assert quick(board).chances is None
+        assert quick(board).source == "estimate"
     assert "is damaged" in caplog.text
     solve_formation(SMALL, 16)
     monkeypatch.setattr(building, "build", never)

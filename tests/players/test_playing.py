@@ -3,8 +3,8 @@ from dataclasses import replace
 
 import pytest
 
-from exact2048 import Game, InputError
-from exact2048.players import Effort, hint, play
+from exact2048 import Direction, Game, InputError
+from exact2048.players import Effort, choose, hint, play, solve
 from exact2048.players.search import cells_of, searcher_for
 from exact2048.records import Record
 from exact2048.rules import Board
@@ -75,7 +75,27 @@ def test_play_from_a_board_stops_at_its_target():
     played, game = play(seed=3, board=board, target=128), Game(seed=3, board=board)
     tops = [game.move(direction) and game.board.tiles[0] for direction in played.record.directions]
     assert (tops[-1], set(tops[:-1]), played.board, played.record.start) == (128, {64}, game.board, board)
-    assert play(seed=3, board=board, target=64).moves == 0
+
+
+@pytest.mark.parametrize("text", ["512,64,16,8/0,0,2,4/0,0,0,0/0,0,0,0", "512,64,16,8/0,0,2,4/0,0,0,0"])
+def test_a_target_is_a_new_tile_though_the_board_has_as_large_a_one(text):
+    played, game = play(seed=3, board=Board.parse(text), target=64), Game(seed=3, board=Board.parse(text))
+    for number, direction in enumerate(played.record.directions, 1):
+        assert game.board.slide(Direction(direction)).makes(64) == (number == played.moves)
+        game.move(direction)
+    assert played.moves
+
+
+@pytest.mark.parametrize("size", [4, 3, (2, 3)])
+def test_a_game_is_made_of_the_moves_that_autoplay_chooses(size):
+    solve((2, 3))
+    game = Game(size, seed=8)
+    for direction in play(size, 8, max_moves=150).record.directions:
+        assert choose(game.board) == direction
+        if size == (2, 3):
+            points = reference.points_to_come(game.board)
+            assert points[direction] == pytest.approx(max(points.values()))
+        game.move(direction)
 
 
 @pytest.mark.parametrize("arguments", [{"size": 9}, {"size": (1, 4)}, {"seed": -1}, {"max_moves": -1}])

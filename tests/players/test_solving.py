@@ -59,10 +59,10 @@ def test_threads_change_nothing(monkeypatch):
     assert solve((2, 3)) == alone
 
 
-def test_progress_adds_up_to_the_steps():
+def test_progress_adds_up_to_two_steps_for_each_layer():
     amounts = []
     solve(2, progress=amounts.append)
-    assert sum(amounts) == solving.steps(2) > 1
+    assert sum(amounts) == 2 * len(layers.masses((2, 2)))
 
 
 def test_after_solving_a_hint_is_exact_on_every_board_that_a_game_reaches():
@@ -135,9 +135,8 @@ def test_a_damaged_table_is_built_again(damage, use, caplog, monkeypatch):
 
 def test_no_wrong_byte_gives_a_wrong_table():
     def read():
-        with board_table((1, 2)).open() as archive:
-            parts = [[part.tolist() for part in read_layer(archive, mass)] for mass in layers.masses((1, 2))]
-            return archive.read("summary.json"), parts
+        table = board_table((1, 2)).version
+        return [[part.tolist() for part in read_layer(table, mass)] for mass in layers.masses((1, 2))]
 
     path = solve((1, 2)).table
     whole, right, noticed = path.read_bytes(), read(), 0

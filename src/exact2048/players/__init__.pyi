@@ -4,13 +4,15 @@ from .analysis.reviews import Review, review
 from .analysis.stretches import Stretch
 from .effort import Effort
 from .hints import Hint, hint
-from .playing import Played, play
+from .player import Played, choose, play
 from .tables.formations.solving import FormationSolution, solve_formation
 from .tables.solving import Solution, solve
+from .weighing import Estimates, estimate
 
 __all__ = [
     "Effort",
     "Ending",
+    "Estimates",
     "FormationSolution",
     "Hint",
     "JudgedMove",
@@ -19,6 +21,8 @@ __all__ = [
     "Review",
     "Solution",
     "Stretch",
+    "choose",
+    "estimate",
     "hint",
     "play",
     "review",

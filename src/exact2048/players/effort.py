@@ -36,20 +36,22 @@ class Effort:
 
 
 class Usual(NamedTuple):
-    """The nodes that one job takes on 4x4 when no effort is given, in the compiled search and in the plain one."""
+    """The nodes that one job takes when no effort is given: in the compiled search, and in the plain one."""
 
-    compiled: int
-    plain: int
+    learned: tuple[int, int]
+    """On 4x4."""
+    other: tuple[int, int]
+    """Elsewhere: this many, divided by the number of cells."""
 
     def effort(self, size: Size, compiled: bool) -> Effort:
-        """Off 4x4 a node costs more, and more again with every cell."""
-        nodes = self.compiled if compiled else self.plain
-        return Effort(nodes=nodes if size == (4, 4) else max(1, 4 * nodes // (size[0] * size[1])))
+        if size == (4, 4):
+            return Effort(nodes=self.learned[not compiled])
+        return Effort(nodes=max(1, self.other[not compiled] // (size[0] * size[1])))
 
 
-PLAY = Usual(25_000, 2_000)
-HINT = Usual(1_000_000, 10_000)
-SCAN = Usual(5_000, 100)
+PLAY = Usual((10_000, 2_000), (100_000, 8_000))
+HINT = Usual((100_000, 12_000), (4_000_000, 40_000))
+SCAN = Usual((1_000, 300), (20_000, 400))
 """A review's first look at every move."""
 
 HORIZON = 6

@@ -1,133 +1,144 @@
 """What each move is worth in one position."""
 
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from exact2048.errors import InputError
 from exact2048.kernels.choice import can_compile
-from exact2048.players.answers import (
-    POINTS_SENTENCE,
-    Answer,
-    Unit,
-    by_word,
-    percent,
-    risk_heading,
-    risk_words,
-    risks_sentence,
-    with_article,
-)
-from exact2048.players.effort import HINT, HORIZON, PLAY, Effort, checked_horizon
+from exact2048.players.analysis.grades import grade
+from exact2048.players.answers import POINTS_SENTENCE, Answer, MoveValues, Unit, by_word, risk_words, risks_sentence
+from exact2048.players.effort import HINT, HORIZON, Effort, checked_horizon
 from exact2048.players.search import Searcher, searcher_for, warmup
-from exact2048.players.tables.formations.lookup import FormationSource
-from exact2048.players.tables.formations.recognition import Fit, built_fits, chosen_fits, evident_fits, no_fit, tiles_of
-from exact2048.players.tables.formations.shapes import SLACK, parse_choice
-from exact2048.players.tables.formations.storage import built_tables
-from exact2048.players.tables.solved import SolvedBoard, advice_on_solving, has_table
+from exact2048.players.search.searcher import LEARNED_SIZE
+from exact2048.players.tables.exact import Formations, Held, solved_answer
+from exact2048.players.tables.formations.recognition import Fit, no_fit, tiles_of
+from exact2048.players.tables.formations.shapes import FORMATION_GOALS, SLACK
+from exact2048.players.tables.solved import advice_on_solving
+from exact2048.players.weighing import as_chances, checked_goals
+from exact2048.progress import Progress, begin, quiet
 from exact2048.rules import Board, Direction
+from exact2048.show import Block, Caveat, Columns, Heading, Note, Section, Shown, Table, Text, Tiles, Tip
+from exact2048.show.blocks import Line
 from exact2048.text import counted
 
 
 @dataclass(frozen=True, slots=True)
-class Hint:
-    """The value and the risk of each legal move, and its chance where that is known. Higher values are better."""
+class Hint(Shown):
+    """The best move in a position, with each legal move's chance and its risk."""
 
     board: Board
-    values: dict[Direction, float]
-    """If `exact`, the points still to come under the best play. Otherwise an estimate: 0 is lost, 100 is as now."""
-    exact: bool
-    risks: dict[Direction, float]
+    searched: Answer
+    """The player's own view: of a solved board, or of the search."""
+    estimated: Answer | None
+    """On 4x4, the default player's chances."""
+    held: Held
+    follows_table: bool
+    """Whether the user asked about the formation, so that its table chooses the move."""
+    answers: tuple[Answer, ...]
+    """What a move is graded by."""
+    risks: MoveValues
     """The exact chance that the game ends within `horizon` moves, if the rest of them are the safest."""
     horizon: int
     """Less than was asked for if that would have taken too long."""
-    depth: int | None = None
-    nodes: int | None = None
-    """How far the search got. None for exact values, which need none."""
-    chances: dict[Direction, float] | None = None
-    """For each move that keeps the formation, the exact chance of making `goal` by play that keeps it too."""
-    fit: Fit | None = None
-    """The formation on the board. Without `chances`, its table is not built."""
-    provisional: bool = False
+    asked_horizon: int
+    provisional: bool
     """Whether the shallow plain search stood in for the compiled one."""
-    asked_horizon: int | None = None
 
     @property
     def best(self) -> Direction | None:
-        """By `values`. None if no move is legal. Of equals, the first."""
-        return self.by_value.best
+        """None if no move is legal."""
+        return next(iter(self._ranked), None)
+
+    recommended = best
 
     @property
     def best_by_chance(self) -> Direction | None:
-        """None unless some move is known to have a chance."""
-        return self.by_chance.best if self.by_chance.top else None
+        return self._chances.best if self._chances and self._chances.top else None
 
     @property
-    def recommended(self) -> Direction | None:
-        """The move to show: an exact chance counts for more than an estimate."""
-        return self.best if self.best_by_chance is None else self.best_by_chance
+    def values(self) -> MoveValues:
+        """If `exact`, the points still to come under the best play. Otherwise the search's values: 0 is lost."""
+        return self.searched.values
+
+    @property
+    def exact(self) -> bool:
+        return self.searched.exact
+
+    @property
+    def chances(self) -> MoveValues | None:
+        """Of making `goal`: exact for the moves that keep a formation, and otherwise estimated. None off 4x4."""
+        return self._chances and self._chances.values
 
     @property
     def goal(self) -> int | None:
-        return self.fit.goal if self.fit and self.chances is not None else None
+        return self._chances and self._chances.goal
 
     @property
     def source(self) -> str:
-        """The name of the formation that gave the chances, or else "solved" or "search"."""
-        return self.fit.formation.name if self.fit and self.goal else "solved" if self.exact else "search"
+        """The name of the formation that gave the chances, or "estimate". Off 4x4, "solved" or "search"."""
+        if self.held.fit and self.held.answer:
+            return self.held.fit.formation.name
+        return "estimate" if self.estimated else "solved" if self.exact else "search"
 
     @property
-    def by_value(self) -> Answer:
-        return Answer(Unit.POINTS if self.exact else Unit.ESTIMATE, self.values)
+    def figures(self) -> dict[Direction, str]:
+        """A few words for each legal move, best first."""
+        return {move: self._figure(self._shown, move) for move in self._ranked}
 
     @property
-    def by_chance(self) -> Answer:
-        return Answer(Unit.CHANCE, self.chances or {})
+    def figures_title(self) -> str:
+        return _title(self._shown)
 
     @property
     def headline(self) -> str:
-        if self.recommended is None:
+        if self.best is None:
             return "The game is over: no move changes the board." if self.board.tiles else "The board has no tiles."
-        best = f"Best move: {self.recommended.word}"
-        if self.best_by_chance is not None:
-            return f"{best}, with {with_article(percent(self.by_chance.top))} chance of making {self.goal}."
-        if self.provisional:
-            return f"{best} ({'provisional' if can_compile() else 'shallow'} estimate)."
-        return f"{best} ({'exact' if self.exact else 'estimate'})."
+        shown, move = self._shown, self.best.word.capitalize()
+        if shown.unit is Unit.ESTIMATE:
+            return f"{move} is best, in the search's opinion."
+        if shown.is_chance and self.board.slide(self.best).makes(shown.goal or 0):
+            return f"{move} makes {shown.goal}."
+        return f"{move}: {'exactly ' if shown.exact else ''}{shown.figure(self.best)} {shown.aim}."
 
-    @property
-    def table(self) -> list[list[str]]:
-        """Headings, and a row of text for each legal move, best first."""
-        if self.best_by_chance is None:
-            headings, *rows = self.by_value.table()
+    def blocks(self) -> Iterator[Block]:
+        yield Heading(self.headline)
+        tiles = Tiles(self.board.rows, arrows=[] if self.best is None else [(self.best.word, "good")])
+        if self.best is None:
+            yield tiles
         else:
-            headings, *rows = self.by_chance.table(self.goal)
-            leaving = [move for move in self.by_value.ranked if move not in self.by_chance.values]
-            rows += [[move.word, "not known", "moves a wall"] for move in leaving]
-            if self._walls_can_merge:
-                return [headings, *rows]
-        risks = by_word(self.risks)
-        return [[*headings, risk_heading(self.horizon)], *([*row, risk_words(risks[row[0]])] for row in rows)]
+            yield Columns([tiles, self.table()])
+            yield from self.notes()
 
-    @property
-    def sentences(self) -> list[str]:
-        """Which numbers are exact, and what they mean."""
-        if not self.values:
-            return [self.headline]
-        risks = risks_sentence(self.horizon, None if self.provisional else self.asked_horizon)
-        if self.exact:
-            return [POINTS_SENTENCE, risks]
-        if self.fit and self.best_by_chance is not None:
-            chances = (
-                f"The large tiles are the walls of the formation {self.source}. Each chance is that of {self.fit.aim}. "
-                "It is exact for the best play that keeps the formation: no wall moves or merges, and the other tiles "
-                f"add up to {self.fit.goal + SLACK} or less. Play that leaves the formation may do better."
-            )
-            merging = "Some walls here are equal, and would merge in a real game. The chances assume that they cannot."
-            return [chances, merging if self._walls_can_merge else risks]
-        ahead = f"looks {counted(self.depth or 1, 'move')} ahead"
-        search = f"The order of the moves is the opinion of a search that {ahead}, and a strong player may know better."
-        return [self._why_no_chance, search, *self._provisional, risks, *advice_on_solving(self.board.size)]
+    def table(self) -> Table:
+        """The moves, best first. Their risks are left out where there are none."""
+        columns: dict[str, Callable[[Direction], Line]] = {"Move": lambda move: move.word}
+        for answer in self._columns:
+            columns[_title(answer)] = lambda move, of=answer: self._figure(of, move)  # type: ignore[misc]
+        if any(self.risks.values()) and not self._walls_can_merge:
+            columns[f"Lose in {self.horizon}"] = lambda move: risk_words(self.risks[move])
+        columns["Grade"] = lambda move: grade(move, self.answers).badge if move in self.answers[0].values else ""
+        rows = [[cell(move) for cell in columns.values()] for move in self._ranked]
+        return Table(list(columns), rows, "<" + ">" * (len(columns) - 2))
+
+    def notes(self) -> Iterator[Block]:
+        """Whose chances they are, in a line, and then the rest."""
+        fit, said = self.held.fit, []
+        if self.estimated in self._columns:
+            said.append("An estimate is the chance that our default player would have from here.")
+        elif not self._columns:
+            said.append("No chance is known on a board of this size, and a strong player may know better.")
+        if fit and self.held.answer:
+            said.append(f"An exact chance is for the best play that keeps the formation {self.source}.")
+        if self._walls_can_merge:
+            said.append("It assumes that equal walls cannot merge, though here they could.")
+        yield Caveat(" ".join(said) or POINTS_SENTENCE)
+        if self.provisional and can_compile():
+            yield Note("This hint is provisional: a deeper search is being prepared, so ask again in a minute.")
+        if fit and not self.held.answer:
+            yield Tip(f"This is the formation {fit.formation.name}. For exact chances, run `{fit.command}`.")
+        yield from map(Tip, [] if self.exact else advice_on_solving(self.board.size))
+        yield Section("How it was worked out", [Text(sentence) for sentence in self._method()], folded=True)
 
     def as_json(self) -> dict[str, Any]:
         def word(move: Direction | None) -> str | None:
@@ -136,45 +147,61 @@ class Hint:
         return {
             "board": str(self.board),
             "best": word(self.best),
+            "goal": self.goal,
+            "chances": None if self.chances is None else by_word(self.chances),
+            "source": self.source,
+            "estimate": self.estimated and {"goal": self.estimated.goal, "chances": by_word(self.estimated.values)},
             "values": by_word(self.values),
             "exact": self.exact,
             "risks": by_word(self.risks),
             "horizon": self.horizon,
-            "depth": self.depth,
-            "nodes": self.nodes,
-            "sentences": self.sentences,
-            "chances": None if self.chances is None else by_word(self.chances),
-            "goal": self.goal,
-            "source": self.source,
+            "depth": self.searched.depth,
+            "nodes": self.searched.nodes,
             "best_by_chance": word(self.best_by_chance),
-            "formation": self.fit and self.fit.as_json(),
+            "formation": self.held.fit and self.held.fit.as_json(),
             "provisional": self.provisional,
-            "recommended": word(self.recommended),
-            "headline": self.headline,
-            "table": self.table,
+            "recommended": word(self.best),
         }
 
     @property
+    def _chances(self) -> Answer | None:
+        return self.held.answer or self.estimated
+
+    @property
+    def _shown(self) -> Answer:
+        """The answer that the best move is the best of."""
+        return (self.held.answer if self.follows_table else self.estimated) or self.searched
+
+    @property
+    def _columns(self) -> list[Answer]:
+        shown = [self._shown, None if self.follows_table else self.held.answer]
+        return [answer for answer in shown if answer and answer.unit is not Unit.ESTIMATE]
+
+    @property
+    def _ranked(self) -> list[Direction]:
+        return list(dict.fromkeys([*(self._shown.ranked if self.follows_table else []), *self.searched.ranked]))
+
+    @property
     def _walls_can_merge(self) -> bool:
-        return self.fit is not None and self.fit.placement.walls_can_merge(tiles_of(self.board))
+        return self.held.answer is not None and _walls_can_merge(self.held.fit, self.board)
 
-    @property
-    def _why_no_chance(self) -> str:
-        if self.fit is None:
-            return "No exact chance of success is known for this position."
-        name = f"the formation {self.fit.formation.name}"
-        if self.chances is not None:
-            return f"No play that keeps {name} has any chance of {self.fit.aim}, so it has to be given up."
-        where = "" if can_compile() else " where exact2048 is installed with Numba"
-        return f"This is {name}. For the exact chance of making {self.fit.goal}, run `{self.fit.command}`{where}."
+    def _figure(self, answer: Answer, move: Direction) -> str:
+        if answer.unit is Unit.ESTIMATE:
+            return grade(move, self.answers).word
+        return answer.figure(move) if move in answer.values else "moves a wall"
 
-    @property
-    def _provisional(self) -> list[str]:
-        if not self.provisional:
-            return []
-        if not can_compile():
-            return ["The search here is shallow. The installed program looks further ahead."]
-        return ["This hint is provisional: a deeper search is being prepared, so ask again in a minute."]
+    def _method(self) -> Iterator[str]:
+        if (fit := self.held.fit) and self.held.answer:
+            yield (
+                f"The large tiles are the formation's walls. Each exact chance is that of {fit.aim}, while no wall "
+                f"moves or merges and the other tiles add up to {fit.goal + SLACK} or less. Play that leaves the "
+                "formation may do better."
+            )
+        if self.searched.depth and not self.follows_table:
+            ahead, boards = counted(self.searched.depth, "move"), counted(self.searched.nodes or 0, "position")
+            yield f"The search looked up to {ahead} ahead, at {boards}."
+        if not self._walls_can_merge:
+            yield risks_sentence(self.horizon, None if self.provisional else self.asked_horizon)
 
 
 def hint(
@@ -185,13 +212,13 @@ def hint(
     formation: str | None = None,
     goal: int | None = None,
     wait: bool = True,
-    progress: Callable[[int], None] | None = None,
+    progress: Progress = quiet,
 ) -> Hint:
-    """Weigh the moves on `board`: from its solved table if there is one, and otherwise by search.
+    """Weigh the moves on `board`. On 4x4 each gets its chance of making `goal`, by default the next top tile.
 
-    If the board holds a formation, the hint has chances too. `formation` and `goal` choose one. With `wait=False`, and
-    no effort or longer horizon asked for, a search that is not compiled yet is compiled in the background, and this
-    hint is provisional. `progress` is told of the positions searched.
+    If the board holds a formation, its chances are exact. `formation` and `goal` choose one, and then its table chooses
+    the move. With `wait=False`, and no effort or longer horizon asked for, a search that is not compiled yet is
+    compiled in the background, and this hint is provisional. `progress` is told of the positions searched.
 
     >>> found = hint(Board.parse("2,4,8,16/4,8,16,32/8,16,32,64/128,128,4,2"), effort=Effort(depth=3), horizon=1)
     >>> {move.word: round(risk, 6) for move, risk in found.risks.items()}
@@ -199,74 +226,60 @@ def hint(
     """
     if not isinstance(board, Board):
         raise InputError("board", f"a {type(board).__name__} is not a Board", "Use Board(rows) or Board.parse")
-    horizon = checked_horizon(horizon)
-    fit, chances = _chances(board, formation, goal)
-    plain = not can_compile() or not (wait or effort or horizon > HORIZON or warmup.is_ready())
-    searcher = searcher_for(board.size, effort or HINT, plain=plain)
-    solved = _solved(board)
-    risks, answer = searcher.run(
+    horizon, goal = checked_horizon(horizon), None if goal is None else checked_goals(goal).item()
+    formations = Formations(formation, goal if formation or goal in FORMATION_GOALS else None)
+    held = formations.on(board)
+    if not held.fit and (formation or (goal and board.size != LEARNED_SIZE)):
+        raise no_fit(formations.shape, goal)
+    if goal and not formations.named:
+        held = Held(None, None)
+
+    plain = not can_compile() or not (wait or effort or horizon > HORIZON or warmup.is_ready(board.size))
+    searcher, solved = searcher_for(board.size, effort or HINT, plain=plain), solved_answer(board)
+    risks, searched = searcher.run(
         lambda: (searcher.risks(board, horizon), solved or searcher.answer(board)), _reporter(searcher, progress)
     )
     if plain:
         warmup.start()
-    elif board.size == (4, 4):
-        warmup.note_ready()
-    return Hint(
-        board,
-        answer.values,
-        solved is not None,
-        risks.by_move,
-        risks.horizon,
-        answer.depth,
-        answer.nodes,
-        chances=None if chances is None else chances.values,
-        fit=fit,
-        provisional=plain and not effort and solved is None,
-        asked_horizon=horizon,
-    )
+    else:
+        warmup.note_ready(board.size)
 
-
-def autoplay_move(board: Board) -> Direction | None:
-    """A move that is found quickly enough to play by, always by the same search, with the same effort on any size."""
-    if solved := _solved(board):
-        return solved.best
-    return searcher_for(board.size, PLAY.effort((4, 4), can_compile())).answer(board).best
+    estimated, graded = None, searched
+    if board.size == LEARNED_SIZE:
+        [estimated] = as_chances([board], [searched], goal or 2 * max(4, *board.tiles[:1], 0))
+        [graded] = as_chances([board], [searched])
+    exact = [held.answer] if held.answer and held.answer.top else []
+    follows_table = bool(exact) and (formations.named or _walls_can_merge(held.fit, board))
+    answers = tuple(exact if follows_table and _walls_can_merge(held.fit, board) else [graded, *exact])
+    provisional = plain and not effort and solved is None
+    return Hint(board, searched, estimated, held, follows_table, answers, *risks, horizon, provisional)
 
 
 def warm_up() -> None:
     """Compile all that a hint needs."""
-    hint(Board.empty(4), effort=Effort(depth=1))
+    for size in (4, 5):
+        hint(Board.empty(size), effort=Effort(depth=1))
 
 
-def _solved(board: Board) -> Answer | None:
-    if not has_table(board.size):
-        return None
-    with closing(SolvedBoard(board.size)) as source:
-        return source.answer(board)
+def _title(answer: Answer) -> str:
+    if answer.unit is Unit.ESTIMATE:
+        return "The search's opinion"
+    return (f"Make {answer.goal}" if answer.is_chance else "To come") + (" (exact)" if answer.exact else "")
 
 
-def _chances(board: Board, formation: str | None, goal: int | None) -> tuple[Fit | None, Answer | None]:
-    """The first fit whose chances can be had, or else the first fit."""
-    built, (shape, goal) = built_tables(), parse_choice(formation, goal)
-    if shape is None and goal is None:
-        fits = evident_fits(board, built) + built_fits(board, built)
-    elif not (fits := chosen_fits(board, shape, goal, built)):
-        raise no_fit(shape, goal)
-    for fit in dict.fromkeys(fits):
-        with closing(FormationSource(fit)) as source:
-            if answer := source.answer(board):
-                return fit, answer
-    return next(iter(fits), None), None
+def _walls_can_merge(fit: Fit | None, board: Board) -> bool:
+    return fit is not None and fit.placement.walls_can_merge(tiles_of(board))
 
 
-def _reporter(searcher: Searcher, progress: Callable[[int], None] | None) -> Callable[[], bool]:
+def _reporter(searcher: Searcher, progress: Progress) -> Callable[[], bool]:
     """A `stop` that never stops, but tells `progress` of the nodes since it was last asked."""
     seen = 0
+    begin(progress, "Positions searched")
 
     def report() -> bool:
         nonlocal seen
         before, seen = seen, searcher.nodes
-        if progress and seen != before:
+        if seen != before:
             progress(seen - before if seen >= before else seen)
         return False
 

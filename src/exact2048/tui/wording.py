@@ -79,8 +79,8 @@ def panel(view: View, hint: "Hint | None" = None) -> Text:
     score = {f"Score{gain}": view.score, f"Best on {view.size}": view.best, "Moves": view.state.moves}
     blocks: list[Block] = [Figures({name: f"{value:,}" for name, value in score.items()})]
     if hint:
-        headings, *rows = hint.table
-        blocks.append(Section(headings[1].capitalize(), [Table([], [row[:2] for row in rows], "<>")]))
+        rows = [[move.word, figure] for move, figure in hint.figures.items()]
+        blocks.append(Section(hint.figures_title, [Table([], rows, "<>")]))
     else:
         blocks += (view.graded or view.panel).blocks(brief=True)
     if view.unranked and not view.practice:

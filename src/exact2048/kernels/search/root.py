@@ -5,10 +5,19 @@ from typing import Any
 import numpy as np
 
 from exact2048.kernels.jit import helper, kernel
-from exact2048.kernels.scalar import BLOCKED, Cells, slide, spawn, spawn_words
-from exact2048.kernels.search import general, tuned
+from exact2048.kernels.scalar import BLOCKED, Cells, slide
+from exact2048.kernels.search import general
 from exact2048.kernels.search.evaluation import MAX_DEPTH, PAR
-from exact2048.kernels.search.state import NO_MOVE, Workspace, cut_short, routine, stake
+from exact2048.kernels.search.state import (
+    NO_MOVE,
+    Workspace,
+    cut_short,
+    first_largest,
+    make_move,
+    mass_from,
+    routine,
+    stake,
+)
 
 _LARGE = 6
 _MOST_EASE = 5
@@ -27,12 +36,12 @@ def _mirror(board: Cells, out: Cells, rows: int, columns: int, corner: int) -> N
 
 
 @routine
-def _face_home(board: Cells, out: Cells, rows: int, columns: int, weights: Any, lines: Any) -> float:
+def _face_home(board: Cells, out: Cells, rows: int, columns: int, weights: Any) -> float:
     """Write the mirror image of `board` that looks best, and return its rating."""
     best, home = NO_MOVE, 0
     for corner in range(4):
         _mirror(board, out, rows, columns, corner)
-        rating = tuned.rating(out, lines[0]) if len(lines) else general.rating(out, rows, columns, weights)
+        rating = general.rating(out, rows, columns, weights)
         if rating > best:
             best, home = rating, corner
     _mirror(board, out, rows, columns, home)
@@ -40,29 +49,17 @@ def _face_home(board: Cells, out: Cells, rows: int, columns: int, weights: Any, 
 
 
 @helper
-def _largest(values: Any) -> int:
-    """The first of the four with the largest value."""
-    found = 0
-    for other in range(4):
-        found = other if values[other] > values[found] else found
-    return found
-
-
-@helper
-def _one_pass(left: int, margin: float, rows: int, columns: int, space: Workspace, lines: Any) -> None:
+def _one_pass(left: int, margin: float, rows: int, columns: int, space: Workspace) -> None:
     """Fill `space.trial`, best-looking move first."""
     waiting, best = space.ratings[_SPARE], NO_MOVE
     for direction in range(4):
         waiting[direction], space.trial[direction] = space.ratings[0, direction], NO_MOVE
     space.state.stamp += 1
     for _ in range(4):
-        direction = _largest(waiting)
+        direction = first_largest(waiting)
         if waiting[direction] + margin > best:
             if not left:
                 value = max(waiting[direction], space.state.loss)
-            elif len(lines):
-                low, high = tuned.pack(space.boards[0, direction])
-                value = tuned.expected(low, high, left, lines[0], space.table, space.state)
             else:
                 value = general.expected(np.int64(0), direction, left, rows, columns, space)  # type: ignore[arg-type]
             space.trial[direction], best = value, max(best, value)
@@ -80,22 +77,20 @@ def _halvings(board: Cells) -> int:
 
 
 @kernel(_nrt=False)
-def search(
-    board: Cells, rows: int, columns: int, depth: int, nodes: int, every_move: bool, space: Workspace, lines: Any
-) -> int:
+def search(board: Cells, rows: int, columns: int, depth: int, nodes: int, every_move: bool, space: Workspace) -> int:
     """Fill `space.values`, one move deeper with each pass, and return the depth of the last whole pass.
 
     A pass is abandoned when the count passes `nodes`, and is not begun if that looks likely. Without `every_move`,
-    only the best move is sought, and easy positions get fewer nodes. `lines` is `tuned.NO_LINES` off the tuned path.
+    only the best move is sought, and easy positions get fewer nodes.
     """
     state, weights, after = space.state, space.weights, space.boards[_SPARE, 0]
     legal = 0
     for direction in range(4):
         space.ratings[0, direction] = NO_MOVE
         if slide(board, after, rows, columns, direction) != BLOCKED:
-            space.ratings[0, direction] = _face_home(after, space.boards[0, direction], rows, columns, weights, lines)
+            space.ratings[0, direction] = _face_home(after, space.boards[0, direction], rows, columns, weights)
             legal += 1
-    now, at_stake = _face_home(board, after, rows, columns, weights, lines), stake(board, weights)
+    now, at_stake = _face_home(board, after, rows, columns, weights), stake(board, weights)
     state.loss, state.margin = now - weights.loss * at_stake, weights.slack + weights.margin * at_stake
     state.nodes, state.most_nodes = 0, nodes
     margin = np.inf if every_move else state.margin
@@ -103,7 +98,7 @@ def search(
     allowed, last_pass = nodes / 2 if every_move else (nodes >> _halvings(board)) / 2, 2
     for left in range(depth):
         begun = state.nodes
-        _one_pass(left, margin, rows, columns, space, lines)
+        _one_pass(left, margin, rows, columns, space)
         if left and cut_short(state):
             return left
         for direction in range(4):
@@ -117,32 +112,17 @@ def search(
 
 @kernel(_nrt=False)
 def play_moves(
-    board: Cells,
-    rows: int,
-    columns: int,
-    depth: int,
-    nodes: int,
-    space: Workspace,
-    lines: Any,
-    draws: Any,
-    target: int,
-    moves: Any,
+    board: Cells, rows: int, columns: int, depth: int, nodes: int, space: Workspace, draws: Any, target: int, moves: Any
 ) -> int:
-    """Play on until `moves` is full, the game is over, a tile has the exponent `target`, or the work is halted.
+    """Play on until `moves` is full, the game is over, a tile of the exponent `target` is made, or all is halted.
 
-    Returns the number of moves. `draws` is the seed's two words, the index, and the number of the next spawn.
-    A row of `moves` gets the direction, the spawn's cell, 1 for a 4, and the gain.
+    Returns the number of moves. `make_move` explains `draws` and `moves`.
     """
+    made = mass_from(board, target)
     for done in range(len(moves)):
-        for tile in board:
-            if tile >= target:
-                return done
-        search(board, rows, columns, depth, nodes, np.bool_(False), space, lines)  # type: ignore[arg-type]
-        direction = _largest(space.values)
-        gain = BLOCKED if space.state.halted else slide(board, board, rows, columns, direction)
-        if gain == BLOCKED:
+        search(board, rows, columns, depth, nodes, np.bool_(False), space)  # type: ignore[arg-type]
+        if space.state.halted or not make_move(board, rows, columns, space.values, draws, done, moves):
             return done
-        value_word, cell_word = spawn_words(draws[0], draws[1], draws[2], draws[3] + done)
-        cell = spawn(board, rows, columns, value_word, cell_word)
-        moves[done, 0], moves[done, 1], moves[done, 2], moves[done, 3] = direction, cell, board[cell] - 1, gain
+        if mass_from(board, target) > made:
+            return done + 1
     return len(moves)

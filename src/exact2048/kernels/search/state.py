@@ -7,7 +7,7 @@ import numba
 import numpy as np
 
 from exact2048.kernels.jit import helper
-from exact2048.kernels.scalar import Cells
+from exact2048.kernels.scalar import BLOCKED, Cells, slide, spawn, spawn_words
 from exact2048.kernels.search import evaluation
 from exact2048.kernels.search.evaluation import MAX_DEPTH
 from exact2048.rules.spawn import FOUR_CHANCE
@@ -25,6 +25,7 @@ STATE = np.dtype(
         ("late", "i8"),  # and this when one search has had its time
         ("nodes", "i8"),
         ("most_nodes", "i8"),
+        ("rows", "i8"),  # in use, of the 4x4 search's replies
         ("stamp", "i8"),  # new for each pass, which empties the table without touching it
         ("loss", "f8"),
         ("margin", "f8"),
@@ -50,7 +51,7 @@ class Workspace(NamedTuple):
     """How good each of those boards looks."""
     trial: Any
     values: Any
-    """The answer for each direction. `trial` is the same for the pass under direction."""
+    """The answer for each direction. `trial` is the same for the pass under way."""
 
 
 def new_workspace(cells: int, entries: int, weights: Any) -> Workspace:
@@ -68,7 +69,7 @@ def routine(function: Function) -> Function:
 
 @helper
 def cut_short(state: Any) -> bool:
-    """Once this is true, every value of the pass is void."""
+    """Whether the search must go no further."""
     return bool((state.halted | state.late != 0) | (state.nodes > state.most_nodes))
 
 
@@ -101,3 +102,38 @@ def key_of(board: Cells, left: int) -> tuple[int, int]:
 def spawn_chance(tile: int) -> float:
     """The chance of the spawn with this exponent."""
     return FOUR_CHANCE if tile == 2 else 1 - FOUR_CHANCE
+
+
+@helper
+def first_largest(values: Any) -> int:
+    """The first of the four with the largest value."""
+    found = 0
+    for other in range(4):
+        found = other if values[other] > values[found] else found
+    return found
+
+
+@helper
+def mass_from(board: Cells, exponent: int) -> int:
+    """The sum of the tiles from this exponent up. It grows only when a tile of just that size is made."""
+    mass = 0
+    for tile in board:
+        mass += np.int64(tile >= exponent) << np.int64(tile)
+    return mass
+
+
+@helper
+def make_move(board: Cells, rows: int, columns: int, values: Any, draws: Any, done: int, moves: Any) -> bool:
+    """Make the move with the largest value, and its spawn, unless the game is over.
+
+    `draws` is the seed's two words, the index, and the number of the spawn that goes with row 0 of `moves`. Row `done`
+    gets the direction, the spawn's cell, 1 for a 4, and the gain.
+    """
+    direction = first_largest(values)
+    gain = slide(board, board, rows, columns, direction)
+    if gain == BLOCKED:
+        return False
+    value_word, cell_word = spawn_words(draws[0], draws[1], draws[2], draws[3] + done)
+    cell = spawn(board, rows, columns, value_word, cell_word)
+    moves[done, 0], moves[done, 1], moves[done, 2], moves[done, 3] = direction, cell, board[cell] - 1, gain
+    return True

@@ -4,19 +4,19 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from contextlib import contextmanager
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from exact2048.kernels.scalar import Cells
-from exact2048.kernels.search import risk, root, tuned
-from exact2048.kernels.search.evaluation import MAX_DEPTH, Weights, as_record
+from exact2048.kernels.search import risk, root
+from exact2048.kernels.search.evaluation import MAX_DEPTH, as_record
 from exact2048.kernels.search.state import UNLIMITED, Workspace, new_workspace
+from exact2048.kernels.value import search as learned
 from exact2048.players.answers import Answer, Unit
 from exact2048.players.effort import HORIZON, Effort
-from exact2048.players.search.searcher import TUNED, Result, Risks, cells_of
+from exact2048.players.search.searcher import LEARNED_SIZE, TUNED, Result, Risks, cells_of, learned_answer, load_network
 from exact2048.rules import Board, Direction
 from exact2048.rules.limits import Size
 from exact2048.rules.seeds import WORD
@@ -29,8 +29,8 @@ _RISK_NODES = 10_000_000
 class CompiledSearcher:
     """The memory for searches on one board size. It serves one thread, and no answer depends on an earlier one."""
 
-    def __init__(self, size: Size, effort: Effort, weights: Weights = TUNED) -> None:
-        self._size, self._seconds, self._weights = size, effort.seconds, weights
+    def __init__(self, size: Size, effort: Effort) -> None:
+        self._size, self._seconds = size, effort.seconds
         self._limits = effort.depth or MAX_DEPTH, effort.nodes or UNLIMITED
         # The table's size changes the count of nodes, so it follows from the effort and from nothing else.
         self._space = self._new_workspace(min(8 ** self._limits[0], self._limits[1] // 4))
@@ -40,11 +40,15 @@ class CompiledSearcher:
     def nodes(self) -> int:
         return int(self._space.state["nodes"])
 
-    def answer(self, board: Board) -> Answer:
-        cells = cells_of(board)
+    def answer(self, board: Board, every_move: bool = True) -> Answer:
         with self._clock():
-            depth = root.search(cells, *self._size, *self._limits, True, self._space, self._lines(cells))
-        return Answer(Unit.ESTIMATE, self._answers(), depth, self.nodes)
+            answer = self._search(cells_of(board), every_move)
+        self._check_halt()
+        return answer
+
+    def choose(self, board: Board) -> Direction | None:
+        values = self.answer(board, every_move=False).values
+        return max(values, key=values.__getitem__, default=None)
 
     def risks(self, board: Board, horizon: int) -> Risks:
         cells, reached = cells_of(board), min(horizon, HORIZON)
@@ -58,9 +62,8 @@ class CompiledSearcher:
 
     def play(self, cells: Cells, seed: int, index: int, spawned: int, count: int, target: int) -> NDArray[np.int64]:
         moves = np.empty((1 if self._seconds else count, 4), np.int64)
-        draws, lines = (seed % WORD, seed // WORD, index, spawned), self._lines(cells)
         with self._clock():
-            return moves[: root.play_moves(cells, *self._size, *self._limits, self._space, lines, draws, target, moves)]
+            return moves[: self._play(cells, (seed % WORD, seed // WORD, index, spawned), target, moves)]
 
     def run(self, task: Callable[[], Result], stop: Callable[[], bool] | None = None) -> Result:
         """Run `task` in another thread, so that this one is free to hear Ctrl-C and to ask `stop`.
@@ -80,12 +83,22 @@ class CompiledSearcher:
         return future.result()
 
     def _new_workspace(self, entries: int) -> Workspace:
-        return new_workspace(self._size[0] * self._size[1], entries, as_record(self._weights))
+        return new_workspace(self._size[0] * self._size[1], entries, as_record(TUNED))
 
     def _compile(self) -> None:
         """Search an empty board, so that the long first call is made here, where Ctrl-C is heard, not under `run`."""
-        cells = cells_of(Board.empty(self._size))
-        root.search(cells, *self._size, 1, 1, True, self._space, self._lines(cells))
+        self._search(cells_of(Board.empty(self._size)), True)
+
+    def _search(self, cells: Cells, every_move: bool) -> Answer:
+        depth = root.search(cells, *self._size, *self._limits, every_move, self._space)
+        return Answer(Unit.ESTIMATE, self._answers(), depth, self.nodes)
+
+    def _play(self, cells: Cells, *game: Any) -> int:
+        return root.play_moves(cells, *self._size, *self._limits, self._space, *game)
+
+    def _check_halt(self) -> None:
+        if self._space.state["halted"]:
+            raise CancelledError
 
     def _halt(self) -> None:
         self._space.state["halted"] = 1
@@ -104,15 +117,8 @@ class CompiledSearcher:
             timer.join()
             self._space.state["late"] = 0
 
-    def _lines(self, cells: Cells) -> Any:
-        """The tuned path's tables, unless the board is not 4x4 or is heavier than any game can make it."""
-        if self._size != (4, 4) or sum(1 << tile for tile in cells.tolist()) + 4 * MAX_DEPTH >= 2**tuned.RADIX:
-            return tuned.NO_LINES
-        return _lines_for(self._weights)
-
     def _answers(self) -> dict[Direction, float]:
-        if self._space.state["halted"]:
-            raise CancelledError
+        self._check_halt()
         return {
             direction: value
             for direction, value in zip(Direction, self._space.values.tolist(), strict=True)
@@ -120,6 +126,24 @@ class CompiledSearcher:
         }
 
 
-@lru_cache(maxsize=1)
-def _lines_for(weights: Weights) -> Any:
-    return tuned.lines_for(as_record(weights))
+class LearnedSearcher(CompiledSearcher):
+    """On 4x4. With a depth alone, it follows every line that far."""
+
+    def __init__(self, effort: Effort) -> None:
+        depth, nodes = effort.depth or MAX_DEPTH, effort.nodes or (0 if effort.seconds is None else learned.MOST_NODES)
+        self._size, self._seconds, self._limits = LEARNED_SIZE, effort.seconds, (depth, nodes)
+        self._graph, self._network = learned.new_graph(nodes or 4 * (4 * 2 * 16) ** (depth - 1)), load_network()
+        self._space = self._new_workspace(0)._replace(state=self._graph.state)
+        self._compile()
+
+    def search_each(self, boards: Cells) -> NDArray[np.int64]:
+        values = np.empty((len(boards), 4), np.int64)
+        learned.search_each(boards, self._limits[0], self._graph, self._network, values)
+        return values
+
+    def _search(self, cells: Cells, every_move: bool) -> Answer:
+        depth = learned.search(cells, *self._limits, every_move, self._graph, self._network)
+        return learned_answer(self._graph.values, depth, self.nodes)
+
+    def _play(self, cells: Cells, *game: Any) -> int:
+        return learned.play_moves(cells, *self._limits, self._graph, self._network, *game)

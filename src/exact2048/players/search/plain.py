@@ -15,13 +15,11 @@ from numpy.typing import NDArray
 from exact2048.kernels.search.evaluation import LINE_KINDS, MAX_DEPTH, PAR, line_value, stake
 from exact2048.players.answers import Answer, Unit
 from exact2048.players.effort import Effort
-from exact2048.players.search.searcher import TUNED, Result, Risks, cells_of
+from exact2048.players.search.searcher import TUNED, Result, Risks, cells_of, play_one
 from exact2048.players.tables.layers import SPAWNS
 from exact2048.rules import Board, Direction
 from exact2048.rules.board import slide_line
 from exact2048.rules.limits import MAX_SIDE, Size
-from exact2048.rules.seeds import spawn_draws
-from exact2048.rules.spawn import choose_spawn
 
 Line = tuple[int, ...]
 Rows = tuple[Line, ...]
@@ -61,6 +59,9 @@ class PlainSearcher:
         values = {move: PAR * max(value - self._loss, 0) / (now - self._loss) for move, value in found.items()}
         return Answer(Unit.ESTIMATE, values, depth, self.nodes)
 
+    def choose(self, board: Board) -> Direction | None:
+        return self.answer(board).best
+
     def risks(self, board: Board, horizon: int) -> Risks:
         def within(moves: int) -> Risks:
             return Risks({direction: self._risk(after, moves) for direction, after in _moves(board.rows)}, moves)
@@ -78,12 +79,7 @@ class PlainSearcher:
         self, cells: NDArray[np.uint8], seed: int, index: int, spawned: int, count: int, target: int
     ) -> NDArray[np.int64]:
         board = Board.from_exponents(cells.reshape(self._size).tolist())
-        if cells.max() >= target or (self._stop and self._stop()) or (best := self.answer(board).best) is None:
-            return np.empty((0, 4), np.int64)
-        slide = board.slide(best)
-        (row, column), tile = choose_spawn(slide.board, *spawn_draws(seed, index, spawned))
-        cells[:] = cells_of(slide.board.place((row, column), tile))
-        return np.array([[best, row * self._size[1] + column, tile == 4, slide.gain]], np.int64)
+        return play_one(cells, board, None if self._stop and self._stop() else self.choose(board), seed, index, spawned)
 
     def run(self, task: Callable[[], Result], stop: Callable[[], bool] | None = None) -> Result:
         self._stop = stop

@@ -1,6 +1,6 @@
 """Compiling the search in a process of its own, which goes on after the command that started it has ended.
 
-Two empty files beside the compiled code say that the work has begun, and that it is done.
+Empty files beside the compiled code say that the work has begun, and that it is done.
 """
 
 import importlib.metadata
@@ -11,9 +11,11 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from exact2048.kernels import search
+from exact2048.kernels import search, value
 from exact2048.kernels.cache import folder_for
 from exact2048.kernels.choice import can_compile
+from exact2048.players.search.searcher import LEARNED_SIZE
+from exact2048.rules.limits import Size
 
 _GIVE_UP_SECONDS = 300
 """After this long, a process that has not finished is taken to have died."""
@@ -22,21 +24,21 @@ _started: list["subprocess.Popen[bytes]"] = []
 """Python warns of a running process that nothing refers to."""
 
 
-def is_ready() -> bool:
+def is_ready(size: Size) -> bool:
     """Whether a hint can load the compiled search without compiling it."""
-    return can_compile() and os.path.lexists(_marker("ready"))
+    return can_compile() and os.path.lexists(_marker("ready", size))
 
 
-def note_ready() -> None:
+def note_ready(size: Size) -> None:
     with suppress(OSError):
-        _marker("ready").touch()
+        _marker("ready", size).touch()
 
 
 def start() -> None:
     """Begin compiling, unless another process is at it or the result could not be kept."""
     if not can_compile():
         return
-    begun = _marker("begun")
+    begun = _marker("begun", LEARNED_SIZE)
     with suppress(OSError):
         if begun.exists() and time.time() - begun.stat().st_mtime > _GIVE_UP_SECONDS:
             begun.unlink()
@@ -53,6 +55,6 @@ def start() -> None:
         _started.append(process)
 
 
-def _marker(state: str) -> Path:
+def _marker(state: str, size: Size) -> Path:
     versions = f"{sys.implementation.cache_tag}-numba-{importlib.metadata.version('numba')}"
-    return folder_for(Path(search.__file__).parent) / f"{versions}.{state}"
+    return folder_for(Path((value if size == LEARNED_SIZE else search).__file__ or "").parent) / f"{versions}.{state}"

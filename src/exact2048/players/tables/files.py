@@ -7,13 +7,15 @@ afterstates as little-endian int64, and `M.points` has their values as little-en
 
 import json
 import logging
-import os
+import struct
 import zipfile
+import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -23,12 +25,22 @@ from exact2048.rules.limits import Size
 
 VERSION = 1
 _SUMMARY = "summary.json"
+_LOCAL_HEADER = struct.Struct("<26xHH")
+"""Before each part of a zip archive. It ends with the lengths of two fields that follow it."""
 
 _log = logging.getLogger("exact2048")
 
 
 class Damaged(Exception):
     """The file is not a whole table of the version and subject that were asked for."""
+
+
+class Version(NamedTuple):
+    """A table's file as it is now. What has been read and checked is remembered under this, until the file changes."""
+
+    path: Path
+    header: str
+    stamp: tuple[int, int, int]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +50,13 @@ class TableFile:
     """The version and the subject, as JSON would give them."""
 
     @property
-    def exists(self) -> bool:
-        return os.path.isfile(self.path)  # noqa: PTH113  (Path.is_file can raise)
+    def version(self) -> Version | None:
+        """None if there is no such file."""
+        try:
+            facts = self.path.stat()
+        except OSError:
+            return None
+        return Version(self.path, json.dumps(self.header), (facts.st_ino, facts.st_size, facts.st_ctime_ns))
 
     @contextmanager
     def writing(self, results: dict[str, Any]) -> Iterator[zipfile.ZipFile]:
@@ -52,22 +69,13 @@ class TableFile:
             archive.writestr(_SUMMARY, json.dumps(self.header | {"results": results}))
             yield archive
 
-    def open(self) -> zipfile.ZipFile:
-        """The archive, for `read_part`. The caller closes it."""
-        with _reading(), ExitStack() as stack:
-            archive = stack.enter_context(zipfile.ZipFile(self.path))
-            summary = json.loads(archive.read(_SUMMARY))
-            if summary != self.header | {"results": summary["results"]}:
-                raise Damaged
-            stack.pop_all()
-        return archive
-
     def checked_results(self) -> dict[str, Any] | None:
         """The results in a table that is there and whole. This reads all of it."""
-        if not os.path.lexists(self.path):
+        if not (version := self.version):
             return None
         try:
-            with self.open() as archive, _reading():
+            _parts(version)
+            with _reading(), zipfile.ZipFile(self.path) as archive:
                 if archive.testzip() is not None:
                     raise Damaged
                 return dict(json.loads(archive.read(_SUMMARY))["results"])
@@ -76,10 +84,28 @@ class TableFile:
             return None
 
 
-def read_part(archive: zipfile.ZipFile, name: str) -> bytes:
-    """Whatever this returns has passed its checksum. Anything else raises Damaged."""
-    with _reading():
-        return archive.read(name)
+def read_part(table: Version, name: str) -> tuple[bytes, int]:
+    """A part that has passed its checksum, and where it begins in the file. Anything else raises Damaged."""
+    with _reading(), table.path.open("rb") as stream:
+        # The archive's list of parts is read only once, so this does what a ZipFile would do with one entry of it.
+        part = _parts(table)[name]
+        stream.seek(part.header_offset)
+        start = part.header_offset + _LOCAL_HEADER.size + sum(_LOCAL_HEADER.unpack(stream.read(_LOCAL_HEADER.size)))
+        stream.seek(start)
+        data = stream.read(part.compress_size)
+        data = zlib.decompress(data, -zlib.MAX_WBITS) if part.compress_type else data
+        if zlib.crc32(data) != part.CRC:
+            raise Damaged
+    return data, start
+
+
+@lru_cache(maxsize=16)
+def _parts(table: Version) -> dict[str, zipfile.ZipInfo]:
+    with _reading(), zipfile.ZipFile(table.path) as archive:
+        summary = json.loads(archive.read(_SUMMARY))
+        if summary != json.loads(table.header) | {"results": summary["results"]}:
+            raise Damaged
+        return {part.filename: part for part in archive.infolist()}
 
 
 def tables_folder() -> Path:
@@ -102,9 +128,9 @@ def write_layers(size: Size, results: dict[str, Any], afterstates: dict[int, tup
             archive.writestr(f"{mass}.points", points.astype("<f8").tobytes())
 
 
-def read_layer(archive: zipfile.ZipFile, mass: int) -> tuple[Keys, Values]:
-    keys = np.cumsum(np.frombuffer(read_part(archive, f"{mass}.keys"), "<i8"))
-    return keys, np.frombuffer(read_part(archive, f"{mass}.points"), "<f8")
+def read_layer(table: Version, mass: int) -> tuple[Keys, Values]:
+    keys = np.cumsum(np.frombuffer(read_part(table, f"{mass}.keys")[0], "<i8"))
+    return keys, np.frombuffer(read_part(table, f"{mass}.points")[0], "<f8")
 
 
 @contextmanager

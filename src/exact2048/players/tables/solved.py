@@ -1,16 +1,14 @@
 """Exact values of moves, from a solved board's table."""
 
 from collections.abc import Iterable
-from contextlib import closing
 from functools import lru_cache
-from zipfile import ZipFile
 
 import numpy as np
 
 from exact2048.kernels.choice import can_compile
 from exact2048.kernels.solver.keys import Keys, Values, key_of, shape_of
 from exact2048.players.answers import Answer, MoveValues, Unit
-from exact2048.players.tables.files import Damaged, board_table, read_layer, stored_size
+from exact2048.players.tables.files import Damaged, Version, board_table, read_layer, stored_size
 from exact2048.players.tables.layers import SPAWNS, masses
 from exact2048.players.tables.solving import can_solve, solve
 from exact2048.rules import Board
@@ -18,26 +16,33 @@ from exact2048.rules.limits import Size
 
 _MOST_DETOURS = 150
 
+_shape_of = lru_cache(shape_of)
+
 
 class _TooFar(Exception):
     """A board is too unlike any that a game reaches."""
 
 
 def has_table(size: Size) -> bool:
-    return can_solve(size) and board_table(stored_size(size)).exists
+    return can_solve(size) and board_table(stored_size(size)).version is not None
+
+
+def solved_answer(board: Board, may_rebuild: bool = True) -> Answer | None:
+    """None if there is no table for the board's size, or it cannot give every move's value."""
+    if not can_solve(board.size) or not (table := board_table(size := stored_size(board.size)).version):
+        return None
+    try:
+        return Answer(Unit.POINTS, _Lookup(size, table).move_values(board))
+    except _TooFar:
+        return None
+    except Damaged:
+        return solved_answer(board, False) if may_rebuild and can_compile() and solve(size).table else None
 
 
 def solved_values(size: Size, boards: Iterable[Board]) -> list[MoveValues] | None:
     """The exact value of each move on each board, or None if there is no table or it cannot give them all."""
-    if not has_table(size):
-        return None
-    found = []
-    with closing(SolvedBoard(size)) as source:
-        for answer in map(source.answer, boards):
-            if answer is None:
-                return None
-            found.append(answer.values)
-    return found
+    answers = [solved_answer(board) for board in boards]
+    return [answer.values for answer in answers if answer] if has_table(size) and all(answers) else None
 
 
 def advice_on_solving(size: Size) -> list[str]:
@@ -49,49 +54,31 @@ def advice_on_solving(size: Size) -> list[str]:
     return []
 
 
-class SolvedBoard:
+@lru_cache(maxsize=1024)
+def _layer(table: Version, mass: int) -> tuple[Keys, Values]:
+    """All the layers of the largest table, 3x3, fit in here, and then take about 500 MB."""
+    return read_layer(table, mass)
+
+
+class _Lookup:
     """A table has only what games reach. From any other board, play is followed until it is back in the table."""
 
-    def __init__(self, size: Size) -> None:
-        self._size, self._shape = stored_size(size), shape_of(stored_size(size))
-        self._layer = lru_cache(maxsize=16)(self._read_layer)
-        self._archive: ZipFile | None = None
+    def __init__(self, size: Size, table: Version) -> None:
+        self._size, self._table, self._masses = size, table, masses(size)
         self._detours: dict[int, float] = {}
 
-    def answer(self, board: Board) -> Answer | None:
-        try:
-            return Answer(Unit.POINTS, self._move_values(board))
-        except _TooFar:
-            self._detours.clear()
-            return None
-
-    def close(self) -> None:
-        if self._archive:
-            self._archive.close()
-        self._archive = None
-
-    def _read_layer(self, mass: int, may_rebuild: bool = True) -> tuple[Keys, Values]:
-        try:
-            self._archive = self._archive or board_table(self._size).open()
-            return read_layer(self._archive, mass)
-        except Damaged:
-            self.close()
-            if may_rebuild and can_compile() and solve(self._size).table:
-                return self._read_layer(mass, may_rebuild=False)
-            raise _TooFar from None
-
-    def _move_values(self, board: Board) -> MoveValues:
-        if sum(board.tiles) >= masses(self._size).stop:
+    def move_values(self, board: Board) -> MoveValues:
+        if (mass := sum(board.tiles)) >= self._masses.stop:
             raise _TooFar
         slides = map(board.slide, board.legal_moves())
-        return {slide.direction: slide.gain + self._points_after(slide.board) for slide in slides}
+        return {slide.direction: slide.gain + self._points_after(slide.board, mass) for slide in slides}
 
-    def _points_after(self, afterstate: Board) -> float:
-        exponents, mass = afterstate.exponents, sum(afterstate.tiles)
-        key = key_of(exponents if afterstate.size == self._size else np.transpose(exponents), self._shape)
-        if mass in masses(self._size):
-            keys, points = self._layer(mass)
-            place = np.searchsorted(keys, key)
+    def _points_after(self, afterstate: Board, mass: int) -> float:
+        exponents = afterstate.exponents
+        key = key_of(exponents if afterstate.size == self._size else np.transpose(exponents), _shape_of(self._size))
+        if mass in self._masses:
+            keys, points = _layer(self._table, mass)
+            place = keys.searchsorted(key)
             if place < len(keys) and keys[place] == key:
                 return float(points[place])
         if key not in self._detours:
@@ -105,5 +92,5 @@ class SolvedBoard:
         cells, total = afterstate.empty_cells(), 0.0
         for cell in cells:
             for exponent, chance in SPAWNS.items():
-                total += chance * max(self._move_values(afterstate.place(cell, 2**exponent)).values(), default=0)
+                total += chance * max(self.move_values(afterstate.place(cell, 2**exponent)).values(), default=0)
         return total / len(cells)

@@ -2,15 +2,17 @@
 
 import logging
 import math
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from exact2048.errors import InputError
 from exact2048.players.tables.files import board_table, stored_size, write_layers
-from exact2048.players.tables.layers import masses, need_compiler
+from exact2048.players.tables.layers import need_compiler
+from exact2048.progress import Progress, quiet
 from exact2048.rules.limits import Size, board_size
+from exact2048.show import Block, Caveat, Code, Heading, Note, Shown, Table
 
 MAX_POSITIONS = 100_000_000
 _BYTES_PER_POSITION = 20
@@ -20,7 +22,7 @@ _log = logging.getLogger("exact2048")
 
 
 @dataclass(frozen=True, slots=True)
-class Solution:
+class Solution(Shown):
     """The best play on one board size, from the original's opening. Each figure has a best play of its own."""
 
     size: Size
@@ -32,6 +34,18 @@ class Solution:
     table: Path | None
     """Where the table is kept, if it could be written."""
 
+    def blocks(self) -> Iterator[Block]:
+        yield Heading("The best play on {}x{} averages {:,.8f} points.".format(*self.size, self.mean_score))
+        if self.tile_chances:
+            rows = [[str(tile), f"{chance:.10g}"] for tile, chance in self.tile_chances.items()]
+            yield Table(["Tile", "Best chance"], rows, "><")
+        yield Caveat(
+            f"These are exact, up to rounding, over all {self.positions:,} positions (mirror images and turns count "
+            "once). Each figure assumes play for that goal alone, so no one way of playing need reach them all."
+        )
+        if self.table:
+            yield Note(("Table: ", Code(str(self.table))))
+
     def as_json(self) -> dict[str, Any]:
         return {
             "size": "{}x{}".format(*self.size),
@@ -42,8 +56,8 @@ class Solution:
         }
 
 
-def solve(size: int | Size, *, progress: Callable[[int], None] | None = None) -> Solution:
-    """Solve a board, or read its table from the cache. `progress` is called with amounts that add up to `steps(size)`.
+def solve(size: int | Size, *, progress: Progress = quiet) -> Solution:
+    """Solve a board, or read its table from the cache.
 
     >>> round(solve((2, 2)).mean_score, 8)
     66.96414946
@@ -52,15 +66,11 @@ def solve(size: int | Size, *, progress: Callable[[int], None] | None = None) ->
     stored = stored_size(size)
     summary, kept = board_table(stored).checked_results(), True
     if summary is None:
-        summary, kept = _build(stored, progress or (lambda amount: None))
+        summary, kept = _build(stored, progress)
     chances = {2**exponent: chance for exponent, chance in enumerate(summary["start"]) if exponent > 2 and chance}
     return Solution(
         size, summary["positions"], summary["start"][0], chances, board_table(stored).path if kept else None
     )
-
-
-def steps(size: int | Size) -> int:
-    return 2 * len(masses(_solvable(size)))
 
 
 def can_solve(size: Size) -> bool:
@@ -98,12 +108,12 @@ def _rough(log10: float) -> str:
     return f"{float(f'{10**log10:.1g}'):,.{1 if log10 < 0 else 0}f}"
 
 
-def _build(size: Size, advance: Callable[[int], None]) -> tuple[dict[str, Any], bool]:
+def _build(size: Size, progress: Progress) -> tuple[dict[str, Any], bool]:
     """The summary, and whether the table could be kept."""
     need_compiler()
     from exact2048.players.tables.sweep import sweep
 
-    swept = sweep(size, advance)
+    swept = sweep(size, progress)
     summary = {"positions": swept.positions, "start": [float(swept.start[0]), *swept.start[1:].clip(max=1).tolist()]}
     try:
         write_layers(size, summary, swept.afterstates)

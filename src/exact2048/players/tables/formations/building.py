@@ -11,12 +11,13 @@ from exact2048.players.tables.formations.numbering import Array, Numbering, mass
 from exact2048.players.tables.formations.shapes import Formation
 from exact2048.players.tables.formations.storage import write_layer
 from exact2048.players.tables.layers import in_parts, thread_pool
+from exact2048.progress import Progress
 
 _LEAST_PART = 20_000
 
 
-def build(formation: Formation, goal: int, archive: ZipFile, advance: Callable[[int], None]) -> None:
-    """`advance` is told of the positions in each layer."""
+def build(formation: Formation, goal: int, archive: ZipFile, progress: Progress) -> None:
+    """`progress` is told of the positions in each layer."""
     tables, heaviest = numbering_of(formation, goal), masses(goal)[-1]
     room = max(int(tables.starts(mass)[-1]) for mass in range(2, heaviest + 5, 2))
     after_two, after_four = ((tables.starts(heaviest + spawn), np.zeros(room, np.float32)) for spawn in (2, 4))
@@ -30,7 +31,7 @@ def build(formation: Formation, goal: int, archive: ZipFile, advance: Callable[[
             layer.run(kernels.best_over_moves, positions, afterstates)
             written.result()
             after_two, after_four = (layer.starts, positions), after_two
-            advance(layer.length)
+            progress(layer.length)
 
 
 class _Layer:

@@ -94,6 +94,14 @@ class Numbering(NamedTuple):
         )
         return np.where((moved == keys) | (moved >= WALL_MOVED), -1, moved)
 
+    def after_each_move(self, key: int) -> list[int]:
+        """As `after_moves`, for one position, in a tenth of the time."""
+        codes = (self.first.lines[key >> 32] + self.second.lines[self.second_at[key & _SECOND]]).tolist()
+        moved = (
+            sum(self.slides.item(way, line, codes[way % 2 * SIDE + line]) for line in range(SIDE)) for way in range(4)
+        )
+        return [-1 if after == key or after >= WALL_MOVED else after for after in moved]
+
     def met(self, keys: Array) -> Array:
         first, second = self.halves(keys)
         met: Array = self.first.met.take(first) | self.second.met.take(second)

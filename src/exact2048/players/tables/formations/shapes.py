@@ -13,7 +13,7 @@ from exact2048.text import quoted
 SIDE = 4
 CELLS = range(SIDE * SIDE)
 FREE_CELLS = range(4, 13)
-_GOALS = [2**exponent for exponent in range(3, 13)]
+FORMATION_GOALS = [2**exponent for exponent in range(3, 13)]
 
 SLACK = 96
 """A position counts as lost once its free tiles add up to more than the goal plus this."""
@@ -84,7 +84,7 @@ class Formation:
     @property
     def goals(self) -> list[int]:
         """The tiles that the free cells have room to make."""
-        return [goal for goal in _GOALS if goal <= 2 ** (len(self.free) + 1)]
+        return [goal for goal in FORMATION_GOALS if goal <= 2 ** (len(self.free) + 1)]
 
     def checked_goal(self, goal: int) -> int:
         if whole_number(goal, "goal") not in self.goals:
@@ -92,10 +92,10 @@ class Formation:
             raise InputError("goal", f"{goal} is not a goal of the formation {self.name}", remedy)
         return int(goal)
 
-    def grid(self) -> str:
-        """Lines of text, with # for a wall, T for a target and a dot for any other cell."""
-        marks = ["#" if cell in self.walls else "T" if cell in self.targets else "." for cell in CELLS]
-        return "\n".join(" ".join(marks[first : first + SIDE]) for first in CELLS[::SIDE])
+    def grid(self) -> list[list[int | str]]:
+        """Rows of cells, with # for a wall, T for a target and 0 for any other."""
+        marks: list[int | str] = ["#" if cell in self.walls else "T" if cell in self.targets else 0 for cell in CELLS]
+        return [marks[first : first + SIDE] for first in CELLS[::SIDE]]
 
 
 NAMED = [Formation(*cells) for cells in _NAMED.values()]
@@ -117,8 +117,10 @@ def parse_choice(formation: str | None, goal: int | None) -> tuple[Formation | N
     shape = None if formation is None else Formation.parse(formation)
     if goal is None:
         return shape, None
-    if shape is None and whole_number(goal, "goal") not in _GOALS:
+    if shape is None and whole_number(goal, "goal") not in FORMATION_GOALS:
         raise InputError(
-            "goal", f"{goal} is not a tile that can be one", f"Use a tile from {_GOALS[0]} to {_GOALS[-1]}"
+            "goal",
+            f"{goal} is not a tile that can be one",
+            f"Use a tile from {FORMATION_GOALS[0]} to {FORMATION_GOALS[-1]}",
         )
     return shape, shape.checked_goal(goal) if shape else int(goal)

@@ -3,7 +3,7 @@
 import logging
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,6 +16,8 @@ from exact2048.players.tables.formations.numbering import masses, settled_sets
 from exact2048.players.tables.formations.shapes import SLACK, Formation
 from exact2048.players.tables.formations.storage import formation_table
 from exact2048.players.tables.layers import need_compiler
+from exact2048.progress import Progress, begin, quiet
+from exact2048.show import Block, Caveat, Code, Heading, Note, Shown, Text, Tiles
 from exact2048.text import counted
 
 MAX_POSITIONS = 200 * 10**9
@@ -45,7 +47,7 @@ class Needs(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class FormationSolution:
+class FormationSolution(Shown):
     """A table with the exact chance of making `goal` from every position of a formation."""
 
     formation: str
@@ -58,15 +60,18 @@ class FormationSolution:
     size: int
     """Of the table, in bytes."""
 
-    @property
-    def sentences(self) -> list[str]:
-        return [
+    def blocks(self) -> Iterator[Block]:
+        yield Heading(f"The formation {self.formation} is solved for the goal {self.goal}.")
+        yield Tiles(Formation(self.walls, self.targets).grid(), "# is a wall, and T a target")
+        yield Text(
             f"The table has the chance of making {self.goal} in a target cell without moving a wall, from each of "
-            f"{self.positions:,} positions. It takes {_size(self.size)}. `hint` and `review` now use it, in any turn "
-            "or mirror image of the formation.",
+            f"{self.positions:,} positions. Hints and reviews now use it, in any turn or mirror image of the formation."
+        )
+        yield Caveat(
             f"Each chance is exact, to six decimal places, for play that keeps the formation and keeps the sum of the "
-            f"other tiles at {self.goal + SLACK} or less.",
-        ]
+            f"other tiles at {self.goal + SLACK} or less."
+        )
+        yield Note((f"Table, of {_size(self.size)}: ", Code(str(self.table))))
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -77,11 +82,10 @@ class FormationSolution:
             "positions": self.positions,
             "table": str(self.table),
             "bytes": self.size,
-            "sentences": self.sentences,
         }
 
 
-def solve_formation(formation: str, goal: int, *, progress: Callable[[int], None] | None = None) -> FormationSolution:
+def solve_formation(formation: str, goal: int, *, progress: Progress = quiet) -> FormationSolution:
     """Build the table of a formation for one goal tile, or check the one that is there.
 
     `formation` is snake8, pdf8, L3 or 442, or walls and targets such as "0-4,8:5". `progress` is called with amounts
@@ -96,9 +100,10 @@ def solve_formation(formation: str, goal: int, *, progress: Callable[[int], None
         _log.info("Solving %s positions takes %s.", f"{needs.positions:,}", needs.phrase)
         from exact2048.players.tables.formations.building import build
 
+        begin(progress, "Solving positions", needs.positions)
         try:
             with table.writing({"positions": needs.positions}) as archive:
-                build(shape, goal, archive, progress or (lambda amount: None))
+                build(shape, goal, archive, progress)
         except MemoryError:
             cause = f"the memory ran out: it takes {needs.phrase}"
             raise InputError(shape.name, cause, "Close other programs, or choose a smaller goal") from None

@@ -5,14 +5,16 @@ for each board, set if its chance is above 0, and then those chances as little-e
 """
 
 import re
+import struct
 from collections.abc import Callable
 from contextlib import suppress
+from functools import lru_cache
 from zipfile import ZipFile
 
 import numpy as np
 
 from exact2048.errors import InputError
-from exact2048.players.tables.files import TableFile, read_part, tables_folder
+from exact2048.players.tables.files import TableFile, Version, read_part, tables_folder
 from exact2048.players.tables.formations.numbering import Array
 from exact2048.players.tables.formations.shapes import SLACK, Formation
 
@@ -48,11 +50,25 @@ def write_layer(archive: ZipFile, mass: int, chances: Array, drop_zeros: Callabl
             stream.write(kept[:count].data)
 
 
-def read_chance(archive: ZipFile, mass: int, number: int, layer_length: int) -> float:
-    block, place = divmod(number, _BLOCK)
-    data = read_part(archive, f"{mass}.{block}")
-    bits = int.from_bytes(data[: place // 8 + 1], "little") & (2 << place) - 1
-    if not bits >> place:
-        return 0.0
-    bits_length = -(-min(_BLOCK, layer_length - block * _BLOCK) // 8)
-    return float(np.frombuffer(data, "<f4", 1, bits_length + 4 * (bits.bit_count() - 1))[0])
+def read_chances(table: Version, mass: int, numbers: list[int], layer_length: int) -> list[float]:
+    """The chances of some afterstates of one layer."""
+    chances = []
+    for number in numbers:
+        block, place = divmod(number, _BLOCK)
+        bits, counts, start = _index(table, f"{mass}.{block}", min(_BLOCK, layer_length - block * _BLOCK))
+        word, bit = bits.item(place // 64), place % 64
+        if not word >> bit & 1:
+            chances.append(0.0)
+            continue
+        with table.path.open("rb", buffering=0) as stream:
+            stream.seek(start + 4 * (counts.item(place // 64) - (word >> bit).bit_count()))
+            chances += struct.unpack("<f", stream.read(4))
+    return chances
+
+
+@lru_cache(maxsize=1024)
+def _index(table: Version, name: str, length: int) -> tuple[Array, Array, int]:
+    """Check a block. Returns its bits as words, how many are set up to each word's end, and where its chances begin."""
+    (data, start), size = read_part(table, name), -(-length // 8)
+    bits = np.frombuffer(data[:size] + bytes(-size % 8), "<u8")
+    return bits, np.bitwise_count(bits).cumsum(dtype=np.int32), start + size

@@ -1,16 +1,23 @@
-"""Whole games, played by the search."""
+"""The player: its move in a position, and whole games.
+
+It follows a solved board's table, and otherwise the search. It does not follow a formation's table, which counts a game
+as lost where moving a wall would save it, and does worse in play.
+"""
 
 from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from exact2048.kernels.search.evaluation import EXPONENTS
 from exact2048.players.effort import PLAY, Effort
 from exact2048.players.search import cells_of, searcher_for
+from exact2048.players.search.searcher import play_one
+from exact2048.players.tables.solved import has_table, solved_answer
 from exact2048.records import Record
-from exact2048.rules import Board, Game
+from exact2048.rules import Board, Direction, Game
 from exact2048.rules.limits import MAX_RECORD_MOVES, Size, playable_size, whole_number
 from exact2048.rules.spawn import OPENING_TILES
 
@@ -27,6 +34,12 @@ class Played(NamedTuple):
     """Those of the opening included."""
 
 
+def choose(board: Board, effort: Effort | None = None) -> Direction | None:
+    """The player's move, or None if the game is over. An `effort` asks for the search even on a solved board."""
+    solved = None if effort else solved_answer(board)
+    return solved.best if solved else searcher_for(board.size, effort or PLAY).choose(board)
+
+
 def play(
     size: int | Size = 4,
     seed: int | None = None,
@@ -38,11 +51,11 @@ def play(
     board: Board | None = None,
     target: int | None = None,
 ) -> Played:
-    """Play `Game(size, seed, index)` by expectimax, which never sees a spawn before it is made.
+    """Play `Game(size, seed, index)` with the moves of `choose`, which never sees a spawn before it is made.
 
     Unless `effort` has `seconds`, the game is the same on any thread and any machine. It is cut short at `max_moves`,
     at the limit of a record, or when `stop()`, which is asked twenty times a second, is true. Given a `board`, it
-    starts there, whatever `size` is. Given a `target`, it ends as soon as a tile is at least that large.
+    starts there, whatever `size` is. Given a `target`, it ends as soon as a new tile of that size is made.
     """
     game = Game(playable_size(size), seed, index) if board is None else Game(seed=seed, index=index, board=board)
     playable_size(game.board.size)
@@ -50,13 +63,17 @@ def play(
     most = MAX_RECORD_MOVES if max_moves is None else min(whole_number(max_moves, "max_moves"), MAX_RECORD_MOVES)
     searcher, cells = searcher_for(game.board.size, effort or PLAY), cells_of(game.board)
     columns, score = [bytearray(), bytearray(), bytearray()], 0
+    by_table, made = not effort and has_table(game.board.size), _mass_from(cells, exponent)
 
     def play_on() -> None:
         nonlocal score
         assert game.seed is not None
-        while (done := len(columns[0])) < most:
-            count = min(most - done, _CHUNK_MOVES)
-            moves = searcher.play(cells, game.seed, game.index, OPENING_TILES + done, count, exponent)
+        while (done := len(columns[0])) < most and _mass_from(cells, exponent) == made:
+            draw = game.seed, game.index, OPENING_TILES + done
+            if by_table and (solved := solved_answer(now := Board.from_exponents(cells.reshape(game.board.size)))):
+                moves = play_one(cells, now, solved.best, *draw)
+            else:
+                moves = searcher.play(cells, *draw, 1 if by_table else min(most - done, _CHUNK_MOVES), exponent)
             if not len(moves):
                 break
             score += int(moves[:, 3].sum())
@@ -68,3 +85,7 @@ def play(
     record = replace(Record.from_game(game), directions=directions, cells=spawned, fours=fours, assisted=True)
     board = Board.from_exponents(cells.reshape(game.board.size))
     return Played(record, board, score, len(directions), game.fours + fours.count(1))
+
+
+def _mass_from(cells: NDArray[np.uint8], exponent: int) -> int:
+    return sum(1 << tile for tile in cells.tolist() if tile >= exponent)

@@ -1,3 +1,0 @@
-"""Moved."""
-
-from exact2048.players.tables.formations.storage import *  # noqa: F403

@@ -91,7 +91,7 @@ def _x_ticks(x: Axis) -> Iterator[Element]:
 
 
 def _mark_labels(marks: Sequence[Series], x: Axis) -> Iterator[Element]:
-    """Each has a line of its own above the picture."""
+    """Each has a line of its own above the picture, so that none can run into another."""
     for order, mark in enumerate(marks):
         share = x.share(mark.xs[0])
         place = {"x": f"{share:.2%}", "y": str(-6 - _LINE_PIXELS * order), "text-anchor": _anchor(share, 0.3)}

@@ -165,7 +165,8 @@ class Comparison(Shown):
         for label, side in self.sides:
             detail = [block for block in side.judged.blocks() if not isinstance(block, Heading | Caveat)]
             yield Section(f"{label} alone", detail, folded=True, badge=badge(side.verdict, side.judged.untested))
-        yield from map(Caveat, self.caveats)
+        if caveats := self.caveats:
+            yield Caveat(" ".join(caveats))
 
     def as_json(self) -> dict[str, Any]:
         pictures = [side.judged.picture for _, side in self.sides]
@@ -190,7 +191,7 @@ class Comparison(Shown):
         a, b = self.a, self.b
         pairs = {
             "Score at the start": (a.start_score, b.start_score) if a.start_score or b.start_score else (None, None),
-            "Score if no 4 spawned": [side.start_score + side.terms.score(0) for side in (a, b)],
+            "With no 4s": [side.start_score + side.terms.score(0) for side in (a, b)],
             "Spawned 4s": self.fours if self.possible else (None, None),
             "Score": (a.score, b.score),
             "Moves": (a.moves, b.moves) if self.possible else (None, None),

@@ -143,6 +143,7 @@ def _games(claims: Iterable[Claim]) -> Iterator[Claim]:
     above, part = [0, 0], [0, 0]  # the sum and the count of all games, and of those since a row that sums up
     held: list[Claim] = []  # a game, and the rows after it that are none if the table ends with them
     left_out: list[int] = []
+    recent = deque[int | None](maxlen=TOP_ROWS)  # a score that a game had is no total
     for claim in claims:
         score = cells.number_in(claim.score)
         bare = not (claim.files or claim.problem or (claim.board and cells.number_in(claim.board) is None))
@@ -161,6 +162,7 @@ def _games(claims: Iterable[Claim]) -> Iterator[Claim]:
         else:
             yield from held
             held = [claim]
+            recent.append(score)
             above, part = ([total + (score or 0), count + (score is not None)] for total, count in (above, part))
     # Beside a top tile, such a number may well be a game.
     while len(held) > 1 and not held[-1].top_tile:

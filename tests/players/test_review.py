@@ -4,7 +4,9 @@ from dataclasses import replace
 import pytest
 
 from exact2048 import Board, Direction, Game, InputError, records
-from exact2048.players import Effort, hint, play, review, solve
+from exact2048.players import Effort, Mark, Review, Trend, hint, play, review, solve
+from exact2048.players.analysis.keeping import from_bytes, to_bytes
+from exact2048.players.answers import Answer, Unit
 from exact2048.players.search.searcher import TUNED
 from exact2048.records import Record, Undo
 from exact2048.rules import Spawn
@@ -20,36 +22,58 @@ def boards_of(record):
     return [game.board] + [game.move(direction) and game.board for direction in record.directions]
 
 
-def test_the_marks_are_the_moves_on_which_the_hint_differs_most():
+def lost(*chances):
+    """A lost game, from the chance of the best move and of the one played in each position."""
+    board, end = Board.parse(LAST_CHANCE), Board.parse("2,4/4,2")
+    answers = (Answer(Unit.LEARNED, {LEFT: best, RIGHT: played}, goal=512) for best, played in chances)
+    return Review(end, 0, tuple(Mark(board, RIGHT, (answer,), move) for move, answer in enumerate(answers, 1)))
+
+
+def test_every_move_is_graded_and_the_marks_are_those_that_cost_most():
     record, effort, told = Record.from_game(reference.random_game(4, seed=1)), Effort(depth=2), []
     found = review(record, effort=effort, marks=3, progress=told.append)
     boards = boards_of(record)
-    values = [hint(board, effort=effort, horizon=1).values for board in boards]
-    costs = [max(values[move].values()) - values[move][way] for move, way in enumerate(record.directions)]
-    assert [mark.cost for mark in found.marks] == sorted(costs, reverse=True)[:3]
-    for mark in found.marks:
-        assert (mark.board, mark.played) == (boards[mark.move - 1], record.directions[mark.move - 1])
-        assert mark.values == values[mark.move - 1]
-    assert sum(told) == found.moves == len(record.directions)
-    assert not found.exact
+    chances = [hint(board, effort=effort, horizon=1).answers[0].values for board in boards[:-1]]
+    costs = [max(chances[move].values()) - chances[move][way] for move, way in enumerate(record.directions)]
+    assert [mark.cost for mark in found.marks] == pytest.approx(sorted(costs, reverse=True)[:3])
+    assert [(mark.board, mark.played) for mark in found.grades] == list(zip(boards, record.directions, strict=False))
+    assert sum(told) == found.moves == found.graded == len(record.directions)
+    assert 0 < found.accuracy < review(play(4, 1, max_moves=200).record).accuracy <= 1
 
 
-def test_a_blunder_in_a_well_played_game_is_the_first_mark():
-    game = reference.replayed(play(4, 3, max_moves=600).record)
-    while True:
-        values = hint(game.board, effort=Effort(depth=3), horizon=1).values
-        corner = max((game.board[cell], cell) for cell in [(0, 0), (0, 3), (3, 0), (3, 3)])[1]
-        worst = min(values, key=values.get)
-        if not game.board.slide(worst).board[corner]:
-            break
-        game.move(max(values, key=values.get))
-    game.move(worst)
-    told = []
-    found = review(Record.from_game(game), marks=1, progress=told.append)
-    assert sum(told) == game.moves
-    assert (found.marks[0].move, found.marks[0].played) == (game.moves, worst)
-    assert found.marks[0].values == hint(found.marks[0].board).values
-    assert (found.ending, found.score, found.board) == (None, game.score, game.board)
+def test_a_move_that_loses_at_once_is_marked_as_a_hint_sees_it():
+    found = review(record_from(LAST_CHANCE, (RIGHT, 12, 0)))
+    assert [(mark.move, mark.grade, mark.best) for mark in found.marks] == [(1, "severe blunder", LEFT)]
+    assert found.marks[0].values == hint(found.marks[0].board).answers[0].values
+
+
+def test_a_lost_position_is_not_blamed_on_its_last_move():
+    ending = lost((0.99, 0.99), (0.98, 0.3), (0.3, 0.3), (0.097, 0)).ending
+    assert (ending.kind, ending.move, ending.first_move) == ("avoidable", 2, 2)
+    assert ending.moves_share == pytest.approx((0.68 + 0.097) / 0.98)
+    assert ending.sentence == "Playing right in place of left cut the chance to make 512 from about 98% to about 30%."
+    assert ending.blame.endswith("about 80% of the loss was moves, and 20% was spawns.")
+
+
+def test_a_spawn_can_be_where_the_game_turned_and_a_mended_mistake_is_not():
+    ending = lost((0.9, 0.2), (0.2, 0.2), (0.9, 0.9), (0.1, 0.1)).ending
+    assert (ending.kind, ending.move, ending.moves_share) == ("forced", 3, 0)
+    assert ending.blame == "From move 3, when that chance was about 90%, nearly all of the loss was spawns."
+
+
+@pytest.mark.parametrize(
+    ("played", "words"),
+    [([0.2, 0.21, 0.7, 0.71], "a clear rise"), ([0.2, 0.7, 0.7, 0.3], "differ by anyway"), ([0.2, 0.7], "too few")],
+)
+def test_a_trend_is_claimed_only_where_the_games_show_one(played, words):
+    assert words in Trend(tuple(lost((0.8, chance)) for chance in played)).sentence
+
+
+@pytest.mark.parametrize("size", [3, 4])
+def test_a_kept_review_is_the_same_and_damaged_bytes_are_none(size):
+    found = review(Record.from_game(reference.random_game(size, seed=2)), effort=Effort(depth=1), name="Mine")
+    assert from_bytes(to_bytes(found)).as_json() == found.as_json()
+    assert from_bytes(to_bytes(found)[:-9]) is from_bytes(b"") is from_bytes(None) is None
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -64,7 +88,7 @@ def test_on_a_solved_board_the_costs_and_the_luck_are_exact(seed):
     gains = [board.slide(way).gain for board, way in zip(boards, record.directions, strict=False)]
     luck = sum(gains) + sum(best[1:]) - sum(chosen)
     assert found.exact
-    assert {mark.move: mark.cost for mark in found.marks} == pytest.approx(costs)
+    assert {mark.move: mark.cost for mark in found.grades if mark.cost > 1e-9} == pytest.approx(costs)
     assert found.ledger == pytest.approx((best[0], sum(costs.values()), luck, 0))
 
 
@@ -73,40 +97,16 @@ def test_a_game_that_opens_with_one_tile_is_exact_too():
     assert review(Record((2, 2), (Spawn((0, 0), 2),), directions=b"\1", cells=b"\0", fours=b"\0")).exact
 
 
-def test_walking_into_a_certain_loss_was_avoidable():
-    ending = review(record_from(LAST_CHANCE, (RIGHT, 12, 0)), horizon=1).ending
-    assert (ending.kind, ending.move, ending.played, ending.safest) == ("avoidable", 1, RIGHT, LEFT)
-    assert ending.risks == {RIGHT: 1.0, LEFT: 0.1}
-    assert "chance of losing within 1 move at 100%, against 10% for left" in ending.sentence
-
-
-def test_a_4_after_the_safest_move_was_a_forced_risk():
-    ending = review(record_from(LAST_CHANCE, (LEFT, 15, 1)), horizon=1).ending
-    assert (ending.kind, ending.probability, ending.safest) == ("forced", 0.1, LEFT)
-    assert "at 10%, and no move was safer" in ending.sentence
-
-
-def test_a_position_that_is_lost_anyway_is_said_to_be():
-    ending = review(record_from("64,32/16,0", (RIGHT, 2, 0))).ending
-    assert (ending.kind, ending.probability) == ("forced", 1.0)
-    assert "every way of playing lost" in ending.sentence
-
-
-def test_endings_name_a_real_risk_and_call_it_forced_only_if_no_choice_added_much():
-    games = [Record.from_game(reference.random_game((2, 3), seed)) for seed in range(12)]
-    games += [play((2, 3), seed).record for seed in range(12)]
+def test_off_4x4_the_end_is_judged_by_exact_risks():
+    games = [Record.from_game(reference.random_game((2, 3), seed)) for seed in range(8)]
+    games += [play((2, 3), seed).record for seed in range(8)]
     kinds = set()
     for record in games:
         ending, boards = review(record, marks=0, effort=Effort(depth=1), horizon=3).ending, boards_of(record)
-        last = [(reference.risks(boards[move - 1], 3), record.directions[move]) for move in (-3, -2, -1)]
-        added = max(risks[way] - min(risks.values()) for risks, way in last)
-        assert (ending.board, ending.played) == (boards[ending.move - 1], record.directions[ending.move - 1])
-        assert ending.risks == pytest.approx(reference.risks(ending.board, 3))
-        assert ending.probability > 0
-        if ending.kind == "forced":
-            assert added < 0.01
-        else:
-            assert ending.probability > ending.risks[ending.safest] == min(ending.risks.values())
+        risks, played = reference.risks(boards[ending.move - 1], 3), record.directions[ending.move - 1]
+        following = 1 - min(reference.risks(boards[ending.move], 3).values(), default=1)
+        drops = {"avoidable": (1 - min(risks.values()), 1 - risks[played]), "forced": (1 - risks[played], following)}
+        assert (ending.before, ending.after) == pytest.approx(drops[ending.kind])
         kinds.add(ending.kind)
     assert kinds == {"avoidable", "forced"}
 
@@ -115,12 +115,12 @@ def test_only_the_moves_that_stand_are_reviewed():
     record = replace(record_from(LAST_CHANCE, (RIGHT, 12, 0), (LEFT, 15, 0)), undos=(Undo(after=1),))
     found = review(record)
     assert (found.moves, found.marks, found.ending) == (1, (), None)
-    assert any("taken back" in sentence for sentence in found.sentences)
+    assert any("taken back" in sentence for sentence in found.caveats)
 
 
 def test_a_game_with_no_moves():
     found = review(Record.from_game(Game(4, 1)))
-    assert (found.moves, found.marks, found.ending, found.as_json()["best"]) == (0, (), None, None)
+    assert (found.moves, found.marks, found.ending, found.headline) == (0, (), None, "There is no move to review")
 
 
 @pytest.mark.parametrize(("move", "cause"), [((UP, 0, 0), "changes nothing"), ((LEFT, 0, 0), "left a tile there")])
@@ -153,3 +153,26 @@ def test_a_real_game_from_3x3(public):
     for mark in found["marks"]:
         values = reference.expectimax(Board.parse(mark["board"]), 3, TUNED)
         assert mark["cost"] == pytest.approx(max(values.values()) - values[Direction(mark["played"])])
+
+
+def test_the_command_fits_one_screen_and_several_games_give_a_line_each(cli, tmp_path):
+    paths = [tmp_path / f"a&{seed}.json" for seed in range(2)]
+    for seed, path in enumerate(paths):
+        path.write_bytes(records.encode(Record.from_game(reference.random_game(4, seed)), "exact2048").data)
+    said = cli("review", paths[0], "--report", tmp_path / "review.html").stdout
+    found = json.loads(cli("review", paths[0], "--json").stdout)
+    assert said.startswith(f"Accuracy {found['accuracy']:.1%}. The game turned at move {found['ending']['move']}.")
+    assert len(said.splitlines()) <= 50 and [mark["board"] in said for mark in found["marks"]] == [True] * 5
+    page = (tmp_path / "review.html").read_text(encoding="utf-8")
+    assert "a&amp;0.json" in page and found["marks"][0]["sentence"] in page
+    assert [line.split()[0] for line in cli("review", *paths).stdout.splitlines() if "a&" in line] == [
+        path.name for path in paths
+    ]
+
+
+def test_real_long_games_are_graded_throughout(public):
+    expert = review(records.read_record(public / "old-verse-32768.txt"))
+    assert expert.graded == 22_283 and expert.accuracy > 0.95
+    assert expert.grades[9263].good and expert.grades[9981].grade != "severe blunder"
+    casual = review(records.read_record(public / "open-fun-game.json"))
+    assert casual.accuracy < expert.accuracy and casual.ending.move < casual.moves

@@ -345,7 +345,7 @@ async def test_a_search_that_fails_is_reported_and_not_counted(library, monkeypa
     def fail(board, **options):
         raise MemoryError("no room")
 
-    monkeypatch.setattr(advice, "autoplay_move", fail)
+    monkeypatch.setattr("exact2048.players.choose", fail)
     async with start(library) as pilot:
         await pilot.press("p")
         await until(pilot, "No answer: no room")

@@ -9,11 +9,11 @@ from dataclasses import replace
 import pytest
 from playwright.sync_api import expect
 
-from exact2048 import Board, Game, records
+from exact2048 import Game, records
 from exact2048.api import limits
 from exact2048.rules import policies
 from tests.audit.helpers import DOUBTFUL, make_case
-from tests.web.helpers import MARKUP, PHONE, SMALL_GAME, expect_board, figure, start_from, upload
+from tests.web.helpers import MARKUP, PHONE, SMALL_GAME, expect_board, figure, upload
 
 HAND_OVER = """([kind, name, text]) => {
     const data = new DataTransfer();
@@ -222,30 +222,6 @@ def test_a_long_game_is_charted_and_scrubbed_without_asking_the_server(visit, da
     stretch.click()
     assert f"moves {int(scrubber.input_value()):,} to" in stretch.inner_text()
     assert requests == []
-
-
-def test_the_review_of_a_lost_game_is_marked_on_the_viewer(visit, library):
-    # Left leaves a gap beside a 2, so nine spawns in ten can merge. After right, none can.
-    board = "2,4,8,16/4,8,16,32/8,16,32,64/128,128,4,2"
-    start_from(library, board)
-    page = visit()
-    page.keyboard.press("ArrowRight")
-    page.locator("#banner").get_by_role("button", name="Review").click()
-    expect(page.locator(".replay")).to_contain_text("An avoidable risk ended the game: move 1, right")
-    expect(page.locator(".track > span")).to_have_class(["bad"])
-    page.locator(".jump.bad").click()
-    expect_board(page, Board.parse(board), ".replay")
-    expect(page.locator(".caption b")).to_contain_text("left was safer")
-
-
-@pytest.mark.server_only
-def test_a_review_can_be_stopped(visit):
-    page = visit("audit", routes={"**/review?*": lambda route: None})  # never answered
-    upload(page, {"game.json": SMALL_GAME})
-    page.get_by_role("button", name="Review the moves").click()
-    page.get_by_role("button", name="Stop the review").click()
-    expect(page.get_by_role("button", name="Review the moves")).to_be_visible()
-    expect(page.locator("[data-part=review]")).to_be_empty()
 
 
 def test_a_link_keeps_its_alpha_and_is_refused_when_cut_and_one_without_a_checksum_opens(visit):

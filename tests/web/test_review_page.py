@@ -1,25 +1,63 @@
+"""The Review page, in Chromium."""
+
+import pytest
 from playwright.sync_api import expect
 
-from exact2048 import Direction, records
-from tests.players.reference import record_from
-from tests.web.helpers import expect_board, upload
+from exact2048 import records
+from exact2048.records import Record
+from tests.players import reference
+from tests.web.helpers import PHONE, expect_board, upload
+from tests.web.pages import ask
 
-PDF = "16384,8192,1024,0/4096,2048,512,0/256,128,4,2/2,2,2,2"
+GAME = Record.from_game(reference.random_game(4, seed=1))
+FILES = {"game.json": records.encode(GAME, "exact2048").data}
 
 
-def test_a_graded_move_is_shown_with_its_stretch_and_can_be_tried_again(visit):
+def caption(page):
+    return page.locator(".review-viewer [data-part=caption]")
+
+
+@pytest.mark.everyday
+def test_on_a_phone_a_lost_game_leads_to_its_turning_point_and_to_practising_it_in_two_taps(visit):
+    page = visit("play", **PHONE)
+    _, game = ask(page, "POST", "files/import", files=FILES)
+    page.goto(page.url.partition("#")[0] + f"#play?game={game['id']}")
+    page.get_by_role("link", name="Review").or_(page.get_by_role("button", name="Review")).last.tap()
+    expect(page.get_by_role("button", name="Download report")).to_be_enabled()
+    _, found = ask(page, "POST", f"games/{game['id']}/review", {})
+    turn = found["ending"]
+    expect(page.locator("#review-result .answer")).to_contain_text(f"The game turned at move {turn['move']}.")
+    expect_board(page, turn["board"], ".review-viewer")
+    expect(page.locator(".review-viewer .arrow")).to_have_count(2)
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
+    page.get_by_role("button", name="Practise from here").tap()
+    expect_board(page, turn["board"])
+
+
+def test_an_audit_leads_to_the_review_which_is_scrubbed_kept_and_downloaded(visit):
     page = visit("audit")
-    upload(page, {"game.json": records.encode(record_from(PDF, (Direction.LEFT, 15, 0)), "exact2048").data})
+    upload(page, FILES)
     page.get_by_role("button", name="Review the moves").click()
-    expect(page.locator(".stretches summary")).to_have_text(
-        "Move 1: pdf8 for 128, accuracy 95.1%"
-    )  # 0.771870 / 0.811834
-    expect(page.locator(".stretches .chart .line")).to_have_count(1)
-    page.locator(".jump.mistake").click()
-    expect_board(page, PDF, ".replay")
-    expect(page.locator(".caption b")).to_contain_text("Left was a mistake, with a 77.2% chance of making 128")
+    expect(page.get_by_role("button", name="Download report")).to_be_enabled()
+    key = page.url.rpartition("kept=")[2]
+    mistakes = ask(page, "POST", f"reviews/{key}", {})[1]["mistakes"]
+
+    page.keyboard.press("Home")
+    expect(caption(page)).to_contain_text("Move 1.")
+    for move in [move for move in mistakes if move > 1][:2]:
+        page.keyboard.press("]")
+        expect(caption(page)).to_contain_text(f"Move {move}.")
+    curve = page.locator("#review-result .plot svg").first
+    curve.click(position={"x": curve.bounding_box()["width"] / 4, "y": 20})
+    assert abs(int(caption(page).inner_text().split()[1][:-1]) - len(GAME.directions) / 4) <= 2
+
+    page.reload()
     with page.expect_download() as download:
-        page.get_by_role("button", name="Download the review").click()
-    assert "accuracy 95.1%" in download.value.path().read_text(encoding="utf-8")
-    page.get_by_role("button", name="Try again from here").click()
-    expect_board(page, PDF)
+        page.get_by_role("button", name="Download report").click()
+    assert page.locator("#review-result .answer").inner_text() in download.value.path().read_text(encoding="utf-8")
+
+
+def test_a_review_that_is_not_kept_says_so_and_offers_another(visit):
+    page = visit("review?kept=0")
+    expect(page.locator("#review-result .problem")).to_contain_text("not kept here")
+    expect(page.get_by_role("button", name="Review a replay file")).to_be_visible()

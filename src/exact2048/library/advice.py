@@ -2,37 +2,23 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
+from exact2048 import players
 from exact2048.library.drill import Ungraded
 from exact2048.library.events import Kind
 from exact2048.library.practice import StoredGrade
 from exact2048.library.reviews import Mistake, Reviewed, review_key
-from exact2048.progress import Progress, begin, quiet
+from exact2048.progress import Progress, quiet
 from exact2048.records import Record
 from exact2048.rules import Board, Direction
-from exact2048.show import Block, Heading, Note, Table
-
-if TYPE_CHECKING:
-    from exact2048 import players
 
 
 def hint(board: Board) -> "players.Hint":
-    from exact2048 import players
-
     return players.hint(board, wait=False)
 
 
-def autoplay_move(board: Board) -> Direction | None:
-    from exact2048.players.hints import autoplay_move
-
-    return autoplay_move(board)
-
-
-def grade_move(board: Board, direction: Direction) -> "players.JudgedMove":
-    from exact2048 import players
-
-    return players.JudgedMove(_remembered_hint(board), direction)
+def grade_move(board: Board, direction: Direction) -> "players.Mark":
+    return players.Mark(board, direction, _remembered_hint(board).answers)
 
 
 def grades(steps: Iterable[Ungraded]) -> list[StoredGrade]:
@@ -40,15 +26,14 @@ def grades(steps: Iterable[Ungraded]) -> list[StoredGrade]:
 
 
 def reviews(games: Sequence[Record], progress: Progress = quiet) -> list[Reviewed]:
-    begin(progress, "Moves reviewed", sum(len(game.standing().directions) for game in games))
-    return [_reviewed(game, progress) for game in games]
+    return [to_keep(review_key(game), players.review(game, progress=progress)) for game in games]
 
 
-def _reviewed(game: Record, progress: Progress) -> Reviewed:
-    from exact2048 import players
+def to_keep(key: str, review: "players.Review") -> Reviewed:
+    from exact2048.players.analysis.keeping import to_bytes
 
-    found = players.review(game, progress=progress)  # type: ignore[arg-type]
-    return Reviewed(review_key(game), b"", [Mistake(m.move, m.board, 0, m.played, m.cost) for m in found.marks])
+    mistakes = [Mistake(mark.move, mark.board, mark.score, mark.played, mark.cost) for mark in review.mistakes]
+    return Reviewed(key, to_bytes(review), mistakes)
 
 
 _remembered_hint = lru_cache(maxsize=8)(hint)
@@ -57,19 +42,14 @@ _remembered_hint = lru_cache(maxsize=8)(hint)
 
 def _grade(step: Ungraded) -> StoredGrade:
     event, after = step.event, _remembered_hint(step.event.state.board)
-    chance = max(after.chances.values()) if after.chances else None
-    found = StoredGrade(event.revision, after.goal, chance, None if chance is None else f"{chance:.1%}")
+    found, view = StoredGrade(event.revision, None, None, None), after.estimated
+    if view:
+        found = StoredGrade(event.revision, view.goal, view.top, view.written(view.top))
     if step.before is None or event.direction is None:
         return found
-    before = _remembered_hint(step.before)
-    goal = before.goal or 2 * step.before.tiles[0]
+    goal = 2 * max(4, step.before.tiles[0])
     found = found._replace(made=goal if step.before.slide(event.direction).makes(goal) else None)
     if event.kind is Kind.AUTOPLAY:
         return found
-    move = grade_move(step.before, event.direction)
-    return found._replace(grade=move.grade, tone="good" if move.good else "bad", accuracy=None, sentence=move.sentence)
-
-
-def hint_blocks(found: "players.Hint") -> list[Block]:
-    headings, *rows = found.table
-    return [Heading(found.headline), Table(headings, rows), Note(" ".join(found.sentences))]
+    move = grade_move(step.before, event.direction).graded
+    return found._replace(grade=move.word, tone=move.badge.tone, accuracy=move.accuracy, sentence=move.sentence)

@@ -1,7 +1,8 @@
 from .analysis.endings import Ending
-from .analysis.marks import JudgedMove, Mark
-from .analysis.reviews import Review, review
-from .analysis.stretches import Stretch
+from .analysis.marks import Mark
+from .analysis.reviewing import review
+from .analysis.reviews import Review, Stretch
+from .analysis.trends import Trend
 from .effort import Effort
 from .hints import Hint, hint
 from .player import Played, choose, play
@@ -15,12 +16,12 @@ __all__ = [
     "Estimates",
     "FormationSolution",
     "Hint",
-    "JudgedMove",
     "Mark",
     "Played",
     "Review",
     "Solution",
     "Stretch",
+    "Trend",
     "choose",
     "estimate",
     "hint",

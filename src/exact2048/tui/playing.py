@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import Screen
 
+from exact2048 import players
 from exact2048.errors import InputError
 from exact2048.library import Library, LibraryError, NoSuchGame, StaleGame, View, advice
 from exact2048.library import wording as game_words
@@ -19,9 +20,6 @@ from exact2048.tui.adviser import Advice
 from exact2048.tui.dialogs import Dialog, Help, HintDetails, NewGame, SavedGames
 from exact2048.tui.display import Display
 from exact2048.tui.keys import in_order, letters
-
-if TYPE_CHECKING:
-    from exact2048.players import Hint
 
 CATCH_UP_SECONDS = 1.0
 AUTOPLAY_SECONDS = 0.1
@@ -56,7 +54,7 @@ class Playing(Screen[None]):
         self._asked: Advice | None = None
         self._grading: Advice | None = None
         self._autoplay = False
-        self._hint: Hint | None = None
+        self._hint: players.Hint | None = None
 
     def compose(self) -> ComposeResult:
         yield self._display
@@ -86,7 +84,7 @@ class Playing(Screen[None]):
     async def action_hint(self) -> None:
         view = self.view
         if self._hint:
-            await self._open(HintDetails(advice.hint_blocks(self._hint)))
+            await self._open(HintDetails(list(self._hint.blocks())))
         elif view.legal:
             self._ask(lambda: advice.hint(view.board), self._show_hint)
             self._say("Thinking...")
@@ -157,7 +155,7 @@ class Playing(Screen[None]):
             )
             self._display.say("Looking for your mistakes...", "")
 
-    def _show_hint(self, hint: "Hint") -> None:
+    def _show_hint(self, hint: "players.Hint") -> None:
         if self._act(lambda: self._library.note_hint(self.view.id, self.view.revision)):
             self._hint = hint
             self._display.show(self.view, hint)
@@ -171,7 +169,7 @@ class Playing(Screen[None]):
     def _ask_for_a_move(self) -> None:
         board = self.view.board
         if self.view.legal:
-            self._ask(lambda: advice.autoplay_move(board), self._play_for_the_player, AUTOPLAY_SECONDS)
+            self._ask(lambda: players.choose(board), self._play_for_the_player, AUTOPLAY_SECONDS)
             self._autoplay = True
 
     def _ask(self, search: Callable[[], Any], use: Callable[[Any], None], least_seconds: float = 0) -> None:

@@ -1,5 +1,6 @@
 """Hints, autoplay, the grades of practice, and the drill."""
 
+from exact2048 import players
 from exact2048.api import Json, Request, Route
 from exact2048.api.game_json import game_json
 from exact2048.api.routes.games import read_direction, read_turn, switched
@@ -24,7 +25,7 @@ def board_to_advise_on(request: Request, library: Library) -> Board:
 
 def hint(_: Request, board: Board) -> Json:
     found = advice.hint(board)
-    return found.as_json() | {"headline": found.headline, "page": html.tree(advice.hint_blocks(found))}
+    return found.as_json() | {"headline": found.headline, "page": html.tree(found.blocks())}
 
 
 def note_hint(request: Request, library: Library, found: Json) -> Json:
@@ -34,7 +35,7 @@ def note_hint(request: Request, library: Library, found: Json) -> Json:
 
 
 def best_move(_: Request, board: Board) -> Direction | None:
-    return advice.autoplay_move(board)
+    return players.choose(board)
 
 
 def play_move(request: Request, library: Library, best: Direction) -> Json:

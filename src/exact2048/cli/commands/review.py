@@ -2,33 +2,24 @@
 
 import os
 import re
-from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from exact2048.cli.analysis import Depth, Formation, Goal, Horizon, Nodes, Seconds, show_moves, show_sentences
-from exact2048.cli.options import Json, Overwrite, check_outputs
-from exact2048.cli.output import paragraph, progress, say, say_json, table, warn
-from exact2048.files import atomic_write
+from exact2048 import players
+from exact2048.cli.analysis import Depth, Formation, Goal, Horizon, Nodes, Seconds
+from exact2048.cli.options import Full, Json, Overwrite, Plot, Report, check_outputs, check_plot
+from exact2048.cli.output import progress, save, say_json, show
 
 if TYPE_CHECKING:
-    from exact2048.players import Review, Stretch
     from exact2048.records import Record
 
-_BARS = "▁▂▃▄▅▆▇█"
-_GRAPH_WIDTH = 24
+_GAMES = "Replays in any format, numbers of saved games, or - for standard input. Several give a line each."
 
 
 def review(
-    source: Annotated[
-        str,
-        typer.Argument(
-            metavar="FILE", help="A replay in any format, the number of a saved game, or - for standard input."
-        ),
-    ],
+    sources: Annotated[list[str], typer.Argument(metavar="FILE...", help=_GAMES)],
     marks: Annotated[int, typer.Option(help="How many of the costliest moves to show.")] = 5,
     formation: Formation = None,
     goal: Goal = None,
@@ -36,31 +27,39 @@ def review(
     nodes: Nodes = None,
     seconds: Seconds = None,
     horizon: Horizon = None,
-    report: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write the review as an HTML page.")] = None,
+    full: Full = False,
+    report: Report = None,
+    plot: Plot = None,
     overwrite: Overwrite = False,
     json: Json = False,
 ) -> None:
-    """Grade the moves played in formations, and show the moves that cost a game most and how it ended."""
-    check_outputs([report], [source], overwrite)
-    record, name = _read(source)
+    """Grade every move of a game, and show where it turned and which moves cost most."""
+    from exact2048.players.effort import HORIZON
+    from exact2048.records.refusals import within
 
-    from exact2048.players.effort import HORIZON, Effort
-    from exact2048.service import analysis
-
-    effort, horizon = Effort(depth, nodes, seconds), HORIZON if horizon is None else horizon
-    with progress("Reviewing moves", len(record.standing().directions)) as advance:
-        found = analysis.review(
-            record, effort=effort, marks=marks, horizon=horizon, progress=advance, formation=formation, goal=goal
-        )
-    if report:
-        with atomic_write(report, overwrite=overwrite) as stream:
-            stream.write(analysis.review_page(found, name).encode())
-    if json:
-        say_json(found.as_json())
-    else:
-        _show(found, wanted=marks)
-    if report:
-        warn(f"Wrote {report}.")
+    check_outputs([report, plot], sources, overwrite)
+    check_plot(plot, overwrite)
+    effort, horizon = players.Effort(depth, nodes, seconds), HORIZON if horizon is None else horizon
+    games, reviews = list(map(_read, sources)), []
+    for record, name in games:
+        with progress() as meter, within(name if len(games) > 1 else ""):
+            found = players.review(
+                record,
+                effort=effort,
+                marks=marks,
+                horizon=horizon,
+                progress=meter,
+                formation=formation,
+                goal=goal,
+                name=name,
+            )
+        reviews.append(found)
+        if json:
+            say_json(found.as_json())
+    result = reviews[0] if len(reviews) == 1 else players.Trend(tuple(reviews))
+    save(result, report=report, plot=plot, overwrite=overwrite)
+    if not json:
+        show(result, full=full)
 
 
 def _read(source: str) -> tuple["Record", str]:
@@ -73,49 +72,6 @@ def _read(source: str) -> tuple["Record", str]:
 
     with Library() as library:
         return library.record(int(source)), f"Saved game {source}"
-
-
-def _show(found: "Review", wanted: int) -> None:
-    paragraph(found.headline)
-    if found.stretches:
-        _show_stretches(found.stretches)
-    if wanted and found.no_marks:
-        say()
-        paragraph(found.no_marks)
-    for mark in (*found.graded_marks, *found.marks):
-        say(f"\nMove {mark.move:,}: {mark.sentence}\n", bold=True)
-        show_moves(mark.board, mark.table)
-    if ending := found.ending:
-        say(f"\nThe end, from move {ending.move:,}:\n", bold=True)
-        show_moves(ending.board, ending.table)
-    show_sentences(found.sentences)
-
-
-def _show_stretches(stretches: Sequence["Stretch"]) -> None:
-    from exact2048.players.answers import GRADES
-
-    rows = [["moves", "goal", "accuracy", "chance", "cost", "luck", "outcome", "chance over time"]]
-    for stretch in stretches:
-        accuracy, start, _, cost, luck = stretch.figures
-        moves, goal = f"{stretch.first:,}-{stretch.last:,}", f"{stretch.formation} {stretch.goal}"
-        rows.append([moves, goal, accuracy, start, cost, luck, stretch.outcome, _graph(stretch)])
-    say()
-    table(rows, "<<>>>><<")
-    say()
-    grades = sum((Counter(stretch.counts) for stretch in stretches), Counter[str]())
-    paragraph(
-        "Each line is a stretch of moves in one formation, with the chance of making its goal at the start. Cost is "
-        "what the moves lost of that chance, and luck is what the spawns gave or took, both in percentage points. "
-        f"The grades: {', '.join(f'{grades[grade]:,} {grade}' for grade in GRADES if grades[grade])}."
-    )
-
-
-def _graph(stretch: "Stretch") -> str:
-    """The chance over time, from 0 to 1. A bar for several moves shows the least, so that no dip is hidden."""
-    chances = [chance for _, chance in stretch.series]
-    step = -(-len(chances) // _GRAPH_WIDTH)
-    lows = [*(min(chances[first : first + step]) for first in range(0, len(chances) - 1, step)), chances[-1]]
-    return "".join(_BARS[round(chance * (len(_BARS) - 1))] for chance in lows)
 
 
 def register(app: typer.Typer) -> None:

@@ -1,96 +1,78 @@
-"""How a game ended: by a risk that could have been avoided, or by one that could not."""
+"""Why a game was lost: where it turned, and how much of the loss was moves and how much was spawns."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from exact2048.players.answers import TIE, by_word, percent, risk_heading, risk_words
-from exact2048.players.search import Searcher
-from exact2048.rules import Board, Direction
-from exact2048.text import counted
+from exact2048.players.analysis.marks import Mark
+from exact2048.show.numbers import chance
 
-Kind = Literal["avoidable", "forced"]
-
-AVOIDABLE_FROM = 0.01
-"""A choice that adds this much risk takes the blame. So does a smaller one that more than doubled a fatal risk."""
+_STILL_HIGH = 0.95
+"""The last fall begins where the chance last stood at this share of its peak, or more."""
 
 
 @dataclass(frozen=True, slots=True)
 class Ending:
-    """The move that decided a lost game. Its risks are exact, as in a `Hint`."""
+    """The last fall of a lost game's chance, and the largest single drop in it."""
 
-    kind: Kind
-    move: int
-    """Counted from 1, over the moves that stand."""
-    board: Board
-    """Before the move."""
-    played: Direction
-    safest: Direction
-    risks: dict[Direction, float]
-    horizon: int
+    kind: Literal["avoidable", "forced"]
+    """Whether that drop was the move's doing, or that of the spawn after it."""
+    turn: Mark
+    before: float
+    after: float
+    """The chance on either side of that drop."""
+    first_move: int
+    start: float
+    """The chance before `first_move`, where the fall began."""
+    moves_share: float
+    """Of `start`, what the marked moves lost, up to all of it. The spawns took the rest."""
 
     @property
-    def probability(self) -> float:
-        return self.risks[self.played]
+    def move(self) -> int:
+        return self.turn.move
 
     @property
     def sentence(self) -> str:
-        within = f"within {counted(self.horizon, 'move')}"
-        risk = f"the chance of losing {within} at {percent(self.probability)}"
-        taken = f"move {self.move:,}, {self.played.word}, put {risk}"
-        against = f"against {percent(self.risks[self.safest])} for {self.safest.word}"
+        """What happened at the turn."""
+        answer, played, best = self.turn.answers[0], self.turn.played.word, self.turn.answers[0].best
+        assert best is not None
+        fall = f"the chance {answer.aim} from {answer.written(self.before)} to {answer.written(self.after)}"
         if self.kind == "avoidable":
-            return f"An avoidable risk ended the game: {taken}, {against}."
-        if self.risks[self.safest] == 1:
-            return f"The end was forced: at move {self.move:,}, every way of playing lost {within}."
-        rest = "and no move was safer" if self.safest == self.played else f"{against}, the safest"
-        return f"A forced risk went wrong: {taken}, {rest}."
+            return f"Playing {played} in place of {best.word} cut {fall}."
+        return f"The tile that spawned after {played} cut {fall}."
 
     @property
-    def table(self) -> list[list[str]]:
-        notes = {self.safest: "safest"} | {self.played: "played, safest" if self.played == self.safest else "played"}
-        rows = [[move.word, risk_words(risk), notes.get(move, "")] for move, risk in self.risks.items()]
-        return [["move", risk_heading(self.horizon), ""], *rows]
+    def blame(self) -> str:
+        moves = round(self.moves_share, 1)
+        if moves in (0, 1):
+            split = f"nearly all of the loss was {'moves' if moves else 'spawns'}"
+        else:
+            split = f"about {chance(moves)} of the loss was moves, and {chance(1 - moves)} was spawns"
+        return (
+            f"From move {self.first_move:,}, when that chance was {self.turn.answers[0].written(self.start)}, {split}."
+        )
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            "kind": self.kind,
-            "move": self.move,
-            "board": str(self.board),
-            "played": self.played.word,
-            "safest": self.safest.word,
-            "probability": self.probability,
-            "risks": by_word(self.risks),
-            "horizon": self.horizon,
-            "sentence": self.sentence,
-        }
+        drop = {"kind": self.kind, "before": self.before, "after": self.after, "sentence": self.sentence}
+        fall = {"first_move": self.first_move, "start": self.start, "moves_share": self.moves_share}
+        return self.turn.as_json() | drop | fall
 
 
-def find_ending(searcher: Searcher, boards: Sequence[Board], directions: bytes, horizon: int) -> Ending:
-    """Judge the moves whose horizon takes in the end. `boards` ends with the boards before them, and the lost one.
+def find_ending(marks: Sequence[Mark]) -> Ending:
+    """`marks` are the last moves of a lost game, with chances of one goal.
 
-    A risk can rise in two ways: by the choice of a move, and by the spawn that follows. The blame goes to the choice
-    that added most. If none added any to speak of, it goes to the move whose spawn added most.
+    A drop is counted in points of chance. So a last move, which has little left to lose, is seldom the turn.
     """
-    last = range(-min(horizon, len(directions)), 0)
-    risks = {}
-    for move in last:
-        risks[move], reached = searcher.risks(boards[move - 1], horizon)
-        if reached < horizon:
-            return find_ending(searcher, boards, directions, reached)
-    taken = {move: risks[move][Direction(directions[move])] for move in last}
-    added = {move: taken[move] - min(risks[move].values()) for move in last}
-
-    def misfortune(move: int) -> float:
-        """What the spawn added. If none added anything, the first move that was certain to lose comes top."""
-        after = min(searcher.risks(boards[move], horizon - 1).by_move.values(), default=1.0)
-        return max(after - taken[move], TIE if taken[move] == 1 else 0)
-
-    move = max(last, key=added.__getitem__)
-    if added[move] < AVOIDABLE_FROM:
-        move = max(last, key=misfortune)
-    avoidable = added[move] >= AVOIDABLE_FROM or added[move] > taken[move] / 2
-    played = Direction(directions[move])
-    safest = played if added[move] < TIE else min(risks[move], key=risks[move].__getitem__)
-    kind: Kind = "avoidable" if avoidable else "forced"
-    return Ending(kind, len(directions) + move + 1, boards[move - 1], played, safest, risks[move], horizon)
+    tops = [mark.answers[0].top for mark in marks]
+    high = _STILL_HIGH * max(tops)
+    first = max(index for index, top in enumerate(tops) if top >= high)
+    drops: list[tuple[Literal["avoidable", "forced"], Mark, float, float]] = []
+    for mark, top, following in zip(marks[first:], tops[first:], [*tops[first + 1 :], 0.0], strict=True):
+        left = top - mark.cost
+        drops += [("forced", mark, left, following), *([] if mark.good else [("avoidable", mark, top, left)])]
+    lost = sum(before - after for kind, _, before, after in drops if kind == "avoidable")
+    share = min(1, lost / tops[first]) if tops[first] else 0
+    # The turn is sought on the side that did most of the harm.
+    blamed = "avoidable" if share >= 0.5 else None
+    turn = max((drop for drop in drops if blamed in (None, drop[0])), key=lambda drop: drop[2] - drop[3])
+    return Ending(*turn, marks[first].move, tops[first], share)

@@ -74,7 +74,8 @@ class Grade(NamedTuple):
             return f"{start} in the search's opinion" + (f", and {best.word} was better." if self.rank else ".")
         own, other = answer.figure(self.played), answer.figure(best)
         if not self.good and answer.is_chance and answer.values[self.played] >= _NEARLY_SURE:
-            risk = f"the risk of missing {answer.goal} about {about(_risk_ratio(answer, self.played))} times as large"
+            failure = f"missing {answer.goal}" if answer.goal else "losing"
+            risk = f"the risk of {failure} about {about(_risk_ratio(answer, self.played))} times as large"
             return f"{start}: it made {risk} as {best.word} did, though that risk was still under 1%."
         exactly = "exactly " if answer.exact else ""
         if self.rank and own != other:

@@ -36,20 +36,6 @@ export function replace(node, ...children) {
 
 const present = (value) => value !== false && value !== null && value !== undefined;
 
-/** A row of labelled numbers, from [label, value] pairs. Pairs without a value are left out. */
-export function figures(pairs) {
-  const figure = ([label, value]) => element("div", {}, element("dt", {}, label), element("dd", {}, value));
-  return element("dl", { class: "figures" }, pairs.filter(([, value]) => present(value)).map(figure));
-}
-
-/** A table whose first column names its rows. `align` has a < or a > for each column. */
-export function table(headings, align, rows) {
-  const cell = (tag, scope, content, column) => element(tag, { scope, class: align[column] === ">" && "number" }, content);
-  const line = (row) => element("tr", {}, row.map((content, n) => cell(n ? "td" : "th", !n && "row", content, n)));
-  const head = element("tr", {}, headings.map((heading, n) => cell("th", "col", heading, n)));
-  return element("table", { class: "data" }, element("thead", {}, head), element("tbody", {}, rows.map(line)));
-}
-
 export const note = (text) => element("p", { class: "note" }, text);
 
 /** Say something to a screen reader. A new node each time makes it repeat a message that has not changed. */

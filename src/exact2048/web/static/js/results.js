@@ -1,7 +1,6 @@
-// What the Lab, Score and Audit views share in showing a result.
+// What the screens share in showing a result.
 
 import { announce, element, replace } from "./dom.js";
-import { capital } from "./format.js";
 
 const latest = new WeakMap();
 
@@ -13,22 +12,11 @@ export async function present(target, build) {
   if (latest.get(target) !== build) return;
   target.ariaBusy = false;
   replace(target, content);
-  const summary = target.querySelector(".problem, .answer, .sentences");
+  const summary = target.querySelector(".problem, .answer");
   if (summary && target.checkVisibility()) announce(summary.innerText);
 }
 
 export const problem = (error) => element("p", { class: "problem" }, error.message);
-
-/** A verdict's badge. `untested` lists what it leaves out, and then it never looks like a plain pass. */
-export function verdict(word, untested = []) {
-  const gaps = untested.length ? ` (${new Intl.ListFormat("en-GB").format(untested)} not tested)` : "";
-  return element("span", { class: `verdict ${word}${gaps && " untested"}` }, capital(word) + gaps);
-}
-
-export const sentences = (...texts) => element("div", { class: "sentences" }, texts.flat().map((text) => element("p", {}, text)));
-
-/** What a result does not prove. */
-export const caveat = (text) => Boolean(text) && element("p", { class: "note caveat" }, text);
 
 /** Call `submit(fields)` in place of sending the form. */
 export function onSubmit(form, submit) {

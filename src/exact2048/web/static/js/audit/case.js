@@ -86,9 +86,14 @@ export class Case {
   async page(result) { return result.page ?? post("files/report", this.#about(result, "page")); }
 
   /** Every position of a result's replay. */
-  positions({ source, game }) {
-    const file = asFile(this.file(source));
-    return post(upload("replay", file, { encoding: this.settings.encoding ?? "", ...(game && { game }) }), file);
+  positions(result) {
+    const file = asFile(this.file(result.source));
+    return post(upload("replay", file, this.reading(result)), file);
+  }
+
+  /** The options with which a result's replay is read from its file. */
+  reading({ game }) {
+    return { encoding: this.settings.encoding ?? "", ...(game && { game }) };
   }
 
   /** A file's own result rests only on it and on the game that it repeats. A row may rest on any file. */

@@ -28,11 +28,11 @@ export function showCase(changed, run) {
 }
 
 /** Open the only result of this file, and no other. Gives its card, or null if the file has several results. */
-export function openResult(name, reviewNow) {
+export function openResult(name) {
   const results = theCase.found.results.filter((result) => result.file === name || result.named_file === name);
   if (results.length !== 1) return null;
   shown = Math.max(shown, theCase.found.results.indexOf(results[0]) + 1);
-  cards.set(results[0], resultCard(results[0], reviewNow));
+  cards.set(results[0], resultCard(results[0]));
   showResults();
   for (const [result, card] of cards) card.open = result === results[0];
   return cards.get(results[0]);
@@ -94,8 +94,8 @@ function card(kind, { title, size, labels = [], badge: [outcome, tone], gist }, 
   return node;
 }
 
-const resultCard = (result, reviewNow = false) =>
-  card("file", result, () => [report(result, theCase, reviewNow), actions(result, theCase, attempt)]);
+const resultCard = (result) =>
+  card("file", result, () => [report(result, theCase), actions(result, theCase, attempt)]);
 
 /** Pools with something to see come first. The rest are folded away, so that they do not bury the other findings. */
 function poolCards(pools) {

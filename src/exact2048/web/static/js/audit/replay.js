@@ -3,12 +3,11 @@
 import { BoardView } from "../board.js";
 import { announce, byId, element } from "../dom.js";
 import { counted, number } from "../format.js";
-import { offerReview } from "./review.js";
 
 const MOVE_MILLISECONDS = 140;
 const KEY_STEPS = { ArrowLeft: -1, ArrowRight: 1, Home: -Infinity, End: Infinity };
 
-export function replayViewer(replay, result, file, reviewNow) {
+export function replayViewer(replay, result) {
   const viewer = new Viewer(replay);
   const jump = (kind, label, position) =>
     viewer.parts.jumps.append(element("button", { class: `jump ${kind}`, onclick: () => viewer.jump(position) }, label));
@@ -27,8 +26,6 @@ export function replayViewer(replay, result, file, reviewNow) {
   if (broken) {
     viewer.mark("bad", viewer.last, viewer.last, result.reasons[0]);
     jump("bad", `First bad move: ${number(result.first_bad_move ?? viewer.last + 1)}`, viewer.last);
-  } else if (viewer.last && result.game === null) {
-    offerReview(viewer, file, reviewNow);
   }
   viewer.node.addEventListener("jump", ({ detail: move }) => viewer.jump(move));
   viewer.show(!broken && flagged.length ? flagged[0].stretch[0] : viewer.last);
@@ -66,13 +63,7 @@ class Viewer {
     tick.style.setProperty("--from", from / (this.last || 1));
     tick.style.setProperty("--to", to / (this.last || 1));
     this.parts.track.append(tick);
-    if (remark) this.remark(from, remark);
-  }
-
-  /** Show `text` beside the board at a position. */
-  remark(position, text) {
-    this.#remarks.set(position, [...(this.#remarks.get(position) ?? []), text]);
-    if (position === this.#position) this.show(position);
+    if (remark) this.#remarks.set(from, [...(this.#remarks.get(from) ?? []), remark]);
   }
 
   jump(position) {
@@ -80,11 +71,6 @@ class Viewer {
     this.show(position);
     this.parts.board.scrollIntoView({ block: "nearest" });
     announce(this.parts.scrubber.ariaValueText);
-  }
-
-  /** The board that is shown, as text, and its score. */
-  position() {
-    return { board: this.#rows(this.#position).join("/"), score: this.#replay.scores[this.#position] };
   }
 
   /** Show the board after `position` moves. */

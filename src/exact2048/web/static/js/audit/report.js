@@ -3,17 +3,20 @@
 import { draw, element, replace } from "../dom.js";
 import { pictureView } from "../picture.js";
 import { problem } from "../results.js";
+import { reviewFile } from "../review/view.js";
 import { readPictures } from "../score.js";
 import { asFile } from "./files.js";
 import { replayViewer } from "./replay.js";
 
-export function report(result, theCase, reviewNow) {
+export function report(result, theCase) {
   const file = result.source && asFile(theCase.file(result.source));
   const page = theCase.page(result);
   return [
     later(page, ({ above }) => draw(above)),
     result.picture && [pictureView(file, result.picture), element("div", { class: "row" }, element("button", { onclick: () => correct(file) }, "Correct the reading"))],
-    result.recorded_moves !== null && later(theCase.positions(result), (replay) => replayViewer(replay, result, file, reviewNow)),
+    result.moves > 0 && result.recorded_moves !== null && result.first_bad_move === null && result.verdict !== "unreadable" &&
+      element("div", { class: "row" }, element("button", { onclick: () => reviewFile(file, theCase.reading(result)) }, "Review the moves")),
+    result.recorded_moves !== null && later(theCase.positions(result), (replay) => replayViewer(replay, result)),
     later(page.catch(() => null), (found) => found && element("div", { onclick: jump }, draw(found.below))),
   ];
 }

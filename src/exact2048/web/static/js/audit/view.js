@@ -14,7 +14,7 @@ let working = 0;
 const loaded = attempt(() => theCase.load());
 
 export function enter(parameters) {
-  if (parameters.has("game")) attempt(() => auditSaved(parameters.get("game"), parameters.has("review")));
+  if (parameters.has("game")) attempt(() => auditSaved(parameters.get("game")));
   if (parameters.has("check") || parameters.has("data")) attempt(() => openLink(parameters));
 }
 
@@ -46,12 +46,12 @@ async function attempt(work) {
 }
 
 /** A file that comes alone is opened. */
-async function add(files, { open = files.length === 1, reviewNow = false, ...options } = {}) {
+async function add(files, { open = files.length === 1, ...options } = {}) {
   if (!files.length) throw new Error("The folder holds no files.");
   const names = await theCase.add(files, options);
   const renamed = names.filter((name, n) => name !== files[n].name);
   if (renamed.length) byId("audit-status").textContent = `The case had another file of that name, and keeps both. Added as: ${renamed.join(", ")}.`;
-  const card = open && openResult(names.at(-1), reviewNow);
+  const card = open && openResult(names.at(-1));
   announce((card ? card.firstChild : byId("audit-title")).innerText);
   if (!view.hidden) (card || byId("audit-summary")).scrollIntoView({ block: card ? "start" : "nearest" });
 }
@@ -68,11 +68,11 @@ async function addChosen(chosen) {
 
 const addText = async (text) => add([await read(new File([text], "Pasted text"))]);
 
-async function auditSaved(id, reviewNow = false) {
+async function auditSaved(id) {
   id ??= (await get("games?limit=1"))[0]?.id;
   if (id === undefined) throw new Error("There is no saved game yet. Play one first, or choose a file.");
   const response = await request("GET", `games/${encodeURIComponent(id)}/export`);
-  await add([{ name: `Game ${id}`, bytes: await response.arrayBuffer() }], { newer: true, reviewNow });
+  await add([{ name: `Game ${id}`, bytes: await response.arrayBuffer() }], { newer: true });
 }
 
 for (const [button, picker] of [["audit-choose", byId("audit-files")], ["audit-choose-folder", byId("audit-folder")]]) {

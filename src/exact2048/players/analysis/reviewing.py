@@ -1,0 +1,102 @@
+"""Reviewing a game: every move gets a quick look, and those that seem to have cost something get a hint's."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from exact2048.errors import InputError
+from exact2048.kernels.choice import can_compile
+from exact2048.players.analysis.marks import Mark
+from exact2048.players.analysis.reviews import MARKS, Review
+from exact2048.players.answers import Answer, Unit
+from exact2048.players.effort import HINT, HORIZON, SCAN, Effort, Usual, checked_horizon
+from exact2048.players.search import searcher_for
+from exact2048.players.search.searcher import LEARNED_SIZE
+from exact2048.players.tables.exact import solved_answer
+from exact2048.players.weighing import weigh
+from exact2048.progress import Progress, begin, quiet
+from exact2048.records import Record
+from exact2048.records.playback import board_of, play_with_frames
+from exact2048.rules import Board, Direction
+from exact2048.rules.limits import whole_number
+
+MAX_MARKS = 1000
+_SECOND_LOOKS, _PLAIN_SECOND_LOOKS = 100, 15
+"""How many marked moves get a hint's search: with the compiler, and without."""
+
+
+def review(
+    record: Record,
+    *,
+    effort: Effort | None = None,
+    marks: int = MARKS,
+    horizon: int = HORIZON,
+    progress: Progress = quiet,
+    formation: str | None = None,
+    goal: int | None = None,
+    name: str = "",
+    quick: bool = False,
+) -> Review:
+    """Grade every move that stands, list the `marks` costliest, and find where a lost game turned.
+
+    An `effort` is spent on every move. `formation` and `goal` choose whose exact chances count. Off 4x4, the end is
+    judged by the risk of losing within `horizon` moves. A `quick` review of a 4x4 game is only a first look.
+    """
+    marks, horizon = whole_number(marks, "marks", 0, MAX_MARKS), checked_horizon(horizon)
+    boards, scores = _positions(record)
+    played, learned = record.standing().directions, record.size == LEARNED_SIZE
+    quick = quick and learned and not effort
+
+    def graded(moves: Sequence[int], effort: Effort | Usual, stage: str) -> dict[int, Mark]:
+        begin(progress, stage, len(moves))
+        found = weigh([boards[done] for done in moves], effort, formation=formation, goal=goal, progress=progress)
+        return {
+            done: Mark(boards[done], Direction(played[done]), answers, done + 1, scores[done])
+            for done, answers in zip(moves, found, strict=True)
+        }
+
+    first_look = Effort(depth=1 if quick else 2) if learned else SCAN
+    grades = graded(range(len(played)), effort or first_look, "Moves graded")
+    if not (effort or quick):
+        most = (_SECOND_LOOKS if learned and can_compile() else _PLAIN_SECOND_LOOKS) + marks
+        suspects = [done for done, mark in grades.items() if not (mark.good or mark.answers[0].exact)]
+        suspects.sort(key=lambda done: -grades[done].cost)
+        grades |= graded(suspects[:most], HINT, "Marked moves looked at again")
+
+    last, in_order = boards[-1], tuple(grades.values())
+    last_risks = _by_risk(in_order[-horizon:], horizon) if last.over and not learned else ()
+    solved = solved_answer(last)
+    caveats = tuple(_caveats(record))
+    return Review(last, scores[-1], in_order, last_risks, solved.top if solved else 0, caveats, marks, name, quick)
+
+
+def _positions(record: Record) -> tuple[list[Board], list[int]]:
+    """The board and the score at the start, and after each move that stands."""
+    if not isinstance(record, Record):
+        raise InputError("record", f"a {type(record).__name__} is not a Record", "Use records.read_record(path)")
+    end, frames, scores = play_with_frames(record)
+    if end.fault:
+        remedy = "Only a legal game can be reviewed; an audit tells more"
+        raise InputError(f"move {end.fault.move:,}", end.fault.reason.removesuffix("."), remedy)
+    return [board_of(frame, record.size) for frame in frames], scores.tolist()
+
+
+def _by_risk(marks: Sequence[Mark], horizon: int) -> tuple[Mark, ...]:
+    """The moves again, by their exact chances of lasting `horizon` more, or fewer if that would take too long."""
+    if not marks:
+        return ()
+    searcher = searcher_for(marks[0].board.size, HINT)
+    risks = searcher.run(lambda: [searcher.risks(mark.board, horizon) for mark in marks])
+    if (reached := min(one.horizon for one in risks)) < horizon:
+        return _by_risk(marks[-reached:], reached)
+    chances = ({move: 1 - risk for move, risk in one.by_move.items()} for one in risks)
+    return tuple(
+        replace(mark, answers=(Answer(Unit.CHANCE, values, horizon),))
+        for mark, values in zip(marks, chances, strict=True)
+    )
+
+
+def _caveats(record: Record) -> Iterator[str]:
+    if record.undos or record.retries:
+        yield "Moves were taken back in this game, and only those that stand are reviewed."
+    if record.other_rules:
+        yield f"This review assumes the original's rule, which may not be the game's: {record.other_rules}."

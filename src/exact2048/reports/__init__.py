@@ -1,1 +1,0 @@
-"""Plots and pages. They draw results and compute none."""

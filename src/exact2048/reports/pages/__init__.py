@@ -1,1 +1,0 @@
-"""Reports as one self-contained page: no script, and nothing fetched from elsewhere."""

@@ -244,11 +244,11 @@ def _other_meanings_of_f(claim: StatedClaim) -> Iterator[Guess[StatedClaim]]:
 
 
 def _of_board(board: Board, size: Size | None) -> StatedClaim:
-    if size not in (None, board.size, board.size[::-1]):  # programs differ in which side they name first
+    if size and size not in (board.size, board.size[::-1]):  # programs differ in which side they name first
         raise InputError("board", "it is {}x{}, not of the size given".format(*board.size), "Leave out the size")
-    if not board.tiles:
+    if not (tiles := board.tiles):
         raise InputError("board", "it has no tiles", "Give the tiles that the game shows")
-    return StatedClaim(board.tiles, board.size, board)
+    return StatedClaim(tiles, board.size, board)
 
 
 def _of_list(cells: Iterable[int], size: Size | None) -> StatedClaim:

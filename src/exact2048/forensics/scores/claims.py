@@ -127,7 +127,7 @@ def _score_faults(claim: StatedClaim, terms: Terms, start: Board | None) -> Iter
     elif (score := claim.score) is None:
         return
     elif not start:
-        yield from conditions.score_faults(claim.tiles, claim.size, score)
+        yield from conditions.score_faults(claim.tiles, terms, claim.size, score)
     elif fault := conditions.identity_fault(terms, score):
         yield fault
     elif 4 * terms.fours(score) > terms.mass:
@@ -198,7 +198,7 @@ def _other_programs(claim: Judgement) -> Iterator[str]:
     if not claim.tiles or claim.score is None or claim.start or claim.verdict is Verdict.CONSISTENT:
         return
     terms, score, luck = claim.terms, claim.score, luck_at(claim.terms.mass)
-    doubled_passes = score > 0 and not any(conditions.score_faults(claim.tiles, claim.size, 2 * score))
+    doubled_passes = score > 0 and not any(conditions.score_faults(claim.tiles, terms, claim.size, 2 * score))
     if score == terms.score(0) and luck.p_value(0) < 1 - USUAL_SHARE:
         yield _ONLY_TWOS
     elif doubled_passes and luck.p_value(int(terms.fours(2 * score))) >= DEFAULT_ALPHA:

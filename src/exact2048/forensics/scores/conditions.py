@@ -28,8 +28,7 @@ def tile_faults(tiles: Sequence[int], size: Size) -> Iterator[str]:
         )
 
 
-def score_faults(tiles: Sequence[int], size: Size, score: int) -> Iterator[str]:
-    terms = Terms.of(tiles)
+def score_faults(tiles: Sequence[int], terms: Terms, size: Size, score: int) -> Iterator[str]:
     if fault := identity_fault(terms, score):
         yield fault
         return

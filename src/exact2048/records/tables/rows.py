@@ -149,13 +149,7 @@ def _games(claims: Iterable[Claim]) -> Iterator[Claim]:
         bare = not (claim.files or claim.problem or (claim.board and cells.number_in(claim.board) is None))
         if not _claims_something(claim) or (bare and any(map(_SUMMARY.fullmatch, claim.others.values()))):
             left_out.append(claim.row)
-        elif (
-            bare
-            and score
-            and held
-            and claim.score != held[0].score
-            and (_sums_up(score, *above) or _sums_up(score, *part))
-        ):
+        elif bare and score and score not in recent and (_sums_up(score, *above) or _sums_up(score, *part)):
             part = [0, 0]
             cause = "the score equals the sum, the average or the count of the rows above, and may be no game's"
             held.append(claim._replace(doubt=InputError("", cause, "If it is none, remove the row")))

@@ -43,7 +43,7 @@ def test_even_with_all_of_node_in_hand_it_can_only_read_its_folder(tmp_path, mon
     monkeypatch.setenv("EXACT2048_TEST_VALUE", "mine")
     with Fork(edited(SMALL_FORK, tmp_path / "fork", {}), 1, 30) as fork:
         refused = dict.fromkeys(["read", "write", "start"], "ERR_ACCESS_DENIED")
-        assert fork.answer({"op": "reset"}) == {"own": "done", **refused, "variable": None}
+        assert fork._player.answer({"op": "reset"}) == {"own": "done", **refused, "variable": None}
 
 
 def test_a_page_script_does_not_reach_nodes_process(tmp_path):

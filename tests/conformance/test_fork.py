@@ -4,7 +4,7 @@ import pytest
 
 from exact2048 import Board, InputError
 from exact2048.conformance import Site, check
-from exact2048.conformance.fork.runner import Fork
+from exact2048.conformance.fork.runner import Fork, Located
 from exact2048.conformance.protocol import Subject
 from exact2048.conformance.trial import run
 from exact2048.conformance.trial.rule_results import rule_results
@@ -21,7 +21,7 @@ GENERATOR = "let seed = 7; const next = () => (seed = (seed * 48271) % 214748364
 @pytest.fixture
 def fork(tmp_path, monkeypatch):
     """Check the small game on 2x2 after some edits. The search for lines has tests of its own."""
-    monkeypatch.setattr(Fork, "spawn_sites", lambda self: ((), []))
+    monkeypatch.setattr(Fork, "locate", lambda self, names: [Located((), ())] * len(names))
     monkeypatch.setattr(run, "_STORAGE_MOVES", 60)
     return lambda edits: check(
         fork=edited(SMALL_FORK, tmp_path / "my fork", {"GameManager(3": "GameManager(2", **edits}), spawns=20, seed=1
@@ -150,6 +150,14 @@ def test_sending_requests_ahead_changes_nothing(tmp_path, monkeypatch, edits):
     in_batches = results()
     monkeypatch.setattr(Subject, "send_ahead", lambda self, requests: None)
     assert results() == in_batches
+
+
+def test_a_tile_that_is_dealt_by_a_promise_is_seen(fork):
+    edits = {
+        "    this.deal();\n    const stuck": "    await 0;\n    this.deal();\n    const stuck",
+        "  move(d": "  async move(d",
+    }
+    assert result(fork(edits), "spawn count").status == "pass"
 
 
 def test_tiles_need_no_class():

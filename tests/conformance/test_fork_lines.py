@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from exact2048.conformance.fork.runner import Fork
+from exact2048.conformance.fork.runner import SPAWN_BEHAVIOURS, Fork, spawn_sites
 from exact2048.rules.behaviours import BEHAVIOURS
 from tests.conformance.helpers import EXAMPLE_FORK, SMALL_FORK, edited, needs_node
 
@@ -21,7 +21,7 @@ def slow(*values):
 
 def locate(folder, *names):
     with Fork(folder, 1, 30) as fork:
-        return {name: fork.locate(name) for name in names}
+        return dict(zip(names, fork.locate(names), strict=True))
 
 
 def places(found):
@@ -131,8 +131,7 @@ def test_the_draws_are_told_apart_by_their_effect_and_a_shared_helper_is_looked_
         "Math.floor(Math.random() * vacant.length)": "roll(vacant.length)",
         "class Tile": "const roll = (n) => Math.floor(Math.random() * n); class Tile",
     }
-    with Fork(small(tmp_path, edits), 1, 30) as fork:
-        sites, notes = fork.spawn_sites()
+    sites, notes = spawn_sites(*locate(small(tmp_path, edits), *SPAWN_BEHAVIOURS).values())
     assert [(site.chooses, site.file, site.line) for site in sites] == [
         ("value", "js/manager.js", 20),
         ("cell", "js/parts.js", 19),

@@ -10,7 +10,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from exact2048.conformance.fork.runner import Fork
+from exact2048.conformance.fork.runner import SPAWN_BEHAVIOURS, Fork, spawn_sites
 from exact2048.conformance.protocol import BadReply, Request, Subject
 from exact2048.conformance.report import Report
 from exact2048.conformance.subjects import host
@@ -73,7 +73,7 @@ def check(
     (spawns, seed), allowed = checked_options(spawns, seed, timeout), _allowed_rules(allow)
 
     def child(name: str, command: str | Sequence[str], startup: int) -> Subject:
-        process = running.enter_context(Process(command, timeout=timeout, startup=startup * timeout))
+        process = running.enter_context(Process(command, timeout, startup * timeout))
         return Subject(printable(name), process.answer, process.stop)
 
     with ExitStack() as running:
@@ -82,7 +82,7 @@ def check(
             subject = Subject(getattr(game, "__qualname__", type(game).__qualname__), _in_process(game, seed))
         elif fork is not None:
             runner = running.enter_context(Fork(Path(fork), seed, timeout, unconfined=unconfined))
-            subject = runner.subject()
+            subject, located = runner.subject(), runner.locate(SPAWN_BEHAVIOURS)
         elif python is not None:
             subject = child(python, host.command(seed=seed, python=python), _PYTHON_STARTUP)
         elif gym is not None:
@@ -95,7 +95,7 @@ def check(
         else:
             raise InputError("command", "it is empty", "Give the command that starts the game")
         trial = run_trial(subject, spawns, seed, progress)
-        sites, found = runner.spawn_sites() if fork is not None else ((), [])
+        sites, found = spawn_sites(*located) if fork is not None else ((), [])
     notes = (*trial.notes, *found)
     report = Report(subject.name, subject.size, seed, subject.requests, rule_results(trial), sites, notes, allowed)
     if trial.crashes:

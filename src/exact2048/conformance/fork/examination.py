@@ -31,10 +31,12 @@ def fork_rules(
     """Run a fork of the original under Node.js, and find the lines that decide each of its rules."""
     spawns, seed = checked_options(spawns, seed, timeout)
     with Fork(Path(folder), seed, timeout, unconfined=unconfined) as fork:
-        trial, located = run_trial(fork.subject(), spawns, seed, progress), {}
-        begin(progress, "Finding the lines", len(BEHAVIOURS))
-        for behaviour in BEHAVIOURS:
-            located[behaviour.name] = fork.locate(behaviour.name)
+        subject, names, located = fork.subject(), [behaviour.name for behaviour in BEHAVIOURS], {}
+        search = fork.locate(names)
+        trial = run_trial(subject, spawns, seed, progress)
+        begin(progress, "Finding the lines", len(names))
+        for name in names:
+            located[name] = next(search)
             progress(1)
         fewer = min(max(spawns, _LEAST_FORCED_SPAWNS), _MOST_FORCED_SPAWNS)
         forced = _forced_trials(fork, located[VALUE].choices, fewer, seed, progress)

@@ -2,9 +2,11 @@
 
 import shutil
 import subprocess
-from functools import cache
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import msgspec
 
@@ -20,6 +22,7 @@ GENERATORS = {
     "fixed seed": "The fork seeds its own generator, with the same seed every time that the page loads.",
     "changing seed": "The fork seeds its own generator, with another seed each time that the page loads.",
 }
+SPAWN_BEHAVIOURS = ("Spawn value", "Spawn cell", "Randomness")
 _SCRIPTS = Path(__file__).resolve().with_name("node")
 _INSTALL = "Install Node.js 20 or later from nodejs.org, and put node on the PATH"
 
@@ -69,7 +72,9 @@ class Located(msgspec.Struct, frozen=True):
     """For randomness, a key of GENERATORS."""
 
 
-class Fork(Process):
+class Fork:
+    """Leaving the `with` block ends its processes."""
+
     def __init__(self, folder: Path, seed: int, timeout: float, *, unconfined: bool = False) -> None:
         self.folder = folder.parent if folder.name == "index.html" and folder.is_file() else folder
         if not self.folder.is_dir():
@@ -85,39 +90,56 @@ class Fork(Process):
             cause = f"its code cannot be confined, since {cause}, and could read and change your files"
             raise CannotConfine(str(folder), cause, f"{remedy}, or add --unconfined if you trust the code")
         self._job = {"folder": home, "seed": str(seed), "timeout": timeout, "parser": node.parser}
-        command = [node.path, *flags, str(_SCRIPTS / "main.cjs")]
-        super().__init__(command, timeout=timeout, startup=2 * timeout, with_environment=False)
+        # The search loads the page anew for each experiment, so optimising its code would only cost time.
+        self._player, self._searcher = (
+            Process(
+                [node.path, *flags, *more, str(_SCRIPTS / "main.cjs")], timeout, 2 * timeout, with_environment=False
+            )
+            for more in ([], ["--no-opt"])
+        )
+        self._background = ThreadPoolExecutor(1)
 
-    def answer(self, request: Request) -> Any:
-        return super().answer(request if self.is_running else request | {"job": self._job})
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._background.shutdown(wait=False, cancel_futures=True)
+        self._searcher.stop()
+        self._player.stop()
 
     def subject(self, force: dict[str, Any] | None = None) -> Subject:
         """The game, to be played. With `force`, the expressions with those `ids` all give that `value`."""
-        name = printable(str(self.folder))
-        return Subject(name, lambda request: self.answer(request | {"force": force}), self.stop, is_fork=True)
+        answer = partial(self._answer, self._player, force=force)
+        return Subject(printable(str(self.folder)), answer, self._player.stop, is_fork=True)
 
-    def locate(self, behaviour: str) -> Located:
+    def locate(self, behaviours: Iterable[str]) -> Iterator[Located]:
+        """The search starts at once, and goes on while the game is played."""
+        return self._background.map(self._locate, behaviours)
+
+    def _locate(self, behaviour: str) -> Located:
         try:
-            reply = self.answer({"op": "lines", "behaviour": behaviour})
+            reply = self._answer(self._searcher, {"op": "lines", "behaviour": behaviour})
         except BadReply as problem:
-            self.stop()
+            self._searcher.stop()
             reply = {"error": problem.cause}
         if "error" in reply:
             return Located((), (f"The search for its lines failed: {reply['error']}.",))
         return msgspec.convert(reply, Located)
 
-    def spawn_sites(self) -> tuple[tuple[Site, ...], list[str]]:
-        """The lines that choose a new tile, and notes on how it is drawn and on what could not be found."""
-        sites, notes = [], []
-        for aspect in ("value", "cell"):
-            found = self.locate(f"Spawn {aspect}")
-            choices = (one for one in found.lines if aspect == "value" or one.is_choice)
-            sites += [Site(aspect, one.file, one.line, one.code) for one in choices]
-            unknown = "" if found.lines else f"Could not determine where a new tile's {aspect} is chosen. "
-            notes += [unknown + doubt for doubt in found.doubts]
-        if (generator := self.locate("Randomness").generator) and generator != "browser":
-            notes.append(GENERATORS[generator])
-        return tuple(sites), notes
+    def _answer(self, process: Process, request: Request, force: dict[str, Any] | None = None) -> Any:
+        return process.answer(request | {"force": force, "job": None if process.is_running else self._job})
+
+
+def spawn_sites(value: Located, cell: Located, randomness: Located) -> tuple[tuple[Site, ...], list[str]]:
+    """The lines that choose a new tile, and notes on how it is drawn and on what could not be found."""
+    sites, notes = [], []
+    for aspect, found in ("value", value), ("cell", cell):
+        sites += [Site(aspect, one.file, one.line, one.code) for one in found.lines if found is value or one.is_choice]
+        unknown = "" if found.lines else f"Could not determine where a new tile's {aspect} is chosen. "
+        notes += [unknown + doubt for doubt in found.doubts]
+    if randomness.generator and randomness.generator != "browser":
+        notes.append(GENERATORS[randomness.generator])
+    return tuple(sites), notes
 
 
 @cache

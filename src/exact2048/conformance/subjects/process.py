@@ -33,7 +33,7 @@ class Process:
     """
 
     def __init__(
-        self, command: str | Sequence[str], *, timeout: float, startup: float, with_environment: bool = True
+        self, command: str | Sequence[str], timeout: float, startup: float, *, with_environment: bool = True
     ) -> None:
         # On Windows, no program starts without SYSTEMROOT.
         bare = {name: value for name, value in os.environ.items() if name == "SYSTEMROOT"}

@@ -59,9 +59,11 @@ class Browser {
   storageWrites = 0;
   optionsRead = new Set();
   #waiting = [];
+  #keepPromises;
 
   /** `options` has the members of the page's inputs, by their ids. `log` is given what the scripts print. */
-  constructor(seed, log, options) {
+  constructor(seed, log, { options, usesPromises }) {
+    this.#keepPromises = usesPromises ? () => this.run(NOTHING) : () => {};
     const stream = randomStream(seed);
     this.random = () => {
       this.draws.push(this.choose?.(this.draws.length) ?? stream());
@@ -109,7 +111,7 @@ class Browser {
 
   /** Run what was put off with a promise, a timer or a frame. An animation that never ends is cut short. */
   settle(onError) {
-    for (let done = 0; this.run(NOTHING), this.#waiting.length && done < MOST_CALLBACKS; done++) {
+    for (let done = 0; this.#keepPromises(), this.#waiting.length && done < MOST_CALLBACKS; done++) {
       try {
         this.#waiting.shift()(0);
       } catch (error) {

@@ -12,6 +12,8 @@ const MOST_OCCURRENCES = 16;
 const [UP, RIGHT, DOWN, LEFT] = [0, 1, 2, 3];
 
 class Experiments {
+  #traces = new WeakMap();
+
   constructor(source) {
     this.source = source;
     this.compiled = source.compile(() => true);
@@ -25,12 +27,20 @@ class Experiments {
    * runs before its result is replaced, so it uses up its draws. Gives the game, or null if it threw or never ended.
    */
   run(scenario, changes = new Map()) {
+    // Where a condition is forced to what it would be anyway, nothing changes, so the last such run will do.
+    const usual = this.#traces.get(scenario);
+    const isIdle = ([node, { truth }]) => truth !== undefined && !usual.truths.get(node)?.has(!truth);
+    if (usual && [...changes].every(isIdle)) return usual.game;
     return this.#play(scenario, changes).game;
   }
 
   /** Also gives an event for each expression that ran, in the order in which they ended, with what `watch` then saw. */
   trace(scenario, watch) {
-    return this.#play(scenario, new Map(), [], watch);
+    const traced = this.#play(scenario, new Map(), [], watch);
+    const truths = new Map();
+    for (const { node, value } of traced.events) truths.set(node, (truths.get(node) ?? new Set()).add(Boolean(value)));
+    this.#traces.set(scenario, { game: traced.game, truths });
+    return traced;
   }
 
   /** The events at which what `watch` sees changes. */
@@ -114,19 +124,20 @@ class Experiments {
 
   #play({ before, play, fromLoad, seed = 0 }, changes, events, watch) {
     const { expressions } = this.source;
-    const counts = new Map();
+    const [counts, changed] = [new Map(), new Array(expressions.length)];
+    for (const [node, change] of changes) changed[node.id] = change;
     let [isOn, steps, open, game, first] = [fromLoad, 0, null, null, undefined];
     const enter = (id) => {
       if (++steps > MOST_STEPS) throw new RangeError("The scenario did not end");
       if (isOn && events) open = { node: expressions[id], parent: open };
-      return isOn && changes.get(expressions[id]) === SKIP;
+      return isOn && changed[id] === SKIP;
     };
     const leave = (id, value) => {
+      if (!isOn || !(events || changed[id])) return value;
       const node = expressions[id];
-      if (!isOn || !(events || changes.has(node))) return value;
       const occurrence = counts.get(node) ?? 0;
       counts.set(node, occurrence + 1);
-      if (!events) return changes.get(node) === SKIP ? undefined : changes.get(node)(value, occurrence);
+      if (!events) return changed[id] === SKIP ? undefined : changed[id](value, occurrence);
       while (open && open.node !== node) open = open.parent; // an exception may have passed some by
       events.push(Object.assign(open ?? { node }, { value, occurrence, seen: look() }));
       open = open?.parent;
@@ -162,7 +173,7 @@ function move(rows, slid, direction = LEFT, score = 0) {
 }
 
 function forcedTo(truth) {
-  return (value) => (Boolean(value) === truth ? value : truth);
+  return Object.assign((value) => (Boolean(value) === truth ? value : truth), { truth });
 }
 
 /** The expressions that were still being worked out when this one ran, innermost first. */

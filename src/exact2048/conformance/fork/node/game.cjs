@@ -54,7 +54,7 @@ class Game {
 
   /** `compiled` comes from `source.compile`, and `hooks` has the `enter` and `leave` that it calls. */
   constructor(source, compiled, seed, hooks, log) {
-    const browser = (this.browser = new Browser(seed, log, source.options));
+    const browser = (this.browser = new Browser(seed, log, source));
     const Storage = standIn({ getGameState: () => null, getBestScore: () => 0, get: () => 0 });
     const standIns = { KeyboardInputManager: this.#Input, HTMLActuator: this.#Display, LocalStorageManager: Storage };
     Object.assign(browser.globals, standIns);

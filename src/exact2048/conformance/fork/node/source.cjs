@@ -25,6 +25,7 @@ class Source {
     this.loaded = this.#inPage(page, html);
     if (!this.scripts.some(({ file }) => file !== page) && !this.loaded.some(startsGame))
       this.loaded = this.#inFolder();
+    this.usesPromises = this.scripts.some(({ code }) => /\b(Promise|async)\b/.test(code));
   }
 
   /** The scripts compiled, with the expressions that `isWatched` passed through the hooks. */

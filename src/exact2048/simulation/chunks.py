@@ -122,7 +122,7 @@ def _move_by_move(
     games = Games.blank(job.size, first, chunk.count)
     live, indexes = Stepper(job.size, chunk.count, job.target), games.indexes
     start_games(live, np.arange(chunk.count), job.seed, first, chunk.starts)
-    ended = ~live.legal[: live.count].any(axis=1)
+    ended: NDArray[np.bool_] = np.logical_not(live.legal[: live.count].any(axis=1))
     ended |= made_target(live.boards[: live.count], chunk.starts, job.target) if job.target else False  # by the opening
     chosen, moves = bytearray(), 0
     while True:

@@ -80,7 +80,7 @@ class ExactMean(Shown):
 
 
 def exact_mean(
-    policy: str | Callable[..., Any],
+    policy: Policy | Callable[..., Any],
     size: int | Size | None = None,
     *,
     board: TileValues | None = None,

@@ -85,7 +85,8 @@ class _Solver:
             return means
 
         def best_over_moves(boards: Any) -> Values:
-            best = ((columns > 0) & (columns <= columns[:, None])).astype(np.float64).take(boards.max(axis=(1, 2)), 0)
+            held = (columns > 0) & (columns <= columns[:, None])  # for each top tile, the tiles that it makes certain
+            best: Values = held.astype(np.float64).take(boards.max(axis=(1, 2)), axis=0)
             slid, gains, legal = slide_every_way(boards)
             for keys, gain, moves in zip(least_keys(slid).T, gains.T, legal.T, strict=True):
                 known = after_values.take(np.where(moves, after.searchsorted(keys), len(after)), axis=0)

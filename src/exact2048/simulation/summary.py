@@ -203,7 +203,7 @@ class Summary:
         ]
         return Chart(
             "Games that reached each tile",
-            Axis("tile", lambda exponent: whole(2**exponent)),
+            Axis("tile", lambda exponent: whole(2**exponent), marks=exponents),
             Axis("games, with 95% interval", percent, (0, 1), finest=0),
             [bars, *intervals],
         )

@@ -42,7 +42,7 @@ def downloaded(page, button):
 def test_files_are_dropped_pasted_and_chosen(visit, data):
     page = visit()
     page.evaluate(HAND_OVER, ["drop", "save.json", (data / "save.json").read_text()])
-    expect(verdicts(page)).to_have_text(["Consistent"])
+    expect(verdicts(page)).to_have_text(["consistent"])
     expect(page.get_by_label("Row by row: 0,4,2,4/0,2,8,4/4,8,32,4/16,64,128,16")).to_be_visible()
     expect(figure(page.locator(".file[open]"), "Spawned 4s")).to_have_text("11")
 
@@ -50,7 +50,7 @@ def test_files_are_dropped_pasted_and_chosen(visit, data):
     expect_board(page, "4,0,0,2/0,0,0,0/0,0,0,0/0,0,0,0", ".file[open] .replay")
 
     upload(page, {"blocked.vrs": b"4x4-1_O00O0gO1M", "cut.vrs": b"4x4-1_O00O0gO0", "empty": b""})
-    expect(verdicts(page)).to_have_text(["Unreadable", "Unreadable", "Illegal", "Consistent", "Consistent"])
+    expect(verdicts(page)).to_have_text(["unreadable", "unreadable", "illegal", "consistent", "consistent"])
     expect(page.locator(".count")).to_have_text(["2unreadable", "1illegal", "2consistent"])
     page.locator(".count[data-label=unreadable]").click()
     expect(page.locator(".file h2")).to_have_text(["cut.vrs", "empty"])
@@ -69,10 +69,10 @@ def test_a_folder_gives_every_finding_which_outlasts_a_reload_and_can_be_shared(
     expect(page.locator(".pool").first).to_contain_text("looks lucky")
     page.get_by_label("Games that each player started").fill("10")
     page.get_by_role("button", name="Pool", exact=True).click()
-    expect(page.locator(".pool:has(.badge:text-is('Unlikely')) h2")).to_have_text(["The games of Dev together"])
+    expect(page.locator(".pool:has(.badge:text-is('unlikely')) h2")).to_have_text(["The games of Dev together"])
 
     page.reload()
-    expect(page.locator(".pool:has(.badge:text-is('Unlikely')) h2")).to_have_text(["The games of Dev together"])
+    expect(page.locator(".pool:has(.badge:text-is('unlikely')) h2")).to_have_text(["The games of Dev together"])
     card = page.locator(".file").first
     card.locator("h2").click()
     card.get_by_role("button", name="Copy as text").click()
@@ -97,7 +97,7 @@ def test_a_folder_gives_every_finding_which_outlasts_a_reload_and_can_be_shared(
     page.get_by_role("button", name="Clear the case").click()
     expect(page.locator(".file, .pool")).to_have_count(0)
     page.goto(link)
-    expect(verdicts(page)).to_have_text(["Impossible"])
+    expect(verdicts(page)).to_have_text(["impossible"])
     expect(figure(page.locator(".file"), "Claimed")).to_have_text(f"{int(row['claimed_score']):,}")
 
 
@@ -105,17 +105,17 @@ def test_a_game_is_checked_against_a_typed_claim_and_shows_what_is_untested_and_
     record = replace(records.parse(SMALL_GAME).content, seed=None, retries=2, times=array("q", [1] * 40))
     page = visit("audit")
     upload(page, {"game.json": records.encode(record).data})
-    expect(verdicts(page)).to_have_text(["Consistent (spawns not tested)"])
+    expect(verdicts(page)).to_have_text(["consistent (spawns not tested)"])
     expect(page.locator(".file")).to_contain_text("40 moves in 0.04 s")
     expect(page.locator(".file")).to_contain_text("The play took 0.04 s")
     page.get_by_text("Check it against a claim").click()
     page.get_by_label("Claimed score").fill("99,99b")
     page.keyboard.press("Enter")
     expect(page.locator(".file").get_by_role("alert")).to_contain_text("99,99b")
-    expect(verdicts(page)).to_have_text(["Consistent (spawns not tested)"])
+    expect(verdicts(page)).to_have_text(["consistent (spawns not tested)"])
     page.get_by_label("Claimed score").fill("99,996")
     page.keyboard.press("Enter")
-    expect(verdicts(page)).to_have_text(["Impossible (spawns not tested)"])
+    expect(verdicts(page)).to_have_text(["impossible (spawns not tested)"])
     page.get_by_role("button", name="Remove").click()
     expect(page.locator("#audit-summary")).to_be_hidden()
 
@@ -132,7 +132,7 @@ def test_the_viewer_opens_at_the_first_bad_move_and_shows_every_position_before_
 
     page = visit("audit")
     upload(page, {"forged.vrs": records.encode(forged, "verse").data})
-    expect(verdicts(page)).to_have_text(["Illegal"])
+    expect(verdicts(page)).to_have_text(["illegal"])
     expect_board(page, after[29], ".replay")
     expect(page.locator(".file dt")).to_have_text(["First bad move", "Moves in the file", "Score before the bad move"])
     expect(page.get_by_label(f"Row by row: {slid}")).to_be_visible()
@@ -163,7 +163,7 @@ def test_a_damaged_spawn_has_a_viewer_and_a_mark_brings_its_board_onto_a_phones_
     damaged["spawn_tiles"][29] = 8
     page = visit("audit", **PHONE)
     upload(page, {"eight.json": json.dumps(damaged).encode()})
-    expect(verdicts(page)).to_have_text(["Unreadable"])
+    expect(verdicts(page)).to_have_text(["unreadable"])
     expect_board(page, policies.play(Game(seed=3), "corner", 29).board, ".replay")
     mark = page.get_by_role("button", name="First bad move: 30")
     page.evaluate("document.body.style.paddingBottom = '100vh'")
@@ -206,7 +206,7 @@ def test_without_a_saved_game_none_is_made_to_audit(visit):
 def test_a_long_game_is_charted_and_scrubbed_without_asking_the_server(visit, data):
     page = visit("audit")
     page.locator("#audit-files").set_input_files(data / "long-a.vrs")
-    expect(verdicts(page)).to_have_text(["Unlikely"])
+    expect(verdicts(page)).to_have_text(["unlikely"])
     expect(figure(page.locator(".file"), "Score")).to_have_text("1,811,320")
     expect(page.locator(".file svg .span").first).to_be_visible()
     scrubber = page.get_by_role("slider")
@@ -227,11 +227,11 @@ def test_a_long_game_is_charted_and_scrubbed_without_asking_the_server(visit, da
 def test_a_link_keeps_its_alpha_and_is_refused_when_cut_and_one_without_a_checksum_opens(visit):
     page = visit("audit", permissions=["clipboard-read", "clipboard-write"])
     upload(page, {"rigged.json": (DOUBTFUL / "rigged.json").read_bytes()})
-    expect(verdicts(page)).to_have_text(["Unlikely"])
+    expect(verdicts(page)).to_have_text(["unlikely"])
     page.get_by_text("More settings").click()
     page.get_by_label("alpha").fill("1e-100")
     page.keyboard.press("Enter")
-    expect(verdicts(page)).to_have_text(["Consistent"])
+    expect(verdicts(page)).to_have_text(["consistent"])
     page.get_by_role("button", name="Copy link").click()
     link = page.evaluate("navigator.clipboard.readText()")
 
@@ -239,11 +239,11 @@ def test_a_link_keeps_its_alpha_and_is_refused_when_cut_and_one_without_a_checks
     page.goto(link[:-20])
     expect(page.locator("#audit-problem")).to_contain_text("This link is cut short")
     page.goto(link)
-    expect(verdicts(page)).to_have_text(["Consistent"])
+    expect(verdicts(page)).to_have_text(["consistent"])
     page.get_by_role("button", name="Clear the case").click()
     expect(verdicts(page)).to_have_count(0)
     page.goto(re.sub(r"check=\w+&alpha=[^&]*&|&end=x", "", link))
-    expect(verdicts(page)).to_have_text(["Unlikely"])
+    expect(verdicts(page)).to_have_text(["unlikely"])
 
 
 def test_neither_a_second_tab_nor_a_second_file_of_one_name_loses_a_file(visit):
@@ -255,7 +255,7 @@ def test_neither_a_second_tab_nor_a_second_file_of_one_name_loses_a_file(visit):
     second.goto(first.url)
     expect(verdicts(second)).to_have_count(2)
     upload(first, {"replay.vrs": SMALL_GAME})
-    expect(verdicts(first)).to_have_text(["Illegal", "Consistent", "Consistent"])
+    expect(verdicts(first)).to_have_text(["illegal", "consistent", "consistent"])
     second.get_by_role("heading", name="other.vrs").click()
     second.get_by_role("button", name="Remove").click()
     expect(second.locator(".file h2")).to_have_text(["replay.vrs", "replay (2).vrs"])
@@ -275,19 +275,19 @@ def test_a_case_that_an_earlier_version_stored_opens(visit):
         };
     }).then(() => null)""")
     page.reload()
-    expect(verdicts(page)).to_have_text(["Impossible"])
+    expect(verdicts(page)).to_have_text(["impossible"])
 
 
 def test_confirming_a_tables_columns_settles_its_question_and_no_other_tables(visit):
     table = 'Player,Score\nZoë,"487,366"\n'.encode()
     page = visit("audit")
     upload(page, {"a.csv": table, "b.csv": table.replace("Zoë".encode(), b"Ben").replace(b"487", b"488")})
-    expect(verdicts(page)).to_have_text(["Unreadable", "Unreadable"])
+    expect(verdicts(page)).to_have_text(["unreadable", "unreadable"])
     expect(page.locator("#audit-pool-problem")).to_be_empty()
     reading = page.locator(".table-reading").first
     expect(reading.get_by_label("Player column")).to_have_value("Player")
     reading.get_by_role("button", name="Confirm").click()
-    expect(verdicts(page)).to_have_text(["Unreadable", "Impossible"])
+    expect(verdicts(page)).to_have_text(["unreadable", "impossible"])
     for words in ("zoe", "487,366"):
         page.get_by_label("Find").fill(words)
         expect(page.locator(".file h2")).to_have_text(["Zoë, a.csv, row 2"])
@@ -296,7 +296,7 @@ def test_confirming_a_tables_columns_settles_its_question_and_no_other_tables(vi
     page.once("dialog", lambda dialog: dialog.dismiss())
     page.get_by_role("button", name="Remove the table").click()
     page.reload()
-    expect(verdicts(page)).to_have_text(["Unreadable", "Impossible"])
+    expect(verdicts(page)).to_have_text(["unreadable", "impossible"])
 
 
 def test_a_result_far_down_a_long_list_opens_too(visit):
@@ -309,7 +309,7 @@ def test_a_result_far_down_a_long_list_opens_too(visit):
 def test_text_from_a_file_stays_text_and_the_worst_rows_come_first(visit):
     page = visit("audit")
     upload(page, {MARKUP: f"name,board,score\nZoë,2048 16 4 2,20160\n{MARKUP},2048 16 4 2,20161\n".encode()})
-    expect(verdicts(page)).to_have_text(["Impossible", "Consistent"])
+    expect(verdicts(page)).to_have_text(["impossible", "consistent"])
     expect(page.locator(".file h2")).to_have_text([f"{MARKUP}, {MARKUP}, row 3", f"Zoë, {MARKUP}, row 2"])
     page.locator(".file h2").first.click()
     expect(page.locator(".file[open]")).to_contain_text(f"name: {MARKUP}")

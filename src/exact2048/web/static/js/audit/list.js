@@ -86,7 +86,7 @@ function card(kind, { title, size, labels = [], badge: [outcome, tone], gist }, 
     element("h2", {}, title),
     note(size),
     TAGS.filter((tag) => labels.includes(tag)).map((tag) => element("span", { class: "tag" }, capital(tag))),
-    element("span", { class: "shown" }, element("span", { class: `badge ${tone}` }, capital(outcome))),
+    element("span", { class: "shown" }, element("span", { class: `badge ${tone}` }, outcome)),
     gist !== "" && element("span", { class: "gist" }, gist),
   );
   const node = element("details", { class: `card ${kind}` }, summary);

@@ -44,9 +44,10 @@ bench: .venv/dev
 	$(BIN)/python bench/playouts.py $(if $(TDL2048),--peer "$(TDL2048)") $(BESIDE_BASELINE)
 	$(BENCH_PYTHON) bench/environments.py $(BESIDE_BASELINE)
 	$(BIN)/python bench/fork.py $(if $(ORIGINAL),--original "$(ORIGINAL)") $(BESIDE_BASELINE)
-	$(BIN)/python bench/claims.py
+	$(BIN)/python bench/claims.py $(if $(BASELINE),--before "$(BASELINE)")
 	$(BIN)/python bench/audit.py $(BESIDE_BASELINE)
 	$(BIN)/python bench/audit_jobs.py
+	$(BIN)/python bench/review.py --only speed $(BESIDE_BASELINE)
 	$(BIN)/python bench/formations.py $(if $(MACROXUE),--peer "$(MACROXUE)")
 	$(BIN)/python bench/cluster.py
 	$(BIN)/python bench/roundtrip.py

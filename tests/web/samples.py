@@ -45,12 +45,15 @@ NOT_ALIKE = [
     ("POST", "games/1/autoplay", {"revision": 3}, None),
     ("POST", "games/judge", {"board": BOARD, "direction": "left"}, None),
     ("POST", "games/2/grade", {}, None),
+    ("POST", "games/1/review", {}, None),
     ("POST", "files/review", None, GAME),
     ("POST", "files/review-report", None, GAME),
     ("POST", "files/import", None, GAME),
 ]
 REFUSED = [
-    # Status 422: no game here has a mistake to practise.
+    # Status 422: no game here has a mistake to practise, and no review has this key.
     ("POST", "games/drill", {"game": 1}, None),
     ("POST", "games/2/next-mistake", {}, None),
+    ("POST", "reviews/none", {}, None),
+    ("POST", "reviews/none/report", {}, None),
 ]

@@ -49,11 +49,11 @@ def test_no_view_has_an_axe_finding_or_scrolls_sideways(visit, library, window):
 
     page.get_by_role("link", name="Audit", exact=True).click()
     upload(page, {"claims.csv": b"name,board,score\nZoe,2048 16 4 2,20161\n", "game.json": SMALL_GAME})
-    expect(page.locator(".file > summary .verdict")).to_have_count(2)
+    expect(page.locator(".file > summary .badge")).to_have_count(2)
     for heading in page.locator(".file > summary h2").all():
         heading.click()
     page.get_by_role("button", name="Review the moves").click()
-    expect(page.locator("[data-part=review] .sentences").first).to_be_visible()
+    expect(page.locator("#review-result").get_by_role("button", name="Download report")).to_be_enabled()
     assert faults(page) == []
 
 

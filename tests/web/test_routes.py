@@ -34,7 +34,7 @@ with Library() as library:
         response = table.answer(route, request, library)
         print(json.dumps([route.method, route.path, response.status, response.body[:200].decode("latin-1")]))
 """
-ABSENT = ["numba", "llvmlite", "scipy", "PIL", "matplotlib", "starlette", "anyio", "typer", "rich"]
+ABSENT = ["numba", "llvmlite", "scipy", "PIL", "matplotlib", "starlette", "jinja2", "anyio", "typer", "rich"]
 
 
 def answered_without(modules, requests, refused=()):
@@ -53,7 +53,7 @@ def test_every_route_works_with_no_threads_and_numpy_as_the_only_compiled_librar
 
 
 def test_playing_needs_none_of_the_packages_that_the_site_loads_later():
-    later = ["numpy", "jinja2", "markupsafe", "bs4", "openpyxl", "exact2048.pictures"]
+    later = ["numpy", "bs4", "openpyxl", "exact2048.pictures", "exact2048.players.weights"]
     assert ("POST", "games/{game}/move") in answered_without(ABSENT + later, samples.PLAYING)
 
 

@@ -33,13 +33,16 @@ AS_ON_A_MAC = """
 """
 
 
-def test_all_of_it_is_at_most_15_mb_gzipped(site):
-    assert sum(len(gzip.compress(data, 6)) for data in files_under(site).values()) <= 15_000_000
+def test_a_first_visit_is_at_most_15_mb_gzipped_and_the_players_weights_8_more(site):
+    sizes = {name: len(gzip.compress(data, 6)) for name, data in files_under(site).items()}
+    [weights] = [size for name, size in sizes.items() if name.startswith("packages/weights-")]
+    assert sum(sizes.values()) - weights <= 15_000_000
+    assert weights <= 8_000_000
 
 
 def test_it_holds_the_licences_of_what_it_hands_out(site):
     text = (site / "licences.txt").read_text(encoding="utf-8-sig")
-    for owed in ["Mozilla Public License", "PYTHON SOFTWARE FOUNDATION", "NumPy Developers", "Pallets", "openpyxl"]:
+    for owed in ["Mozilla Public License", "PYTHON SOFTWARE FOUNDATION", "NumPy Developers", "openpyxl"]:
         assert owed in text
 
 
@@ -115,7 +118,9 @@ def test_play_needs_no_numpy_and_a_package_that_is_missing_is_asked_for_again(vi
     assert ask(page, "POST", "files/audit", files={"game": SMALL_GAME})[1]["verdict"] == "consistent"
 
 
-def test_a_new_version_is_used_only_whole_and_keeps_the_games(visit, host, library, tmp_path, monkeypatch):
+def test_a_new_version_is_used_only_whole_and_keeps_the_games_and_the_weights(
+    visit, host, library, tmp_path, monkeypatch
+):
     static = shutil.copytree(the_page.STATIC, tmp_path / "static")
     (static / "css" / "new.css").write_text("body { --version: new; }")
     monkeypatch.setattr(the_page, "STATIC", static)
@@ -123,6 +128,9 @@ def test_a_new_version_is_used_only_whole_and_keeps_the_games(visit, host, libra
     _, game = played(library, 9)
     page = visit()
     page.wait_for_selector("#offline.ready")
+    assert not [path for path in host.requests if "weights" in path]
+    assert ask(page, "POST", "games/1/hint", {"revision": 9, "peek": True})[0] == 200
+    assert [path for path in host.requests if "weights" in path]
     old_caches = page.evaluate("caches.keys()")
 
     def version():
@@ -153,6 +161,7 @@ def test_a_new_version_is_used_only_whole_and_keeps_the_games(visit, host, libra
     with page.expect_navigation():
         page.get_by_role("button", name="Reload to use it").click()
     assert version() == "new"
+    assert ask(page, "POST", "games/1/hint", {"revision": 9, "peek": True})[0] == 200  # with the weights that it kept
     assert not set(old_caches) & set(page.evaluate("caches.keys()"))
 
 

@@ -15,6 +15,7 @@ import pytest
 from exact2048.api import Request, limits
 from exact2048.api.table import RouteStep
 from exact2048.errors import InputError
+from exact2048.progress import begin
 from exact2048.web.workers import Workers
 from tests.web.serving import Server
 
@@ -26,7 +27,8 @@ def process_id(_):
 
 
 def work_for_ever(request):
-    request.progress(3, 10)
+    begin(request.progress, "Work", 10)
+    request.progress(3)
     time.sleep(3600)
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from exact2048.api import limits
 from exact2048.errors import InputError
-from exact2048.progress import Meter
+from exact2048.progress import Meter, Progress, quiet
 from exact2048.rules.notation import parse_number
 
 SEE_ROUTES = "docs/server.md lists the routes and what they take"
@@ -32,21 +32,9 @@ class File(NamedTuple):
     """A label for messages. It is never opened."""
 
 
-def _quiet(*_: int) -> None:
-    pass
-
-
-def meter(send: Callable[[int, int], None]) -> Any:
+def meter(send: Callable[[int, int], None]) -> Meter:
     """A `progress` that calls `send(done, total)`."""
-    shown = Meter(lambda meter: send(meter.done, meter.total or meter.done))
-
-    class Both(Meter):  # until no route passes a total
-        def __call__(self, amount: int, total: int | None = None) -> None:
-            if total is not None:
-                self.done, self.total = 0, int(total)
-            super().__call__(amount)
-
-    return Both(shown.show)
+    return Meter(lambda work: send(work.done, work.total or work.done))
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +46,7 @@ class Request:
 
     fields: Mapping[str, Any] = field(default_factory=dict)
     files: tuple[File, ...] = ()
-    progress: Any = _quiet
+    progress: Progress = quiet
 
     @property
     def file(self) -> File:

@@ -18,7 +18,7 @@ CONTENT_POLICY = (
 )
 """What the page may load: nothing from another host."""
 
-_FIRST_SHEETS = ["base.css", "controls.css", "board.css", "play.css", "chart.css", "analysis.css"]
+_FIRST_SHEETS = ["base.css", "controls.css", "board.css", "play.css"]
 
 SCREENS = {
     "play": "play/view.js",
@@ -42,7 +42,7 @@ def render(static: str = "static", site: Json | None = None) -> str:
         limits=limits,
         policy=CONTENT_POLICY,
         routes=[_for_scripts(route) for route in table.all_routes()],
-        screens={name: script for name, script in SCREENS.items() if (STATIC / "js" / script).exists()},
+        screens=SCREENS,
         sheets=_stylesheets(),
         site=site,
         static=static,
@@ -64,4 +64,4 @@ def _for_scripts(route: table.Route) -> Json:
 def _stylesheets() -> list[str]:
     """Every one there is. Those that others build on come first, and the rest by name."""
     found = {sheet.name for sheet in (STATIC / "css").glob("*.css")}
-    return [name for name in _FIRST_SHEETS if name in found] + sorted(found.difference(_FIRST_SHEETS))
+    return _FIRST_SHEETS + sorted(found.difference(_FIRST_SHEETS))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from exact2048.cli.output import say, warn
+from exact2048.cli.output import warn
 
 DEFAULT_PORT = 2048
 
@@ -39,7 +39,7 @@ def serve(
                 "Anyone who can reach this machine can play, read and delete your saved games."
             )
         url = server.url_of(listener)
-        say(f"exact2048 is at {url} (Ctrl-C stops it)")
+        print(f"exact2048 is at {url} (Ctrl-C stops it)", flush=True)
         if not no_browser:  # in a thread, because a text browser does not return until it is closed
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
         server.serve(listener, library, [host, *(allow_host or [])])

@@ -33,8 +33,6 @@ class Package(NamedTuple):
 PACKAGES = {
     "exact2048": Package("exact2048", None, (downloads.LAZY_LOADER, downloads.PLATFORMDIRS)),
     "numpy": Package("NumPy", "numpy", (downloads.NUMPY,)),
-    "jinja2": Package("the writer of reports", "jinja2", (downloads.JINJA2,)),
-    "markupsafe": Package("the writer of reports", "markupsafe", (downloads.MARKUPSAFE,)),
     "bs4": Package(
         "the reader of text", "bs4", (downloads.BEAUTIFULSOUP4, downloads.SOUPSIEVE, downloads.TYPING_EXTENSIONS)
     ),
@@ -51,7 +49,7 @@ _RUNTIME = {
     "pyodide-lock.json": "pyodide-lock.json",
 }
 _NEVER_RUN = re.compile(
-    r"(^|/)(tests|__pycache__)/|\.dist-info/|\.(pxd|pyx|h|c|a|typed)$|-linux-gnu\.so$"
+    r"(^|/)(tests|__pycache__)/|\.dist-info/|\.(pxd|pyx|h|c|a|typed)$"
     r"|^(?!exact2048/).*\.pyi$"  # ours are read by lazy_loader
     r"|^numpy/(f2py|testing|_pyinstaller|random/_examples|_core/(include|lib))/|^numpy/_core/\w+_tests\."
     r"|^exact2048/(cli|tui|web|conformance|env)/"

@@ -19,7 +19,6 @@ class Pin(NamedTuple):
     name: str
     version: str
     sha256: str
-    platform: str = WEBASSEMBLY
 
 
 # WebKit on iOS 18 crashes on WebAssembly's garbage collection (WebKit bug 293113). This version does without that on
@@ -28,7 +27,6 @@ PYODIDE = Pin("pyodide", "314.0.7", "66b7949e5a0cba2250b586d7e368bf12fb482800748
 NUMPY = Pin("numpy", "2.6.0rc1", "e716de8a724cf127b8a0accf200d13cc1f985021dfa99894085ea60c16755da8")
 PLATFORMDIRS = Pin("platformdirs", "4.16.0", "b1e850499b77dd0c1d949a34c72f54efa964c59e66eb94bcc9ea05ceeb33dc18")
 LAZY_LOADER = Pin("lazy_loader", "0.6", "77253be3391b06124a0e16105bd663b6c54470af1a9ca8e1cf026f38d58ed056")
-JINJA2 = Pin("jinja2", "3.1.6", "85ece4451f492d0c13c5dd7c13a64681a86afae63a5f347908daf103ce6d2f67")
 BEAUTIFULSOUP4 = Pin("beautifulsoup4", "4.15.0", "d6f88de62e1d4e38ecb1077eb9724cd0eff29d2a08ca16a401e9b9e93f117cf9")
 SOUPSIEVE = Pin("soupsieve", "4.1.6", "85558f511c7d71e6695637939f3ff5997d54100abeca44df0d02903fe9368808")
 TYPING_EXTENSIONS = Pin(
@@ -36,10 +34,6 @@ TYPING_EXTENSIONS = Pin(
 )
 OPENPYXL = Pin("openpyxl", "3.1.5", "5282c12b107bffeef825f4617dc029afaf41d0ea60823bbb665ef3079dc79de2")
 ET_XMLFILE = Pin("et_xmlfile", "2.0.0", "7a91720bc756843502c3b7504c77b8fe44217c85c537d85037f0f536151b2caa")
-# It has no pure wheel, but every wheel holds the pure version beside the compiled one, which we leave out.
-MARKUPSAFE = Pin(
-    "markupsafe", "3.0.4", "a8e9f292fcda89b324f2f5c91d13f1424a153e40fc2756f38ee23b15835ff300", "manylinux_2_17_x86_64"
-)
 # Pyodide's package lacks the text of its licence. This part of the same project has it, and gives nothing else.
 MICROPIP = Pin("micropip", "0.7.2", "d2b63ea316a2a9dcbfeadd4f855d8cec7d54f65b3849e638a7cc627e6d35e4d5")
 
@@ -73,7 +67,7 @@ def _command(pin: Pin) -> list[str]:
     """Neither of these runs any of the package's code."""
     if pin == PYODIDE:
         return ["npm", "pack", "--ignore-scripts", f"{pin.name}@{pin.version}"]
-    wheel = ["--no-deps", "--only-binary=:all:", f"--platform={pin.platform}", f"--python-version={PYTHON}"]
+    wheel = ["--no-deps", "--only-binary=:all:", f"--platform={WEBASSEMBLY}", f"--python-version={PYTHON}"]
     return [sys.executable, "-m", "pip", "download", *wheel, f"{pin.name}=={pin.version}"]
 
 

@@ -1,4 +1,4 @@
-"""How often pictures are read exactly, refused, or misread with no doubt raised.
+"""How often pictures are read exactly, left to confirm or to correct, or misread with no doubt raised.
 
     PYTHONPATH=.:bench python -m pictures.measure read FOLDER...
     PYTHONPATH=.:bench python -m pictures.measure render rendered 2000 FOLDER --original CLONE --fonts FONTS
@@ -8,30 +8,46 @@ null must be refused. CLONE is a copy of gabrielecirulli/2048, and FONTS is what
 """
 
 import argparse
+import io
 import json
 import time
 from collections import Counter
 from pathlib import Path
 
+from PIL import Image
+
 from exact2048.records.formats import picture
 
 
-def outcome(path: Path, board: str | None, score: int | None) -> str:
-    """The identity is not consulted, so a misreading counts even where it would have led to a refusal."""
-    reading = picture.read(path.read_bytes())
+def small_jpeg(data: bytes) -> bytes:
+    """As a chat app passes a picture on: at three quarters of its size, with no side over 1,000, at quality 70."""
+    image, stream = Image.fromarray(picture.decode(data)), io.BytesIO()
+    scale = min(0.75, 1000 / max(image.size))
+    image.resize((round(image.width * scale), round(image.height * scale))).save(stream, "JPEG", quality=70)
+    return stream.getvalue()
+
+
+def outcome(data: bytes, board: str | None, score: int | None) -> str:
+    """A misreading counts even where the verdict on it would have been a question."""
+    reading = picture.read(data)
+    found = str(reading.likeliest), reading.score and reading.score.value
     if reading.doubts:
-        return "refused" if board else "rightly refused"
-    return "exact" if (str(reading.board()), reading.score and reading.score.value) == (board, score) else "misread"
+        return "rightly refused" if not board else "to confirm" if found == (board, score) else "to correct"
+    if found != (board, score):
+        return "score not found" if found == (board, None) else "misread"
+    return "read with the score's help" if "f" in reading.covered else "read"
 
 
-def measure(folder: Path) -> None:
+def measure(folder: Path, small: bool) -> None:
     counts, seconds = Counter(), []
     for name, expected in json.loads((folder / "expected.json").read_text(encoding="utf-8")).items():
+        data = (folder / name).read_bytes()
+        data = small_jpeg(data) if small else data
         start = time.process_time()
-        found = outcome(folder / name, expected["board"], expected["score"])
+        found = outcome(data, expected["board"], expected["score"])
         seconds.append(time.process_time() - start)
         counts[found] += 1
-        if found in ("refused", "misread"):
+        if not found.startswith("r"):
             print(f"  {found}: {name}")
     print(f"{folder}: {dict(counts)}; seconds of CPU: mean {sum(seconds) / len(seconds):.2f}, most {max(seconds):.2f}")
 
@@ -51,9 +67,11 @@ def write(options: argparse.Namespace) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser("read").add_argument("folders", type=Path, nargs="+")
+    reading = commands.add_parser("read")
+    reading.add_argument("folders", type=Path, nargs="+")
+    reading.add_argument("--small", action="store_true", help="read each picture as a small JPEG")
     rendering = commands.add_parser("render")
-    rendering.add_argument("kind", choices=["rendered", "edited", "covered", "covered-edited"])
+    rendering.add_argument("kind", choices=["rendered", "edited", "floating", "ended", "ended-edited"])
     rendering.add_argument("count", type=int)
     rendering.add_argument("folder", type=Path)
     rendering.add_argument("--original", type=Path, required=True)
@@ -64,7 +82,7 @@ def main() -> None:
         write(options)
         return
     for folder in options.folders:
-        measure(folder)
+        measure(folder, options.small)
 
 
 if __name__ == "__main__":

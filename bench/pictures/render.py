@@ -15,6 +15,7 @@ from typing import NamedTuple
 from PIL import Image, ImageChops
 from playwright.sync_api import CDPSession, Page, sync_playwright
 
+from exact2048.rules import Board
 from exact2048.rules.identity import Terms
 from pictures.fonts import TESTING, font_files
 from tests.web.serving import Server
@@ -23,7 +24,15 @@ _FLAGS = ["--disable-background-networking", "--disable-component-update", "--di
 _SCREENS = [(1280, 800, 1), (1440, 900, 1), (700, 860, 1), (640, 820, 1.5), (390, 760, 2), (360, 700, 2.5)]
 """Width, height and pixels to a point."""
 _PHONES = [(390, 760, 2), (360, 700, 2.5), (393, 700, 3)]
+_COMPUTERS = [(1280, 800, 1), (700, 860, 1), (640, 820, 1.5), (600, 800, 2)]
 _THEMES = ["none"] * 4 + ["invert(1) hue-rotate(180deg)", "hue-rotate(150deg)", "grayscale(1)", "hue-rotate(270deg)"]
+_PLAY2048 = """.game-container .game-message.game-over { background: rgba(238, 228, 218, 0.73) }
+.game-container .game-message.game-over, .game-container .game-message.game-won {
+  display: flex; flex-direction: column; align-items: center; justify-content: center }
+.game-container .game-message p { margin: 0 0 10px !important }
+.game-container .game-message .lower { margin-top: 29px }"""
+_PLAY2048_TILES = {4: "eee1c9", 8: "f3b27a", 16: "f69664", 32: "f77c5f", 64: "f75f3b", 128: "edd073", 512: "edc950"}
+"""With `_PLAY2048`, how play2048.co differs from the original: a thicker veil, and the message in the middle."""
 
 _PREPARE = """async (fonts) => {
   for (const [name, data] of Object.entries(fonts)) {
@@ -32,14 +41,15 @@ _PREPARE = """async (fonts) => {
   }
   document.adoptedStyleSheets = [(window.sheet = new CSSStyleSheet())];
 }"""
-_DRAW_ORIGINAL = """({ rows, shown, score, best, overlay, font, theme }) => {
+_DRAW_ORIGINAL = """({ rows, shown, score, best, overlay, font, theme, style = "" }) => {
   const one = (name) => document.querySelector(name);
   const n = rows.length, whole = one(".game-container").offsetWidth, gap = Math.round((whole > 300 ? 60 : 40) / n);
   const side = (whole - gap * (n + 1)) / n, usual = whole > 300 ? 106.25 : 57.5;
   sheet.replaceSync(`*, ::after { animation: none !important; transition: none !important }
     * { font-family: "${font}" !important }
     html { filter: ${theme} } .game-container { padding: ${gap}px } .grid-row { margin-bottom: ${gap}px }
-    .grid-cell { width: ${side}px; height: ${side}px; margin-right: ${gap}px } .score-addition { display: none }`);
+    .grid-cell { width: ${side}px; height: ${side}px; margin-right: ${gap}px } .score-addition { display: none }
+    ${style}`);
   const cells = '<div class="grid-cell"></div>'.repeat(n);
   one(".grid-container").innerHTML = `<div class="grid-row">${cells}</div>`.repeat(n);
   one(".grid-container").style.width = `${whole}px`;
@@ -77,16 +87,16 @@ class Picture(NamedTuple):
 
 
 def render(kind: str, count: int, seed: int, original: Path, fonts: Path) -> Iterator[Picture]:
-    """`kind` is "rendered", "edited", or "covered" or "covered-edited", for the original's message on a phone."""
+    """`kind` is "rendered", "edited", "floating", or "ended" or "ended-edited", for the screens at a game's end."""
     rng = random.Random(f"{kind} {seed}")
     files = [path for family in TESTING for path in font_files(fonts, family) if "light" not in path.name.lower()]
     faces = {path.stem: base64.b64encode(path.read_bytes()).decode() for path in files}
     with _pages(original, faces) as page_for:
         for number in range(count):
-            if kind.startswith("covered"):
-                yield _covered(rng, number, page_for, edited=kind == "covered-edited")
+            if kind.startswith("ended"):
+                yield _ended(rng, number, page_for, list(faces), edited=kind == "ended-edited")
                 continue
-            ours, screen = rng.random() < 0.4, rng.choice(_SCREENS)
+            ours, screen = rng.random() < 0.4 and kind != "floating", rng.choice(_SCREENS)
             side = rng.choice([3, 4, 4, 4, 4, 4, 4, 5, 6, 7, 8] if screen[0] > 520 or ours else [3, 4, 4, 4, 5])
             clear_of_digits = side == 4 and screen[0] > 520
             overlay = rng.choice(["game-over", "game-won"] * (clear_of_digits and not ours) + [""])
@@ -98,24 +108,42 @@ def render(kind: str, count: int, seed: int, original: Path, fonts: Path) -> Ite
             theme = rng.choice(_THEMES)
             page = page_for(ours, screen)
             state = {"rows": rows, "shown": shown, "score": score, "best": best, "overlay": overlay}
-            bottom = page.evaluate(_DRAW_OURS if ours else _DRAW_ORIGINAL, state | {"font": font, "theme": theme})
+            looks = {"font": font, "theme": theme, "style": _floating_gain(rng) if kind == "floating" else ""}
+            bottom = page.evaluate(_DRAW_OURS if ours else _DRAW_ORIGINAL, state | looks)
             data, how = _sent(rng, _screenshot(page, screen, bottom))
             name = "_".join(map(str, [f"{number:04}", "ours" if ours else "original", screen[0], font, overlay, how]))
             yield Picture(name, data, _text(shown), score)
 
 
-def _covered(rng: random.Random, number: int, page_for: Callable[..., Page], edited: bool) -> Picture:
-    """The original as it is, on a phone. An edit changes a number under the message, and leaves the tile's colour."""
-    screen, overlay = rng.choice(_PHONES), rng.choice(["game-over", "game-won"])
+def _floating_gain(rng: random.Random) -> str:
+    """The points of the last move, at some moment as they rise from the score and fade."""
+    time = rng.random() ** 1.7
+    return f""".score-container::before {{ content: "+{4 * rng.choice([1, 2, 3, 4, 8, 16, 33])}"; position: absolute;
+      right: 30px; top: {25 - 75 * time:.1f}px; z-index: 100; color: rgba(119, 110, 101, {0.9 * (1 - time):.2f}) }}"""
+
+
+def _ended(rng: random.Random, number: int, page_for: Callable[..., Page], fonts: list[str], edited: bool) -> Picture:
+    """A game that is lost or won. An edit changes a number under the message, and leaves the tile's colour."""
+    device, site = rng.choice(["phone", "computer"]), rng.choice(["original", "play2048"])
+    screen, overlay = rng.choice(_PHONES if device == "phone" else _COMPUTERS), rng.choice(["over", "over", "won"])
+    font = "ClearSans-Bold" if rng.random() < 0.8 else rng.choice([font for font in fonts if "Bold" in font])
+    style = f".game-message > * {{ translate: 0 {rng.choice([0, 0, rng.uniform(-8, 8)]):.1f}vmin }}"
+    if site == "play2048":
+        colours = (f".tile.tile-{tile} .tile-inner {{ background: #{code} }}" for tile, code in _PLAY2048_TILES.items())
+        style += _PLAY2048 + "".join(colours)
     page = page_for(False, screen)
 
     def shot(shown: list[list[int]]) -> Image.Image:
-        state = {"rows": rows, "shown": shown, "score": score, "best": score, "overlay": overlay}
-        bottom = page.evaluate(_DRAW_ORIGINAL, state | {"font": "ClearSans-Bold", "theme": "none"})
+        state = {"rows": rows, "shown": shown, "score": score, "best": best, "overlay": f"game-{overlay}"}
+        bottom = page.evaluate(_DRAW_ORIGINAL, state | {"font": font, "theme": "none", "style": style})
         return _screenshot(page, screen, bottom)
 
+    top = 11 if overlay == "won" else rng.randint(7, 15)
     while True:
-        rows, score = _position(rng, 4, full=overlay == "game-over")
+        rows, score = _position(rng, 4, full=overlay == "over", top=top)
+        if overlay == "over" and not Board(rows).over:
+            continue
+        best = rng.choice([score, score + 4 * rng.randrange(20_000)])
         image = honest = shot(shown := [list(row) for row in rows])
         r, c = rng.choice([1, 2]), rng.randrange(4)
         if edited and rows[r][c]:
@@ -124,7 +152,7 @@ def _covered(rng: random.Random, number: int, page_for: Callable[..., Page], edi
         shows = ImageChops.difference(image, honest).convert("L").getextrema()[1] > 8  # a button can hide it all
         if shows or not edited:
             data, how = _sent(rng, image)
-            return Picture(f"{number:04}_{screen[0]}_{overlay}_{how}", data, _text(shown), score)
+            return Picture(f"{number:04}_{site}_{device}_{overlay}_{font}_{how}", data, _text(shown), score)
 
 
 def _text(rows: list[list[int]]) -> str:
@@ -165,9 +193,9 @@ def _session(page: Page) -> CDPSession:
     return page.context.new_cdp_session(page)
 
 
-def _position(rng: random.Random, side: int, full: bool) -> tuple[list[list[int]], int]:
-    """Any tiles, with a score of ordinary luck for them."""
-    top, share = rng.randint(3, min(17, side * side)), 1 if full else rng.uniform(0.3, 1)
+def _position(rng: random.Random, side: int, full: bool, top: int = 0) -> tuple[list[list[int]], int]:
+    """Any tiles, of which the largest is 2 to the power of `top`, with a score of ordinary luck for them."""
+    top, share = top or rng.randint(3, min(17, side * side)), 1 if full else rng.uniform(0.3, 1)
     powers = [min(rng.randint(1, top), rng.randint(1, top)) * (rng.random() < share) for _ in range(side * side - 2)]
     tiles = [2**power if power else 0 for power in [1, top, *powers]]
     rng.shuffle(tiles)

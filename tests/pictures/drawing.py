@@ -70,16 +70,17 @@ def terminal(board, empty=".", frame=False):
 
 
 ORIGINAL = {0: "#cdc1b4", 2: "#eee4da", 4: "#ede0c8", 8: "#f2b179", 16: "#f59563", 32: "#f67c5f", 64: "#f65e3b"}
-ORIGINAL |= {128: "#edcf72", 256: "#edcc61", 4096: "#3c3a32"}
+ORIGINAL |= {128: "#edcf72", 256: "#edcc61", 8192: "#3c3a32"}
 ENDED = "2,4,8,2/8,64,4,16/4,8,16,2/32,64,128,256"
 ENDED_SCORE = 3384
 """T - W = 3484 for these tiles, so this is the score with 25 spawned 4s."""
 
 
-def phone(board=ENDED, shown=None, score=ENDED_SCORE, won=False, colours=ORIGINAL):
+def phone(board=ENDED, shown=None, score=ENDED_SCORE, won=False, colours=ORIGINAL, veil=0.5, drop=0):
     """The original's layout on a phone, with its message over the second row and a button over the third.
 
     The tiles have the colours of `board` and the numbers of `shown`. A point is two pixels.
+    `veil` is how much the sheet under the message hides, and `drop` moves the message down.
     """
     image = Image.new("RGB", (640, 800), "#faf8ef")
     draw = ImageDraw.Draw(image)
@@ -93,10 +94,10 @@ def phone(board=ENDED, shown=None, score=ENDED_SCORE, won=False, colours=ORIGINA
         draw.rectangle((left, top, left + 114, top + 114), colours[tile])
         size = 70 if tile < 128 else 50 if tile < 1024 else 20
         write(image, (left + 57, top + 57), number if tile else "", size, "#776e65" if tile < 8 else "#f9f6f2")
-    veil, words, colour = ("#edc22e", "You win!", "#f9f6f2") if won else ("#eee4da", "Game over!", "#776e65")
+    sheet, words, colour = ("#edc22e", "You win!", "#f9f6f2") if won else ("#eee4da", "Game over!", "#776e65")
     place = (40, 200, 600, 760)
-    image.paste(Image.blend(image.crop(place), Image.new("RGB", (560, 560), veil), 0.5), place)
-    write(image, (320, 410), words, 60, colour)
-    draw.rectangle((220, 500, 438, 580), "#8f7a66")
-    write(image, (329, 540), "Try again", 36, "#f9f6f2")
+    image.paste(Image.blend(image.crop(place), Image.new("RGB", (560, 560), sheet), veil), place)
+    write(image, (320, 410 + drop), words, 60, colour)
+    draw.rectangle((220, 500 + drop, 438, 580 + drop), "#8f7a66")
+    write(image, (329, 540 + drop), "Try again", 36, "#f9f6f2")
     return image

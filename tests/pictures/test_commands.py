@@ -86,3 +86,17 @@ def test_a_folder_gives_a_line_for_each_picture(cli, shot, tmp_path):
 def test_a_picture_is_imported_as_a_game_to_play_on(cli, shot):
     assert cli("games", "import", shot()).exit_code == 0
     assert "1,320" in cli("games", "list").stdout
+
+
+def test_a_board_that_is_not_square_needs_the_user_s_word(cli, shot):
+    path = shot(board="0,4,2,4/4,8,32,4/16,64,128,16", score=1296)
+    status, found = answer(cli("score", path, "--json"))
+    assert (status, found["verdict"], found["picture"]["size_doubtful"]) == (2, "unreadable", True)
+    assert answer(cli("score", path, "--size", "3x4", "--json"))[1]["verdict"] == "consistent"
+
+
+def test_a_picture_that_ends_in_the_board_s_margin_can_pass_but_accuses_only_once_its_size_is_given(cli, shot):
+    honest, edited = (screenshot(boxes=[("SCORE", score)]).crop((0, 0, 560, 636)) for score in (SCORE, 1820))
+    assert answer(cli("score", shot(image=honest), "--json"))[1]["verdict"] == "consistent"
+    assert answer(cli("score", shot(image=edited), "--json"))[1]["verdict"] == "unreadable"
+    assert answer(cli("score", shot(image=edited), "--size", "4", "--json"))[1]["verdict"] == "impossible"

@@ -73,9 +73,46 @@ def test_the_score_is_the_number_whose_label_says_so(boxes, score):
     assert sure(read(screenshot(boxes=boxes))) == (BOARD, score)
 
 
-@pytest.mark.parametrize("boxes", [[("SCORE", "1.3k")], [("SCORE", 1320), ("SCORE", 1400)], [("", 1320), ("", 2480)]])
-def test_a_rounded_score_or_two_rival_scores_are_doubtful(boxes):
-    assert read(screenshot(boxes=boxes)).score.doubtful
+@pytest.mark.parametrize(
+    "boxes, cause",
+    [
+        ([("SCORE", "1.3k")], "rounded"),
+        ([("SCORE", 1320), ("SCORE", 1324)], "another number"),
+        ([("", 2480), ("", 1320)], "another number"),
+    ],
+)
+def test_a_rounded_score_or_two_rival_scores_are_doubtful(boxes, cause):
+    (doubt,) = read(screenshot(boxes=boxes)).doubts
+    assert cause in doubt
+
+
+def test_the_first_of_two_numbers_with_no_labels_is_the_score_if_it_alone_fits():
+    reading = read(screenshot(boxes=[("", 1320), ("", 2480)]))
+    assert (sure(reading), reading.covered) == ((BOARD, SCORE), "sf")
+
+
+@pytest.mark.parametrize("place", [(135, 70), (128, 84), (150, 96), (120, 107)])
+def test_a_gain_that_floats_over_the_score_is_not_taken_for_it(place):
+    image = screenshot(theme=DARK)
+    write(image, place, "+8", 26, "#101418")
+    score = read(image).score
+    assert score.doubtful or score.value == SCORE
+
+
+def test_a_number_wider_than_its_tile_is_read():
+    image = screenshot(BOARD.replace("128", "0"))
+    ImageDraw.Draw(image).rectangle((286, 523, 390, 627), "#eee4da")
+    write(image, (338, 575), "4096", 49)
+    assert sure(read(image))[0] == BOARD.replace("128", "4096")
+
+
+def test_score_boxes_that_look_like_cells_are_not_a_row_of_the_board():
+    image = Image.new("RGB", (560, 800), "#bbada0")
+    image.paste(screenshot(boxes=[]).crop((40, 160, 520, 640)), (40, 160))
+    for left, text in (52, "Score"), (169, "1320"):
+        ImageDraw.Draw(image).rectangle((left, 640, left + 104, 744), "#80e0c0")
+        write(image, (left + 52, 692), text, 30)
+    assert sure(read(image)) == (BOARD, SCORE)
 
 
 def test_a_smudged_cell_is_named():
@@ -90,9 +127,10 @@ def test_a_number_that_is_no_tile_is_not_taken_for_the_nearest_tile():
 
 @pytest.mark.parametrize("cover", [(346, 540, 430, 620), (270, 545, 420, 615)])
 def test_digits_under_a_button_are_not_read_as_a_smaller_tile_or_an_empty_cell(cover):
-    image = screenshot(BOARD.replace("128", "256"))
+    image = screenshot(BOARD.replace("128", "256"), boxes=[])
     ImageDraw.Draw(image).rectangle((cover[0] - 16, *cover[1:]), "#8f7a66")
-    assert read(image).board_doubts
+    reading = read(image)
+    assert reading.cells[3][2].doubtful or (reading.cells[3][2].value == 256 and (3, 2) in reading.unseen)
 
 
 def test_a_board_is_read_under_a_veil_with_a_message_between_its_rows():

@@ -45,14 +45,14 @@ def test_the_score_does_not_overrule_what_the_pixels_make_nearly_certain():
 
 
 @pytest.mark.parametrize(
-    "chances, sure",
+    "chances, value, sure",
     [
-        ({3384: 0.6, 3884: 0.3, 3386: 0.1}, True),
-        ({3384: 0.6, 3364: 0.3}, False),
-        ({3884: 0.6, 3384: 0.3}, False),
+        ({3384: 0.6, 3884: 0.3, 3386: 0.1}, 3384, True),
+        ({3384: 0.6, 3364: 0.3}, 3384, False),
+        ({3884: 0.6, 3384: 0.3}, 3384, False),
     ],
 )
-def test_an_unclear_score_is_confirmed_if_it_alone_fits_and_is_never_changed(chances, sure):
+def test_an_unclear_score_is_confirmed_only_if_its_first_reading_alone_fits(chances, value, sure):
     first = next(iter(chances))
     score = reading(Number(first, None, True, options=tuple(chances.items()))).score
-    assert (score.value, score.doubtful, score.fitted) == (first, not sure, sure)
+    assert (score.value, score.doubtful, score.fitted) == (value, not sure, sure)

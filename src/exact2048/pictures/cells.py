@@ -9,7 +9,7 @@ from exact2048.pictures.grid import Grid
 from exact2048.pictures.ink import MARKED, line_of, separate
 from exact2048.pictures.network import Floats, Spelling, spell
 from exact2048.pictures.pixels import Mask, Pixels, bounds, distance, planes, regions, spread, usual_colour
-from exact2048.pictures.reading import Box, Cells, Number
+from exact2048.pictures.reading import NO_TILE, UNCLEAR, Box, Cells, Number
 from exact2048.rules.limits import TILES
 
 _WORKING_SIDE = 64
@@ -149,9 +149,11 @@ def _text_and_rest(marked: Mask) -> tuple[Mask, Mask]:
 
 def _tile(cell: _Cell, spelling: Spelling) -> Number:
     digits = spelling.text.replace(" ", "").replace(",", "")
-    if not digits.isdigit() or str(int(digits)) != digits or not (int(digits) in TILES or digits == "0"):
-        return Number(None, cell.box, doubtful=True)
-    return Number(int(digits), cell.box, cell.covered or spelling.probability(digits) < _SURE)
+    sure = digits.isdigit() and not cell.covered and spelling.probability(digits) >= _SURE
+    if digits.isdigit() and str(int(digits)) == digits and (int(digits) in TILES or digits == "0"):
+        return Number(int(digits), cell.box, not sure)
+    whole = cell.text_box.width < 0.85  # a number wider than its tile loses its ends
+    return Number(None, cell.box, doubtful=True, cause=NO_TILE if sure and whole else UNCLEAR)
 
 
 def _speckled(cells: list[_Cell], numbers: list[Number]) -> list[int]:

@@ -203,9 +203,17 @@ def _extents(x: Axis, y: Axis, patched: set[tuple[int, int]], drawn: _Edges) -> 
     if len(rows) == len(columns) >= SIDES[0] and grid.support >= 0.8 * len(grid.places):
         grids = [grid, framed] if framed and framed != grid else [grid]
     else:
-        grids = [framed or replace(grid, whole=grid.support == len(grid.places))]
+        grids = [framed or replace(grid, whole=grid.support == len(grid.places)), *_without_extra_row(grid)]
     grids = [grid for grid in grids if min(len(grid.rows), len(grid.columns)) >= 2]
     return [replace(grid, whole=grid.whole and not _goes_on(grid, drawn)) for grid in grids]
+
+
+def _without_extra_row(grid: Grid) -> Iterator[Grid]:
+    """A few boxes above or below a board, for the score or for buttons, may look just like cells."""
+    if len(grid.rows) == len(grid.columns) + 1 > SIDES[1] and grid.support < len(grid.places):
+        for rows in grid.rows[1:], grid.rows[:-1]:
+            if (square := replace(grid, rows=rows)).support == len(square.places):
+                yield square
 
 
 def _best_rectangle(outlined: dict[tuple[int, int], int]) -> tuple[range, range]:
@@ -236,6 +244,7 @@ def _framed(grid: Grid, drawn: _Edges) -> Grid | None:
 
 
 def _has_border(grid: Grid, drawn: _Edges) -> bool:
+    """Where a board fills the screen, the picture's edge is its border."""
     box, out = grid.box, 3 + 2.2 * max(0, grid.x.pitch - grid.x.side, grid.y.pitch - grid.y.side)
     inner = box.grown(-0.1 * grid.x.side, -0.1 * grid.y.side)
     shares = [
@@ -244,7 +253,9 @@ def _has_border(grid: Grid, drawn: _Edges) -> bool:
         drawn.along(False, (box.top - out, box.top + 3), inner.left, inner.right),
         drawn.along(False, (box.bottom - 3, box.bottom + out), inner.left, inner.right),
     ]
-    return min(shares) > 0.93
+    rooms = box.left, drawn.width - box.right, box.top, drawn.height - box.bottom
+    most_seen = grid.support > 0.6 * len(grid.places)
+    return all(share > 0.93 or (most_seen and room < out) for share, room in zip(shares, rooms, strict=True))
 
 
 def _goes_on(grid: Grid, drawn: _Edges) -> bool:

@@ -183,7 +183,8 @@ def _cut_out(pixels: Pixels, box: Box, tries: int = 6) -> list[Line]:
         wider = box._replace(left=box.left - more_left * box.height, right=box.right + more_right * box.height)
         return _cut_out(pixels, wider, tries - 1)
     amount = ink.amount * spread(text, 1, 1)
-    lost = marked & ~text
+    reach = 1 + (y1 - y0) // 8
+    lost = (marked & ~text) | ((ink.amount < -0.2) & ~spread(text, reach, reach))  # a shadow would keep closer
 
     lines = []
     for inner in _pieces(text):

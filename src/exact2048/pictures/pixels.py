@@ -30,6 +30,16 @@ def planes(pixels: Pixels, box: Box | None = None, shrink: int = 1) -> Floats:
     return np.asarray(weights @ rows.reshape(-1, 3 * shrink).astype(np.float32).T).reshape(3, height, width)
 
 
+def enlarged(pixels: Pixels) -> Pixels:
+    """Twice as large, with each new pixel blended from the two old ones nearest to it along each axis."""
+    for axis in 0, 1:
+        count = pixels.shape[axis]
+        near = np.arange(2 * count) // 2
+        far = np.clip(near + np.tile([-1, 1], count), 0, count - 1)
+        pixels = ((3 * pixels.take(near, axis).astype(np.uint16) + pixels.take(far, axis) + 2) // 4).astype(np.uint8)
+    return pixels
+
+
 def distance(differences: Floats) -> Floats:
     """The size of differences of colour, whose planes are along the first axis."""
     return np.asarray(np.sqrt((differences * differences).sum(axis=0)), np.float32)

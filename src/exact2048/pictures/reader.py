@@ -3,11 +3,11 @@
 from exact2048.pictures.bare import find_bare_grids
 from exact2048.pictures.cells import read_cells
 from exact2048.pictures.grid import SIDES, Grid, find_grids
-from exact2048.pictures.message import read_under_message
 from exact2048.pictures.pixels import Pixels
 from exact2048.pictures.reading import Cells, PictureReading
 from exact2048.pictures.score import read_score
 from exact2048.pictures.settling import settled
+from exact2048.pictures.unclear import with_options
 
 MAX_PIXELS = 25_000_000
 
@@ -26,8 +26,6 @@ def read_pixels(pixels: Pixels) -> PictureReading:
     if problem:
         return PictureReading(width, height, problem=problem)
     score, labelled = read_score(pixels, grid)
-    if any(cell.doubtful for row in cells for cell in row):
-        cells = read_under_message(pixels, cells, score)
     open_rows, open_columns = grid.open_ends(width, height)
     # The corner of a usual board looks just like the smallest one.
     corner = len(cells) == SIDES[0] and open_rows and open_columns
@@ -44,7 +42,7 @@ def _boards(pixels: Pixels, grids: list[Grid]) -> list[tuple[Grid, Cells]]:
         if settled or len(grid.places) > allowed:
             continue
         allowed -= len(grid.places)
-        cells = read_cells(pixels, grid)
+        cells = with_options(pixels, read_cells(pixels, grid))
         if any(cell.value for row in cells for cell in row) and _worth(cells) > 0:
             boards.append((grid, cells))
     return sorted(boards, key=lambda board: -_worth(board[1]))

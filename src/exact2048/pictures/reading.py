@@ -13,6 +13,7 @@ PICTURE_CAVEAT = "A picture proves nothing about how it was made: it can be edit
 CONFIRM = "Check what is marked against the picture, then confirm or correct it"
 COVERED = "is covered"
 UNCLEAR = "is not clear"
+NO_TILE = "holds a number that is no tile"
 _NEW_PICTURE = "Give a screenshot of one whole board, or type the board"
 _MOST_NAMED = 3
 
@@ -166,11 +167,6 @@ class PictureReading(Shown):
         from exact2048.show.terminal import as_text
 
         return as_text(self.blocks()).splitlines()
-
-    def corrected(self, score: int) -> "PictureReading":
-        from dataclasses import replace
-
-        return replace(self, score=Number(score, None, typed=True), labelled=True)
 
     def note(self) -> Note:
         """How the board and the score were come by."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from exact2048.pictures.grid import Grid
@@ -9,11 +10,16 @@ from exact2048.pictures.ink import line_of
 from exact2048.pictures.labels import Kind, kind_of
 from exact2048.pictures.lines import Line, gap, read_lines
 from exact2048.pictures.network import MARGIN, STRIDE, Spelling, spell
-from exact2048.pictures.pixels import Pixels, distance
-from exact2048.pictures.reading import Box, Number
+from exact2048.pictures.pixels import Pixels, distance, enlarged
+from exact2048.pictures.reading import COVERED, UNCLEAR, Box, Number
 
 _SURE = 0.85
+_LIKELY = 0.25
+"""From this chance, the digits read may be confirmed by their fit to the board."""
+_POSSIBLE = 0.01
 _SMALLEST_DIGITS = 7
+_SMALL_BOARD = 400
+_MOST_ENLARGED = 1_000_000
 _FARTHEST = 6.5
 """The largest cost at which a label and a figure are paired."""
 _CLOSE = 3.0
@@ -25,6 +31,10 @@ _WHOLE_NUMBER = re.compile(
     r"[0-9]{1,9}|[1-9][0-9]{0,2}(?:(?:, ?[0-9]{3}){1,2}|(?: [0-9]{3}){1,2})|[1-9][0-9]{3},[0-9]{3}"
 )
 """Up to nine digits: more are likelier to be two numbers that ran together."""
+_ONE_SIGN_LOST = re.compile(r"[0-9]{1,7}(?:[a-z?][0-9]{1,7}|\?)")
+_LETTERS = str.maketrans("05789", "ostbs")
+_DIGIT_IN_WORD = re.compile(r"(?<![^ ])[05789](?=[a-z]{3})|(?<=[a-z])0(?=[a-z])")
+"""In small print a letter is easily taken for a digit, as in "5core" and "8est"."""
 _FIGURE = r"[+-]?[0-9](?:[^ :]|:[0-9]| (?=[0-9]{3}(?![0-9,])))*"
 _WORDS = r"[^ :,](?:[^ :0-9]|[0-9](?=[a-z])| (?=[^0-9 +-]))*"
 _PHRASE = re.compile(f"(?P<figure>{_FIGURE})|{_WORDS}")
@@ -49,6 +59,16 @@ class _Phrase(NamedTuple):
 
 def read_score(pixels: Pixels, grid: Grid) -> tuple[Number | None, bool]:
     """The score, if the picture shows one, and whether a label says that it is the score."""
+    score, labelled = _found(pixels, grid)
+    if score is None and grid.box.width < _SMALL_BOARD and pixels.size < 3 * _MOST_ENLARGED:
+        # In a small picture, a number runs together with its label and its box.
+        larger, marked = _found(enlarged(pixels), grid.scaled(2))
+        if larger and larger.box and larger.value is not None and (marked or larger.value > 99):
+            return replace(larger, box=larger.box.scaled(0.5)), marked
+    return score, labelled
+
+
+def _found(pixels: Pixels, grid: Grid) -> tuple[Number | None, bool]:
     phrases = [phrase for line in read_lines(pixels, grid) for phrase in _phrases(*line)]
     figures = [phrase for phrase in phrases if phrase.is_figure and not phrase.text.startswith("+")]
     labels = [(phrase, kind) for phrase in phrases if not phrase.is_figure and (kind := _kind(phrase, phrases))]
@@ -60,17 +80,21 @@ def read_score(pixels: Pixels, grid: Grid) -> tuple[Number | None, bool]:
     )
     if found:
         least, best = found[0]
-        rivals = any(figure.value != best.value and cost < least + 1.2 for cost, figure in found)
-        close = any(figure is best and _cost(label, best) < _CLOSE for label, figure in scores)
+        rivals = [figure for cost, figure in found if cost < least + 1.2]
+        label = next(label for label, figure in scores if figure is best)
+        if label.line is not best.line:  # the last digit of a gain may float beside the label
+            rivals += [other for other in unpaired if other.value and _cost(label, other) < _CLOSE / 2]
+        close = _cost(label, best) < _CLOSE
         return _number(best, unpaired, rivals), close
     for label, kind in labels:
         if kind is not Kind.OTHER and gap(label.box, grid.box) < 0.5 * grid.box.height:
-            return Number(None, label.box, doubtful=True), True
+            return Number(None, label.box, doubtful=True, cause="has a label, but no number was found by it"), True
     bare = [figure for figure in unpaired if _may_be_score(figure, grid, phrases)]
     if not bare:
         return None, True
-    first = min(bare, key=lambda figure: figure.box.left)
-    return _number(first, unpaired, rivals=any(other.value != first.value for other in bare)), False
+    tallest = max(figure.box.height for figure in bare)
+    first = min((figure for figure in bare if figure.box.height > 0.8 * tallest), key=lambda figure: figure.box.left)
+    return _number(first, unpaired, bare), False
 
 
 def _phrases(line: Line, spelling: Spelling) -> Iterator[_Phrase]:
@@ -78,6 +102,8 @@ def _phrases(line: Line, spelling: Spelling) -> Iterator[_Phrase]:
     if re.fullmatch(r"[0-9]+(?: [0-9]+)+", text) and max(map(len, text.split())) < 3:  # widely spaced digits
         steps, text = tuple(step for step, sign in zip(steps, text, strict=True) if sign != " "), text.replace(" ", "")
     text = re.sub(r"^\?([0-9]+)\?$", r" \1 ", text)  # brackets
+    if not text.endswith(_UNITS):
+        text = _DIGIT_IN_WORD.sub(lambda digit: digit[0].translate(_LETTERS), text)
     scale = line.box.width / max(1, len(spelling.chances) - 2 * MARGIN / STRIDE)
     for match in _PHRASE.finditer(text):
         first, last = match.start(), match.end() - 1
@@ -146,7 +172,7 @@ def _may_be_score(figure: _Phrase, grid: Grid, phrases: list[_Phrase]) -> bool:
     near = grid.box.grown(0.1 * grid.box.width, 0.45 * grid.box.height).holds(figure.box)
     legible = figure.box.height >= _SMALLEST_DIGITS and figure.value not in (None, 2048)
     legible &= figure.text != "000"  # a window's three round buttons
-    return alone and near and legible and (len(figure.text) > 2 or _probability(figure) > _SURE)
+    return alone and near and legible and (len(figure.text) > 2 or _chances(figure)[0][1] > _SURE)
 
 
 def _on_one_line(a: _Phrase, b: _Phrase) -> bool:
@@ -155,11 +181,27 @@ def _on_one_line(a: _Phrase, b: _Phrase) -> bool:
     return a.line is b.line or (beside and abs(a.box.height - b.box.height) < 0.25 * height)
 
 
-def _number(figure: _Phrase, unpaired: list[_Phrase], rivals: bool) -> Number:
-    split = any(_continues(figure, other) or _continues(other, figure) for other in unpaired if other is not figure)
-    flawed = any(abs(x - figure.box.x) < figure.box.width / 2 + 0.3 * figure.box.height for x in figure.line.flaws)
-    unsure = flawed or figure.box.height < _SMALLEST_DIGITS or _probability(figure) < _SURE
-    return Number(figure.value, figure.box, rivals or split or unsure)
+def _number(figure: _Phrase, unpaired: list[_Phrase], rivals: list[_Phrase]) -> Number:
+    if _ONE_SIGN_LOST.fullmatch(figure.text):
+        texts = [re.sub("[^0-9]", digit, figure.text) for digit in "0123456789"]
+        likeliest = max(texts, key=lambda text: figure.spelling.probability(text, *figure.steps))
+        return Number(int(likeliest), figure.box, doubtful=True)
+    if figure.value is None:
+        return Number(None, figure.box, doubtful=True, cause="is rounded, or is not a plain number")
+    others = [(rival.value, 1.0) for rival in rivals if rival.value is not None and rival.value != figure.value]
+    chances = _chances(figure)
+    if any(abs(x - figure.box.x) < figure.box.width / 2 + 0.3 * figure.box.height for x in figure.line.flaws):
+        cause = COVERED
+    elif any(_continues(figure, other) or _continues(other, figure) for other in unpaired if other is not figure):
+        cause = "may go on in the digits beside it"
+    elif any(rival.value != figure.value for rival in rivals):
+        cause = "another number could be the score too"
+    elif figure.box.height < _SMALLEST_DIGITS or chances[0][1] < _SURE:
+        cause = "is too small to be sure of" if figure.box.height < 1.5 * _SMALLEST_DIGITS else UNCLEAR
+    else:
+        return Number(figure.value, figure.box)
+    options = (*chances, *others) if chances[0][1] >= _LIKELY else ()
+    return Number(figure.value, figure.box, doubtful=True, cause=cause, options=options)
 
 
 def _continues(first: _Phrase, second: _Phrase) -> bool:
@@ -170,14 +212,19 @@ def _continues(first: _Phrase, second: _Phrase) -> bool:
     return level and gap(a, b) < reach * a.height
 
 
-def _probability(figure: _Phrase) -> float:
-    """Of the digits read, averaged over the line as it is and stretched, which makes the network err differently."""
-    if figure.value is None:
-        return 0.0
-    digits, (start, stop) = re.sub("[ ,]", "", figure.text), figure.steps
-    total = figure.spelling.probability(digits, start, stop)
-    for view in spell([line_of(figure.line.amount, figure.line.inner, stretch) for stretch in (0.92, 1.12)]):
-        total += max(
-            (p.spelling.probability(digits, *p.steps) for p in _phrases(figure.line, view) if p.is_figure), default=0
-        )
-    return total / 3
+def _chances(figure: _Phrase) -> list[tuple[int, float]]:
+    """The value read with its chance, and then any other that one different digit would give.
+
+    Each is averaged over the line as it is and stretched, which makes the network err differently.
+    """
+    stretched = spell([line_of(figure.line.amount, figure.line.inner, stretch) for stretch in (0.92, 1.12)])
+    views = [[figure], *([phrase for phrase in _phrases(figure.line, view) if phrase.is_figure] for view in stretched)]
+
+    def chance(text: str) -> float:
+        return sum(max((p.spelling.probability(text, *p.steps) for p in view), default=0) for view in views) / 3
+
+    digits = re.sub("[ ,]", "", figure.text)
+    changed = {digits[:n] + digit + digits[n + 1 :] for n in range(len(digits)) for digit in "0123456789"} - {digits}
+    own = chance(digits)
+    others = [(int(text), chance(text)) for text in sorted(changed)] if own < 1 - _POSSIBLE else []
+    return [(int(digits), own), *(other for other in others if other[1] > _POSSIBLE)]

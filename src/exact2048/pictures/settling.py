@@ -21,14 +21,14 @@ Weighted = list[tuple[float, Choice]]
 def settled(reading: PictureReading) -> PictureReading:
     """With each number that has `options` given its likeliest value, and doubtful unless that is nearly certain.
 
-    The score is asked only where the pixels leave doubt. An unclear score is confirmed by its fit, but never changed.
+    The score is asked only where the pixels leave doubt. Its fit confirms an unclear score only as it was first
+    read: another reading that fits is filled in, but stays doubtful.
     """
     cells, score = reading.numbered, reading.score
     boards = _boards(cells)
     chosen = _chosen(cells, boards)
     if score and score.value is not None and (score.options or not score.doubtful):
         known = all(cell.options or not cell.doubtful for cell in cells.values())
-        values = [value for value, _ in score.options] or [score.value]
         fitting = [(chance, board) for chance, board in boards if known and _fits(board, score.value)]
         enough = sum(chance for chance, _ in fitting) >= _LEAST_FITTING
         if enough:
@@ -36,8 +36,10 @@ def settled(reading: PictureReading) -> PictureReading:
                 if chosen[place].doubtful:
                     chosen[place] = replace(cell, fitted=not cell.doubtful)
         if score.options:
-            sure = enough and not any(_fits(board, value) for _, board in fitting for value in values[1:])
-            score = replace(score, doubtful=not sure, fitted=sure)
+            likeliest = {place: cell.value or 0 for place, cell in chosen.items()}
+            fit = [value for value, _ in score.options if _fits(likeliest, value)]
+            sure = enough and fit == [score.options[0][0]]
+            score = replace(score, value=fit[0] if fit else score.value, doubtful=not sure, fitted=sure)
     rows = tuple(tuple(chosen[r, c] for c in range(len(row))) for r, row in enumerate(reading.cells))
     return replace(reading, cells=rows, score=score)
 

@@ -1,7 +1,6 @@
 """The verdict on a screenshot. It accuses only on what was seen, and says so where the score helped to read it."""
 
 import re
-from contextlib import nullcontext
 from dataclasses import replace
 from itertools import chain
 
@@ -10,12 +9,12 @@ from exact2048.forensics.scores.claims import judge_reading
 from exact2048.forensics.scores.judgement import Judgement
 from exact2048.forensics.verdict import DEFAULT_ALPHA, Untested
 from exact2048.pictures import PictureReading, UnreadablePicture
-from exact2048.records import Position
+from exact2048.records import Position, StatedClaim
 from exact2048.records.certainty import Question, Reading
-from exact2048.records.claims import StatedClaim, parse_score, read_position
+from exact2048.records.claims import read_position
 from exact2048.records.formats import picture
 from exact2048.records.refusals import within
-from exact2048.rules.notation import parse_size
+from exact2048.rules.notation import parse_score, parse_size
 
 _COVERED = re.compile(r"(?:(?:[0-9]{1,2}|s)f?(?:,|$))*")
 _FITTED = (
@@ -71,8 +70,3 @@ def _marked(reading: PictureReading) -> PictureReading:
     """With all that the user must confirm marked as doubtful: the score, and the cells that were not seen."""
     cells = tuple(tuple(replace(cell, doubtful=bool(cell.options)) for cell in row) for row in reading.cells)
     return replace(reading, cells=cells, score=reading.score and replace(reading.score, doubtful=True))
-
-
-def check_picture(position: Position, name: str = "") -> None:
-    with within(name) if name else nullcontext():
-        judge_shown(position)

@@ -53,7 +53,7 @@ def unseen_guess(places: Sequence[Place]) -> Guess[Any]:
 
 def _position(reading: PictureReading, typed: int | None) -> Position:
     if typed is not None:
-        score = Number(typed, reading.score and reading.score.box, typed=True)
+        score = Number(typed, reading.score.box if reading.score else None, typed=True)
         reading = settled(replace(reading, score=score, labelled=True))
     points = reading.score.value if reading.score and not reading.score.doubtful else None
     position = Position(reading.board(), points, picture=reading)

@@ -216,6 +216,11 @@ def test_a_table_says_how_it_was_read_and_can_be_told():
     assert "size 3x3" in result.origin.layout.sentence
 
 
+def test_confirming_one_of_two_replay_columns_keeps_the_other(data):
+    options = ReadOptions(score_column="Best score", replay_column="Replay 1")
+    assert [result.verdict for result in audit(data / "tables/two-replays/claims.csv", options=options)] == [OK]
+
+
 def test_each_sheet_can_be_stated_alone():
     book = workbook(May=[["Name", "Punkte"], ["Al", 21]], June=[["Name", "Score"], ["Bo", 21]])
     assert verdicts(book, sheets={"May": ReadOptions(score_column="Punkte")}) == [NO, ASKS]

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from exact2048.errors import InputError
@@ -16,13 +16,15 @@ from exact2048.records.record import Checkpoint, Record, Undo
 from exact2048.records.refusals import check_count
 from exact2048.records.tables import cells
 from exact2048.records.tables.cells import SHEET_ROWS, Row
+from exact2048.records.tables.columns import hold_exponents, is_board, series_in
 from exact2048.records.tables.header import Header
-from exact2048.records.tables.headings import fit, says
+from exact2048.records.tables.headings import Fit, fit, says
 from exact2048.rules import Board, Direction
 from exact2048.rules.notation import fold
 
 _FIRST_BOARDS = 12
 """The most that the tiles add up to after one move. Some logs begin there."""
+_EARLIER = "before|prev|previous|start|initial"
 _AS_CLAIMS = "To judge each row as a claim of its own, give --score-column"
 
 
@@ -58,7 +60,9 @@ def read(header: Header, rows: Callable[[], Iterator[Row]], end: Header | None =
 
 def _steps(header: Header, rows: Iterable[Row]) -> Iterator[Step]:
     """A row may have the board before its move and the one after, or none."""
-    groups, exponents = header.boards()
+    boards = sorted((c for c in header.columns if c.most(is_board)), key=lambda column: not column.says(_EARLIER))
+    groups = [(column.at,) for column in boards] or [group for group in [series_in(header.columns)] if group]
+    exponents = header.options.exponents or hold_exponents([header.columns[at] for at in chain(*groups[:1])])
     for row in rows if groups else ():
         for columns in groups:
             lines = cells.tiles_in(" ".join(row.cell(column) or "0" for column in columns), exponents)
@@ -179,12 +183,12 @@ class _Game:
 
     def _claimed_score(self, last: Step, points: int, running: list[tuple[Step, int]]) -> Reading[StatedClaim] | None:
         """The log's last score, if it is not the game's. It is vouched for if the rows' scores rose by the gains."""
-        final = self._end.first_number("score") if self._end else None
+        final = self._at_the_end("score")
         claimed = final if final is not None else running[-1][1] if running else None
         if claimed is None:
             return None
         next_moves = [] if self._final else [move for move in _stand_ins(last.board) if move.gain == claimed - points]
-        counted = self._end and self._end.first_number("moves") == len(self._choices) + 1
+        counted = self._at_the_end("moves") == len(self._choices) + 1
         if next_moves and (claimed > points or counted):
             self._choices.append((next_moves, last.row, Row(0, [])))
             self._remarks.append("The log lacks the spawn after its last move. A 2 in the first empty cell stands in.")
@@ -194,6 +198,12 @@ class _Game:
             claim = StatedClaim((), last.board.size, score=claimed)
             return Reading(claim, [Guess(question, vouched=bool(running))])
         return None
+
+    def _at_the_end(self, role: str) -> int | None:
+        """The number that the log gives once for the whole game."""
+        fits = self._end.fits(role) if self._end else {}
+        at = max(fits, key=fits.__getitem__, default=-1)
+        return cells.number_in(self._end.below[0].cell(at)) if self._end and fits.get(at, 0) >= Fit.SYNONYM else None
 
     def _running_scores(self) -> list[tuple[Step, int]]:
         gains = Counter(moves[0].gain for moves, _, _ in self._choices if moves[0].gain)

@@ -50,7 +50,7 @@ def read_json(text: str, name: str, options: ReadOptions) -> list[Document]:
         return _rows(keys, objects())
 
     header = Header(Row(0, list(keys)), list(islice(rows(), TOP_ROWS)), options)
-    if not (header.plainness or header.boards()[0]):
+    if not (header.plainness or any(column.has_boards() for column in header.columns)):
         JsonReader(text).value(large=True)  # if it is not even JSON, say so
         raise header.refusal("", "it is JSON of no known format, and no key names a score")
     return read_table("jsonl" if by_line else "json", name, header, rows)

@@ -14,6 +14,7 @@ from exact2048.records.tables import cells
 from exact2048.records.tables.boards import board_in, stacked
 from exact2048.records.tables.cells import TOP_ROWS, Row
 from exact2048.records.tables.header import Header
+from exact2048.records.tables.layout import layout_of
 from exact2048.rules import Board
 
 USE_QUOTES = "Put quotes around any board or number that contains a comma or another separator"
@@ -27,7 +28,7 @@ def read_table(format: str, name: str, header: Header, rows: Callable[[], Iterat
     """The games of a step log, or else one table of claims."""
     if games := step_log.read(header, rows):
         return games
-    layout = header.layout()
+    layout = layout_of(header)
     return [Document(format, table_of([layout], lambda: claims_below(layout, rows(), header.options), name))]
 
 
@@ -132,7 +133,7 @@ def _another_table(above: Layout, row: Row, below: list[Row], options: ReadOptio
     """The layout that `row` is the header of. It has no roles if the table is about something else."""
     with suppress(InputError):
         if (header := Header(row, below, options)).plainness:
-            return header.layout()
+            return layout_of(header)
     if row.cell(0) and row.cell(0) == Row(0, list(above.header)).cell(0):
         return Layout(row.number, tuple(row.cells), tuple(row.cells), {})
     return None

@@ -17,6 +17,7 @@ from exact2048.records.source import Source
 from exact2048.records.tables import cells
 from exact2048.records.tables.cells import TOP_ROWS, Row
 from exact2048.records.tables.header import find_header, no_header
+from exact2048.records.tables.layout import layout_of
 from exact2048.records.tables.rows import claims_below, table_of
 from exact2048.records.tables.sheets import Sheets
 from exact2048.text import quoted
@@ -41,7 +42,7 @@ def read_workbook(source: Source, options: ReadOptions) -> list[Document]:
                 return games
             if header:
                 header.title += f" {title}"
-                layouts[part] = header.layout()
+                layouts[part] = layout_of(header)
             elif damage or any(_may_be_a_claim(cell) for row in top for cell in row.cells):
                 raise damage or no_header(top, options.of_sheet(title), _NO_HEADER)
         except InputError as error:

@@ -10,7 +10,7 @@ import numpy as np
 from exact2048 import records
 from exact2048.errors import InputError
 from exact2048.forensics.audits import Audit, audit_document
-from exact2048.forensics.audits.judging import judge_position
+from exact2048.forensics.audits.games import judge_position
 from exact2048.forensics.scores.comparison import Comparison, GapPoint
 from exact2048.forensics.scores.sides import Side
 from exact2048.forensics.verdict import DEFAULT_ALPHA, check_alpha

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from exact2048.errors import InputError
-from exact2048.forensics.audits.judging import Judge, one_game
+from exact2048.forensics.audits.games import Judge, one_game
 from exact2048.forensics.audits.named_files import NamedFile
 from exact2048.forensics.audits.results import Audit, Kind, Origin, Reason
 from exact2048.forensics.scores.claims import judge_reading
@@ -20,7 +20,7 @@ from exact2048.text import quoted
 _NO_FILE = "The row was not compared with a replay: it names no one file that is here. Links are not followed."
 
 
-class Row(NamedTuple):
+class ClaimedRow(NamedTuple):
     """A row of a table, with all that is needed to judge it."""
 
     table: str
@@ -37,7 +37,7 @@ class Row(NamedTuple):
         return Origin(*place, player=claim.player, notes=claim.others, layout=layout, hidden=claim.cells.hidden)
 
 
-def judge_rows(alpha: float, options: ReadOptions | None, rows: list[Row]) -> list[Audit]:
+def judge_rows(alpha: float, options: ReadOptions | None, rows: list[ClaimedRow]) -> list[Audit]:
     """Each row as if the rest of its table vouched for it. `vouching` decides whether it does."""
     judge = Judge(alpha, options)
     begun = [[_against_file(judge, row, named) for named in row.named if not row.claim.problem] for row in rows]
@@ -45,7 +45,7 @@ def judge_rows(alpha: float, options: ReadOptions | None, rows: list[Row]) -> li
     return [_judged(row, [finish() for finish in files], alpha) for row, files in zip(rows, begun, strict=True)]
 
 
-def _judged(row: Row, results: list[Audit], alpha: float) -> Audit:
+def _judged(row: ClaimedRow, results: list[Audit], alpha: float) -> Audit:
     if all(result.verdict is Verdict.UNREADABLE for result in results):
         alone = _alone(row, alpha)  # a claim that is impossible in itself needs no replay
         result = _joined([alone, *results] if not results or alone.verdict is Verdict.IMPOSSIBLE else results)
@@ -55,7 +55,7 @@ def _judged(row: Row, results: list[Audit], alpha: float) -> Audit:
     return result.adding(Kind.REMARK, *row.claim.remarks)
 
 
-def _alone(row: Row, alpha: float) -> Audit:
+def _alone(row: ClaimedRow, alpha: float) -> Audit:
     claim = row.claim._replace(files=()) if row.claim.files else row.claim
     try:
         return Audit.of_claim(row.origin, judge_reading(read_row(claim, vouched=row.vouched), alpha, claim.start))
@@ -63,7 +63,7 @@ def _alone(row: Row, alpha: float) -> Audit:
         return Audit.unreadable(row.origin, _in_row(error, claim))
 
 
-def _against_file(judge: Judge, row: Row, named: NamedFile | InputError) -> Callable[[], Audit]:
+def _against_file(judge: Judge, row: ClaimedRow, named: NamedFile | InputError) -> Callable[[], Audit]:
     if isinstance(named, InputError):
         return partial(Audit.unreadable, row.origin, named)
     name, claim = named.file.name, row.claim
@@ -88,7 +88,7 @@ def _against_file(judge: Judge, row: Row, named: NamedFile | InputError) -> Call
     return finish
 
 
-def _claim_on(row: Row, size: Size | None) -> Reading[StatedClaim]:
+def _claim_on(row: ClaimedRow, size: Size | None) -> Reading[StatedClaim]:
     claim = row.claim._replace(size="{}x{}".format(*size)) if size and not row.claim.size else row.claim
     try:
         return read_row(claim, vouched=row.vouched)
@@ -96,7 +96,7 @@ def _claim_on(row: Row, size: Size | None) -> Reading[StatedClaim]:
         raise _in_row(error, claim) from None
 
 
-def _meant(row: Row, results: list[Audit]) -> list[Audit]:
+def _meant(row: ClaimedRow, results: list[Audit]) -> list[Audit]:
     """Of several replays, the claim is about one that fits it. A screenshot beside a replay must fit too."""
     fitting = {bool(result.recorded_moves) for result in results if result.board and not result.mismatch}
     others = [result for result in results if result.mismatch and bool(result.recorded_moves) in fitting]

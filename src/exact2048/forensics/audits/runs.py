@@ -9,13 +9,13 @@ from itertools import chain, tee
 from typing import TypeVar
 
 from exact2048.errors import InputError
-from exact2048.forensics.audits.judging import Judge
+from exact2048.forensics.audits.games import Judge
 from exact2048.forensics.audits.named_files import FileFinder, NamedFile
 from exact2048.forensics.audits.paths import InputFile, gather
 from exact2048.forensics.audits.pools import Pools
 from exact2048.forensics.audits.relations import with_relations
 from exact2048.forensics.audits.results import Audit, Origin
-from exact2048.forensics.audits.rows import Row, judge_rows
+from exact2048.forensics.audits.rows import ClaimedRow, judge_rows
 from exact2048.forensics.audits.vouching import vouched
 from exact2048.forensics.verdict import DEFAULT_ALPHA, check_alpha
 from exact2048.kernels import choice
@@ -144,19 +144,19 @@ class _Run:
         except Exception as error:  # it may also have changed since a worker looked at it
             yield _failed(Origin(file.name), error)
 
-    def _rows(self, file: InputFile, document: Document) -> Iterator[Row]:
+    def _rows(self, file: InputFile, document: Document) -> Iterator[ClaimedRow]:
         for claim in document.content if isinstance(document.content, Table) else ():
             named = tuple(
                 found._replace(file=self._sendable(found.file)) if isinstance(found, NamedFile) else found
                 for found in self.finder.files_of_row(file, claim)
             )
-            yield Row(file.name, document.format, claim, named)
+            yield ClaimedRow(file.name, document.format, claim, named)
 
     def _sendable(self, file: InputFile) -> InputFile:
         return file.loaded() if self.sends_bytes else file
 
 
-def _work_of_row(row: Row) -> int:
+def _work_of_row(row: ClaimedRow) -> int:
     return _CASE_WORK + sum(work_of(named.file) for named in row.named if isinstance(named, NamedFile))
 
 
@@ -198,7 +198,7 @@ def _sparing_the_rest(
     return [result for item in items for result in _sparing_the_rest(judge, failed, [item])]
 
 
-def _failed_row(row: Row, error: Exception) -> Audit:
+def _failed_row(row: ClaimedRow, error: Exception) -> Audit:
     return _failed(row.origin, error)
 
 

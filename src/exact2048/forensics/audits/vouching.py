@@ -7,7 +7,7 @@ from itertools import groupby, islice
 
 from exact2048.errors import InputError
 from exact2048.forensics.audits.results import Audit, Kind
-from exact2048.forensics.audits.rows import Row
+from exact2048.forensics.audits.rows import ClaimedRow
 from exact2048.forensics.scores.claims import judge_reading
 from exact2048.forensics.verdict import Verdict
 from exact2048.records import Claim
@@ -24,10 +24,10 @@ _ENOUGH = 5
 _OTHER_SPAWNS = "the score implies another share of 4s than the original's, as a program with other spawns gives"
 _MODES = "mode|variant|category|rules|size"
 
-Judged = tuple[Row, Audit]
+Judged = tuple[ClaimedRow, Audit]
 
 
-def vouched(judged: Iterable[Judged], judge_again: Callable[[Row], Audit]) -> Iterator[Audit]:
+def vouched(judged: Iterable[Judged], judge_again: Callable[[ClaimedRow], Audit]) -> Iterator[Audit]:
     """The final result of each row. A file may hold several tables, each with its own header."""
     for _, rows in groupby(judged, lambda pair: (pair[0].claim.layout.sheet, pair[0].claim.layout.row)):
         table = _Table(judge_again)
@@ -39,7 +39,7 @@ def vouched(judged: Iterable[Judged], judge_again: Callable[[Row], Audit]) -> It
 
 
 class _Table:
-    def __init__(self, judge_again: Callable[[Row], Audit]) -> None:
+    def __init__(self, judge_again: Callable[[ClaimedRow], Audit]) -> None:
         self._judge_again = judge_again
         self._fits, self._fails = Counter[Hashable](), Counter[Hashable]()
         """Of all rows under None, and of those that have a block, a shape or a source in common."""
@@ -81,7 +81,7 @@ class _Table:
             self._last_fit[claim.block] = claim.row
             self._scores = min((score, *self._scores)), max((score, *self._scores))
 
-    def _question(self, first: Row, result: Audit, causes: Counter[str]) -> Audit:
+    def _question(self, first: ClaimedRow, result: Audit, causes: Counter[str]) -> Audit:
         fails, total = self._fails[None], self._fails[None] + self._fits[None]
         ((cause, count),) = causes.most_common(1)
         self._cause = cause if 2 * count > causes.total() else ""
@@ -93,7 +93,7 @@ class _Table:
         origin = first.origin._replace(row=None, player="", notes=None)
         return Audit.unreadable(origin, InputError("", finding, confirming(first.claim.layout)))
 
-    def _settled(self, row: Row, result: Audit) -> Audit:
+    def _settled(self, row: ClaimedRow, result: Audit) -> Audit:
         source = row.claim.player
         if result.verdict is Verdict.UNREADABLE and self._fits[source] >= max(_ENOUGH, 9 * (self._fails[source] - 1)):
             result = self._judge_again(row._replace(vouched=True))
@@ -151,7 +151,7 @@ def _shape(claim: Claim) -> tuple[object, ...]:
     return short, *kinds, *modes
 
 
-def _cause(row: Row, result: Audit) -> str | None:
+def _cause(row: ClaimedRow, result: Audit) -> str | None:
     """What may explain why a row fails, as a clause. None for a row that does not fail, but cannot be read."""
     if result.verdict is not Verdict.UNREADABLE:
         return _OTHER_SPAWNS if result.verdict is Verdict.UNLIKELY and row.claim.board else ""

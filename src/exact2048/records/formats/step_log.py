@@ -28,7 +28,7 @@ _EARLIER = "before|prev|previous|start|initial"
 _AS_CLAIMS = "To judge each row as a claim of its own, give --score-column"
 
 
-class Step(NamedTuple):
+class LoggedBoard(NamedTuple):
     row: Row
     board: Board
 
@@ -46,7 +46,7 @@ def read(header: Header, rows: Callable[[], Iterator[Row]], end: Header | None =
     following = sum(bool(_moves(a, b)) or _is_slide(a, b) for a, b in pairs)
     if header.options.score_column or not header.options.logs or following < 2 or 3 * following < 2 * len(pairs):
         return []
-    games: list[list[Step]] = []
+    games: list[list[LoggedBoard]] = []
     for count, step in enumerate(_steps(header, (row for row in rows() if row.number > header.row.number))):
         check_count(count, SHEET_ROWS, "boards")
         last = games[-1][-1].board if games else None
@@ -58,7 +58,7 @@ def read(header: Header, rows: Callable[[], Iterator[Row]], end: Header | None =
     )
 
 
-def _steps(header: Header, rows: Iterable[Row]) -> Iterator[Step]:
+def _steps(header: Header, rows: Iterable[Row]) -> Iterator[LoggedBoard]:
     """A row may have the board before its move and the one after, or none."""
     boards = sorted((c for c in header.columns if c.most(is_board)), key=lambda column: not column.says(_EARLIER))
     groups = [(column.at,) for column in boards] or [group for group in [series_in(header.columns)] if group]
@@ -71,7 +71,7 @@ def _steps(header: Header, rows: Iterable[Row]) -> Iterator[Step]:
                 if (
                     board := Board(fold(lines[0], (side, side)) if lines and side**2 == len(lines[0]) else lines)
                 ).tiles:
-                    yield Step(row, board)
+                    yield LoggedBoard(row, board)
 
 
 def _moves(before: Board, after: Board) -> list[Move]:
@@ -106,14 +106,14 @@ def _stand_ins(board: Board) -> list[Move]:
 
 
 class _Game:
-    def __init__(self, header: Header, steps: list[Step], end: Header | None) -> None:
+    def __init__(self, header: Header, steps: list[LoggedBoard], end: Header | None) -> None:
         self._header, self._steps, self._end = header, steps, end
         self._final = list(_steps(end, end.below))[-1:] if end else []
         self._choices: list[tuple[list[Move], Row, Row]] = []
         """For each move, what it can have been, with the rows before and after it."""
         self._points = {steps[0].board: 0}
         self._undos: list[Undo] = []
-        self._jumps: list[tuple[int, Step, Step]] = []
+        self._jumps: list[tuple[int, LoggedBoard, LoggedBoard]] = []
         self._remarks = ["This is a log of boards, from which each move and each spawn was worked out."]
 
     def read(self) -> Document:
@@ -137,7 +137,7 @@ class _Game:
         guesses = [self._guess(before, after) for _, before, after in self._jumps[:1]]
         return Document.of_replay("step-log", Reading(record, guesses, tuple(self._remarks)), claim)
 
-    def _follow(self) -> Step:
+    def _follow(self) -> LoggedBoard:
         """Find the moves, and give the last step."""
         before, line = self._steps[0], {self._steps[0].board: None}  # the boards that stand, in order
         for after in [*self._steps[1:], *self._final]:
@@ -181,7 +181,9 @@ class _Game:
 
         return [max(moves, key=partial(support, rows=rows)) for moves, *rows in self._choices]
 
-    def _claimed_score(self, last: Step, points: int, running: list[tuple[Step, int]]) -> Reading[StatedClaim] | None:
+    def _claimed_score(
+        self, last: LoggedBoard, points: int, running: list[tuple[LoggedBoard, int]]
+    ) -> Reading[StatedClaim] | None:
         """The log's last score, if it is not the game's. It is vouched for if the rows' scores rose by the gains."""
         final = self._at_the_end("score")
         claimed = final if final is not None else running[-1][1] if running else None
@@ -205,7 +207,7 @@ class _Game:
         at = max(fits, key=fits.__getitem__, default=-1)
         return cells.number_in(self._end.below[0].cell(at)) if self._end and fits.get(at, 0) >= Fit.SYNONYM else None
 
-    def _running_scores(self) -> list[tuple[Step, int]]:
+    def _running_scores(self) -> list[tuple[LoggedBoard, int]]:
         gains = Counter(moves[0].gain for moves, _, _ in self._choices if moves[0].gain)
         for at, name in enumerate(self._header.row.cells):
             numbers = ((step, cells.number_in(step.row.cell(at))) for step in self._steps if fit(name, "score"))
@@ -215,14 +217,14 @@ class _Game:
                 return scores
         return []
 
-    def _checkpoint(self, move: int, before: Step, after: Step) -> Checkpoint:
+    def _checkpoint(self, move: int, before: LoggedBoard, after: LoggedBoard) -> Checkpoint:
         jump = (
             f"The board in row {after.row.number:,} does not follow from row {before.row.number:,}: "
             f"no move and spawn lead from {before.board} to {after.board}."
         )
         return Checkpoint(move, sum(undo.after < move for undo in self._undos), after.board, jump)
 
-    def _guess(self, before: Step, after: Step) -> Guess[Record]:
+    def _guess(self, before: LoggedBoard, after: LoggedBoard) -> Guess[Record]:
         """A log is taken to hold every move of one game, under the original's rule."""
         if len(self._jumps) > 2 + len(self._choices) // 50 or _keeps_lines(before.board, after.board):
             return Guess(InputError("", "the program may slide or merge otherwise than the original", _AS_CLAIMS))

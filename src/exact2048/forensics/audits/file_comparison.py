@@ -15,10 +15,10 @@ from exact2048.forensics.scores.comparison import Comparison, GapPoint
 from exact2048.forensics.scores.sides import Side
 from exact2048.forensics.verdict import DEFAULT_ALPHA, check_alpha
 from exact2048.records import Document, Position, ReadOptions, Record, Table
-from exact2048.records.claims import parse_score
 from exact2048.records.playback import Bytes, Integers, Playback, board_of, frames, play_with_frames, terms_of
 from exact2048.records.refusals import within
 from exact2048.rules.identity import FOUR_COST
+from exact2048.rules.notation import parse_score
 from exact2048.thinning import chart_rows
 
 __all__ = ["compare_files", "frames"]

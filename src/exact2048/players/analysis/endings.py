@@ -69,7 +69,9 @@ def find_ending(marks: Sequence[Mark]) -> Ending:
     drops: list[tuple[Literal["avoidable", "forced"], Mark, float, float]] = []
     for mark, top, following in zip(marks[first:], tops[first:], [*tops[first + 1 :], 0.0], strict=True):
         left = top - mark.cost
-        drops += [("forced", mark, left, following), *([] if mark.good else [("avoidable", mark, top, left)])]
+        drops.append(("forced", mark, left, following))
+        if not mark.good:
+            drops.append(("avoidable", mark, top, left))
     lost = sum(before - after for kind, _, before, after in drops if kind == "avoidable")
     share = min(1, lost / tops[first]) if tops[first] else 0
     # The turn is sought on the side that did most of the harm.

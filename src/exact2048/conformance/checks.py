@@ -122,7 +122,7 @@ def run_trial(subject: Subject, spawns: int, seed: int, progress: Progress) -> T
             for result in rule_results(trial):
                 if result.status == "fail" and result.rule not in told:
                     told.add(result.rule)
-                    log.info("Found a difference, and checking on. %s", printable(str(result.example)))
+                    log.info("Found a difference (the check goes on): %s", printable(str(result.example)))
             next_look = now + max(_SECONDS_BETWEEN_LOOKS, (time.monotonic() - now) / _SHARE_FOR_LOOKS)
     return trial
 

@@ -40,8 +40,8 @@ class Example:
     got: str
 
     def __str__(self) -> str:
-        where = " ".join(filter(None, [self.board, self.move]))
-        return f"{where + ': ' if where else ''}expected {self.expected}, got {self.got}"
+        where = " swiped ".join(filter(None, [self.board, self.move]))
+        return f"{f'on {where}, ' if where else ''}expected {self.expected}, got {self.got}"
 
     def blocks(self) -> Iterator[Block]:
         """Boards stand side by side, and the rest follows in words."""

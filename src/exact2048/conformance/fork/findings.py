@@ -33,11 +33,7 @@ DOES_NOT_PROVE = {
     "Storage": "That a saved game is restored correctly, or that nothing is kept elsewhere, such as on a server.",
     "Randomness": "That a browser's own random numbers are fair. The checker supplies them here.",
 }
-_BADGES = {
-    "pass": Badge("as the original", "good"),
-    "fail": Badge("differs", "bad"),
-    "untested": Badge("not determined", "doubt"),
-}
+_BADGES = {"pass": Badge("same", "good"), "fail": Badge("differs", "bad"), "untested": Badge("unknown", "doubt")}
 
 
 class ForkBehaviour(NamedTuple):
@@ -103,18 +99,21 @@ class ForkRules(Shown):
         yield Note(f"It {alike}. {self.checkout}" if failures else str(self.checkout))
         for result in failures:
             yield from result.faults()
-        yield Table([], [(one.name, _BADGES[one.result.status], self._places(one)) for one in self.behaviours])
+        rows = [(one.name, _BADGES[one.result.status], self._places(one)) for one in self.behaviours]
+        yield Section("Where each rule is decided", [Table([], rows)])
         if self.value.lines:
             yield Section("Where a new tile's value is chosen", [self._quoted(self.value), Text(self._experiment())])
-        for one in self.behaviours:
-            facts = {"The original": one.original.rule, "This fork": one.result.reason}
-            details = Table([], [*facts.items(), ("Does not prove", DOES_NOT_PROVE[one.name])])
-            yield Section(one.name, [self._quoted(one.located), details], folded=True, badge=_BADGES[one.result.status])
+        yield Section("The lines and the evidence", list(map(self._evidence, self.behaviours)), folded=True)
         if points := [f"{behaviour}: {what}. {why}" for behaviour, what, why in self.undetermined()]:
             yield Section("Could not determine", [Points(points)], folded=True)
         repeat = f"It is compared with {REPOSITORY} at commit {COMMIT[:7]}. --seed {self.seed} repeats this run."
         yield Section("About this run", [Points([*self.notes, repeat])], folded=True)
         yield Caveat(CAVEAT)
+
+    def _evidence(self, one: ForkBehaviour) -> Section:
+        facts = [("The original", one.original.rule), ("This fork", one.result.reason)]
+        details = Table([], [*facts, ("Does not prove", DOES_NOT_PROVE[one.name])])
+        return Section(one.name, [self._quoted(one.located), details], badge=_BADGES[one.result.status])
 
     def _places(self, behaviour: ForkBehaviour) -> str:
         numbers: dict[str, dict[str, None]] = {}
@@ -139,6 +138,8 @@ class ForkRules(Shown):
             sentences.append("When its result was forced, some new tiles kept another value: other code chooses too.")
         if affected := [name.lower() for name in self.decided("partly") if name != VALUE]:
             sentences.append(f"The forcing also changed the result for {listed(affected)}.")
+        elif self.decided("elsewhere"):
+            sentences.append("No other result changed.")
         if not all(line.ran for line in self.value.lines):
             sentences.append("Some of it is for a case that was not tried.")
         return " ".join(sentences)

@@ -103,7 +103,7 @@ class Fork:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._background.shutdown(wait=False, cancel_futures=True)
+        self._background.shutdown(wait=False, cancel_futures=True)  # a search under way ends with its process
         self._searcher.stop()
         self._player.stop()
 

@@ -1,11 +1,11 @@
 """A child process that answers requests in JSON Lines, and that may do anything else instead.
 
-Threads read its output, because Windows cannot wait on a pipe with a time limit.
+A wait on a pipe has no time limit on Windows. So a thread ends a child whose reply is overdue, which closes the pipe.
 """
 
 import json
+import math
 import os
-import queue
 import signal
 import subprocess
 import sys
@@ -21,8 +21,9 @@ from exact2048.text import quoted
 
 MAX_REPLY_BYTES = 2**20
 _STDERR_BYTES, _STDERR_LINES = 4000, 20
-_GRACE_SECONDS = 1.0
+_GRACE_SECONDS, _WATCH_SECONDS = 1.0, 0.05
 _LONG_FACTOR = 12
+_SLOW = "Look for an endless loop, and end each reply with a newline and flush it. If it is only slow, raise --timeout"
 _ONE_LINE = "Print one line of JSON for each request, and anything else to standard error"
 
 
@@ -88,43 +89,31 @@ class _Run:
             [*supervisor, order], bufsize=0, stdin=pipe, stdout=pipe, stderr=pipe, start_new_session=True
         )
         assert process.stdin and process.stdout and process.stderr
-        self.stdin, self.unread, self._errors = process.stdin, b"", b""
-        self._chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
-        self._writing_until: float | None = None
-        self._deaf, self._ended = False, threading.Event()
+        self.stdin, self._stdout, self.unread, self._errors = process.stdin, process.stdout, b"", b""
+        self._deadline, self._overdue = math.inf, False
         self._error_reader = threading.Thread(target=self._read_errors, args=[process.stderr], daemon=True)
         self._error_reader.start()
-        threading.Thread(target=self._read_output, args=[process.stdout], daemon=True).start()
-        threading.Thread(target=self._watch_writes, daemon=True).start()
+        threading.Thread(target=self._watch, daemon=True).start()
 
     def exchange(self, request: bytes, seconds: float) -> bytes:
-        deadline = self._writing_until = time.monotonic() + seconds
+        self._deadline = time.monotonic() + seconds
         with suppress(OSError):  # it has gone, and what it printed before says more than this does
             self.stdin.write(request)
-        self._writing_until = None
-        if self._deaf:
+        if self._overdue:
             raise BadReply("it replies without reading its standard input", _ONE_LINE)
-        while True:
-            line, newline, rest = self.unread.lstrip().partition(b"\n")
-            if newline:
-                self.unread = rest
-                return line
+        while b"\n" not in (begun := self.unread.lstrip()):
             if len(self.unread) > MAX_REPLY_BYTES:
                 raise BadReply(f"it printed more than {MAX_REPLY_BYTES:,} bytes without ending a reply", _ONE_LINE)
-            try:
-                chunk = self._chunks.get(timeout=max(0, deadline - time.monotonic()))
-            except queue.Empty:
-                begun = f", only the unended line {quoted(line.decode(errors='replace'))}" if line else ""
-                remedy = (
-                    "Look for an endless loop, and end each reply with a newline and flush it. "
-                    "If it is only slow, raise --timeout"
-                )
-                raise BadReply(f"it gave no reply within {seconds:g} s{begun}", remedy) from None
-            if not chunk:
-                self._chunks.put(chunk)  # its output stays closed for the next request too
-                if not line:
-                    raise BadReply(self._ending(), "Keep it running until its standard input ends", crashed=True)
+            chunk = self._stdout.read(2**16)
+            if self._overdue:
+                unended = f", only the unended line {quoted(begun.decode(errors='replace'))}" if begun else ""
+                raise BadReply(f"it gave no reply within {seconds:g} s{unended}", _SLOW)
+            if not chunk and not begun:
+                raise BadReply(self._ending(), "Keep it running until its standard input ends", crashed=True)
             self.unread += chunk or b"\n"
+        line, _, self.unread = begun.partition(b"\n")
+        self._deadline = math.inf
+        return line
 
     def exit_status(self) -> int | None:
         with suppress(subprocess.TimeoutExpired):
@@ -132,10 +121,10 @@ class _Run:
         return None
 
     def end(self) -> bytes:
-        self._ended.set()
         self._process.terminate()
         self._process.wait()
         self.stdin.close()
+        self._stdout.close()
         self._error_reader.join(_GRACE_SECONDS)
         return self._errors
 
@@ -146,22 +135,13 @@ class _Run:
         killed = f" ({signal.strsignal(status - 128)})" if status - 128 in signal.valid_signals() else ""
         return f"it exited with status {status}{killed} without a reply"
 
-    def _read_output(self, pipe: IO[bytes]) -> None:
-        with pipe:
-            while chunk := pipe.read(2**16):
-                self._chunks.put(chunk)
-                while self._chunks.qsize() > 16 and not self._ended.wait(0.01):
-                    pass  # a flood waits in the pipe, not in our memory
-        self._chunks.put(b"")
-
     def _read_errors(self, pipe: IO[bytes]) -> None:
         with pipe:
             while chunk := pipe.read(2**16):
                 self._errors = (self._errors + chunk)[-_STDERR_BYTES:]
 
-    def _watch_writes(self) -> None:
-        """A write to a full pipe has no time limit of its own. It ends when the reader does."""
-        while not self._ended.wait(_GRACE_SECONDS):
-            if (deadline := self._writing_until) and time.monotonic() > deadline:
-                self._deaf = True
-                self._process.terminate()
+    def _watch(self) -> None:
+        while self._process.returncode is None and time.monotonic() < self._deadline:
+            time.sleep(_WATCH_SECONDS)
+        self._overdue = self._process.returncode is None
+        self._process.terminate()

@@ -1,6 +1,7 @@
 """A small player that makes 2048 in most games of 4x4, so that the win is reached where nothing can be loaded.
 
-It is plain Python because the real players would have the check wait for a compiler.
+It is apart from the real players, which would have the check wait for a compiler or for weights, and whose every
+improvement would change what a seed gives here.
 """
 
 from functools import lru_cache
@@ -49,6 +50,7 @@ def _both_ways(line: tuple[int, ...]) -> Rows:
     return slide_line(line).tiles, slide_line(line[::-1]).tiles[::-1]
 
 
+@lru_cache(maxsize=2**10)
 def _worth(rows: Rows) -> float:
     return sum(map(_line_worth, rows)) + sum(map(_line_worth, zip(*rows, strict=True)))
 

@@ -23,6 +23,7 @@ else
 fi
 show "Is this replay legal, and are its spawns fair? A program played it, from a seed." \
   audit examples/fair-long-game.json
+show "What are my chances here?" hint 2048,1024,256,64/8,32,128,16/2,4,8,2/0,0,2,0
 show "How often is a new tile a 4?" lab spawn --seed 2048
 show "Why does a tile merge only once in a move?" lab merge 2,2,2,2
 show "What does random play score?" simulate --games 1000000 --seed 2048

@@ -9,24 +9,73 @@ from typing import Any
 
 import typer
 
-from exact2048.cli import app
+from exact2048.cli.program import app
 
 DOCS = Path(__file__).parents[1] / "docs"
-MODULES = [
-    "exact2048",
-    "exact2048.rules",
-    "exact2048.records",
-    "exact2048.forensics",
-    "exact2048.pictures",
-    "exact2048.lab",
-    "exact2048.players",
-    "exact2048.library",
-    "exact2048.conformance",
-    "exact2048.conformance.adapters",
-    "exact2048.simulation",
-    "exact2048.env",
-    "exact2048.compiled",
-]
+CHOSEN = {
+    "exact2048": {
+        "Board": "parse rows size tiles exponents from_exponents slide legal_moves over",
+        "Direction": "UP RIGHT DOWN LEFT word",
+        "Game": "move undo board score moves fours won over seed keep_playing",
+        "InputError": "place cause remedy",
+        "audit": "",
+        "simulate": "",
+        "Batch": "boards scores step",
+        "afterstates": "",
+        "spawn_outcomes": "",
+    },
+    "exact2048.records": {
+        "read": "",
+        "read_all": "",
+        "read_record": "",
+        "parse": "",
+        "encode": "",
+        "Document": "format content",
+        "Record": "size opening directions cells fours from_game standing",
+        "Position": "board score",
+        "ReadOptions": "encoding exponents board_column score_column",
+    },
+    "exact2048.forensics": {
+        "judge_claim": "",
+        "compare_scores": "",
+        "compare_files": "",
+        "audit_bytes": "",
+        "audit_record": "",
+        "frames": "",
+        "Verdict": "CONSISTENT UNLIKELY IMPOSSIBLE ILLEGAL UNREADABLE exit_status",
+        "Judgement": "verdict reasons untested score fours moves p_value usual_scores jams",
+        "Comparison": "a b gap tiles_gap fours_gap fours same_tiles p_value",
+        "Audit": "file row verdict reasons untested board score moves fours first_bad_move tests p_value",
+        "FairnessTest": "name evidence threshold flagged",
+    },
+    "exact2048.players": {
+        "hint": "",
+        "choose": "",
+        "estimate": "",
+        "play": "",
+        "review": "",
+        "solve": "",
+        "solve_formation": "",
+        "Effort": "depth nodes seconds",
+        "Hint": "best goal chances source values risks",
+        "Estimates": "values chances errors goals",
+        "Review": "accuracy moves graded grades marks mistakes ending",
+        "Mark": "move board played best grade cost values exact",
+    },
+    "exact2048.lab": {
+        "spawn_experiment": "",
+        "opening_experiment": "",
+        "merge_experiment": "",
+        "identity_experiment": "",
+        "verify_identity": "",
+    },
+    "exact2048.library": {"Library": "new_game resume move undo games record delete restore merge"},
+    "exact2048.conformance": {"check": "", "assert_conforms": "", "Report": "conforms rules"},
+    "exact2048.simulation": {"Simulation": "games summary", "exact_mean": "", "save_trajectories": ""},
+    "exact2048.env": {"Exact2048Env": "", "Exact2048VectorEnv": ""},
+    "exact2048.compiled": {"slide": "", "legal_moves": "", "spawn": "", "symmetries": ""},
+}
+"""The names that the Python reference lists, each class with its chosen members."""
 GENERATED = "<!-- Written by `make reference`. Change the help texts and docstrings, not this file. -->"
 
 
@@ -64,9 +113,11 @@ def commands_page() -> str:
 
 
 def summary(thing: Any) -> str:
-    """The first paragraph of a docstring that the project wrote."""
+    """The first paragraph of a docstring, which every entry must have."""
     text = inspect.cleandoc(thing.__doc__ or "").split("\n\n")[0]
-    return "" if text.startswith((">>>", f"{getattr(thing, '__name__', '')}(")) else text
+    if not text or text.startswith((">>>", f"{thing.__name__}(")):
+        raise ValueError(f"{thing.__name__} has no docstring that says what it is")
+    return text
 
 
 def call(name: str, thing: Any) -> str:
@@ -78,37 +129,32 @@ def call(name: str, thing: Any) -> str:
     return name + re.sub("=Ellipsis", "=…", str(inspect.Signature(bare, __validate_parameters__=False)))
 
 
-def members(kind: type) -> str:
-    ours = [base for base in reversed(kind.__mro__) if base.__module__.startswith("exact2048")]
-    names = [name for base in ours for name in [*inspect.get_annotations(base), *vars(base)]]
-    names += list(getattr(kind, "__members__", []))
-    public = sorted({name for name in names if not name.startswith("_")})
-    return " It has " + ", ".join(f"`{name}`" for name in public) + "." if public else ""
+def members(kind: type, chosen: list[str]) -> str:
+    ours = [base for base in kind.__mro__ if base.__module__.startswith("exact2048")]
+    source = "".join(map(inspect.getsource, ours))
+    if missing := [name for name in chosen if not (hasattr(kind, name) or re.search(rf"\b{name}(:|,| =)", source))]:
+        raise ValueError(f"{kind.__name__} has no {missing}")
+    return " It has " + ", ".join(f"`{name}`" for name in chosen) + "." if chosen else ""
 
 
 def python_page() -> str:
     lines = ["# Python reference", "", GENERATED, ""]
     lines += [
-        "These are the public names. They keep working in later releases, and anything that is not listed may change.",
-        "`help(name)` gives the types and the whole description. An argument with `=…` may be left out.",
+        "`help(name)` gives the types and the whole description. An argument with `=…` may be left out. A result has",
+        "`as_json()` for programs, and `blocks()` and `plot()` for people.",
         "",
     ]
-    seen: dict[int, str] = {}
-    for module in map(importlib.import_module, MODULES):
-        lines += [f"## {module.__name__}", "", cell(summary(module)), "", "| Name | What it is |", "|---|---|"]
-        for name in module.__all__:
+    for module_name, names in CHOSEN.items():
+        module = importlib.import_module(module_name)
+        lines += [f"## {module_name}", ""]
+        for name, chosen in names.items():
             thing = getattr(module, name)
             thing = getattr(thing, "py_func", thing)
-            if id(thing) in seen:
-                shown, text = name, f"The same as `{seen[id(thing)]}`."
-            elif inspect.isclass(thing):
-                shown, text = name, summary(thing) + members(thing)
-            elif inspect.isroutine(thing) or hasattr(thing, "__wrapped__"):
-                shown, text = call(name, thing), summary(thing)
+            if inspect.isclass(thing):
+                shown, text = name, summary(thing) + members(thing, chosen.split())
             else:
-                shown, text = name, "A constant."
-            seen.setdefault(id(thing), f"{module.__name__}.{name}")
-            lines.append(f"| `{cell(shown)}` | {cell(text)} |")
+                shown, text = call(name, thing), summary(thing)
+            lines.append(f"- `{shown}`: {' '.join(text.split())}")
         lines.append("")
     return "\n".join(lines)
 

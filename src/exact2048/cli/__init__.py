@@ -1,12 +1,6 @@
 """The command line. A command imports what is heavy only when it runs."""
 
 import sys
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from exact2048.cli.program import app
-
-__all__ = ["app", "main"]
 
 _INTERRUPTED = 130
 
@@ -19,11 +13,3 @@ def main() -> None:
         run()
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
-
-
-def __getattr__(name: str) -> Any:
-    if name != "app":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from exact2048.cli.program import app
-
-    return app

@@ -221,6 +221,10 @@ def test_confirming_one_of_two_replay_columns_keeps_the_other(data):
     assert [result.verdict for result in audit(data / "tables/two-replays/claims.csv", options=options)] == [OK]
 
 
+def test_a_games_own_score_wins_over_a_list_of_its_earlier_ones():
+    assert [result.score for result in results('{"score": 6980, "score_history": [0, 4, 12]}')] == [6980]
+
+
 def test_each_sheet_can_be_stated_alone():
     book = workbook(May=[["Name", "Punkte"], ["Al", 21]], June=[["Name", "Score"], ["Bo", 21]])
     assert verdicts(book, sheets={"May": ReadOptions(score_column="Punkte")}) == [NO, ASKS]

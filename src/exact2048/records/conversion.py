@@ -29,8 +29,8 @@ class Conversion(Shown):
         return Text(f"Wrote {counted(self.moves, 'move')}{self.name and f' to {self.name}'} as {self.format}.")
 
     def cautions(self) -> list[Block]:
-        left_out = [Text(f"Left out, since {self.format} cannot hold it:"), Points(self.losses)] if self.losses else []
-        return [*left_out, *map(Text, self.warnings)]
+        left_out: list[Block] = [Text(f"Left out, since {self.format} cannot hold it:"), Points(self.losses)]
+        return [*(left_out if self.losses else ()), *map(Text, self.warnings)]
 
     def as_json(self) -> dict[str, Any]:
         return {"format": self.format, "moves": self.moves, "losses": self.losses, "warnings": self.warnings}

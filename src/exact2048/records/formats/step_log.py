@@ -49,8 +49,8 @@ def read(header: Header, rows: Callable[[], Iterator[Row]], end: Header | None =
     games: list[list[LoggedBoard]] = []
     for count, step in enumerate(_steps(header, (row for row in rows() if row.number > header.row.number))):
         check_count(count, SHEET_ROWS, "boards")
-        last = games[-1][-1].board if games else None
-        if not last or (sum(step.board.tiles) <= _FIRST_BOARDS and sum(step.board.tiles) < sum(last.tiles)):
+        mass = sum(map(sum, step.board.rows))
+        if not games or (mass <= _FIRST_BOARDS and mass < sum(games[-1][-1].board.tiles)):
             games.append([])
         games[-1].append(step)
     return Document.of_games(
@@ -61,7 +61,8 @@ def read(header: Header, rows: Callable[[], Iterator[Row]], end: Header | None =
 def _steps(header: Header, rows: Iterable[Row]) -> Iterator[LoggedBoard]:
     """A row may have the board before its move and the one after, or none."""
     boards = sorted((c for c in header.columns if c.most(is_board)), key=lambda column: not column.says(_EARLIER))
-    groups = [(column.at,) for column in boards] or [group for group in [series_in(header.columns)] if group]
+    groups: list[tuple[int, ...]] = [(column.at,) for column in boards]
+    groups = groups or [series for series in [series_in(header.columns)] if series]
     exponents = header.options.exponents or hold_exponents([header.columns[at] for at in chain(*groups[:1])])
     for row in rows if groups else ():
         for columns in groups:
@@ -78,10 +79,10 @@ def _moves(before: Board, after: Board) -> list[Move]:
     """Every move and spawn that lead from one board to the other."""
     found = []
     wanted = [tile for row in after.rows for tile in row]
-    for slide in map(before.slide, before.legal_moves() if before.size == after.size else ()):
+    for slide in map(before.slide, Direction if before.size == after.size else ()):
         slid = [tile for row in slide.board.rows for tile in row]
         cell, *more = [at for at, tile in enumerate(slid) if tile != wanted[at]] or [0, 0]
-        if not more and not slid[cell] and wanted[cell] in (2, 4):
+        if not more and slide.moved and not slid[cell] and wanted[cell] in (2, 4):
             found.append(Move(slide.direction, cell, wanted[cell] == 4, slide.gain))
     return found
 

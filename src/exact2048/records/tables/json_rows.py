@@ -14,7 +14,7 @@ from exact2048.records.refusals import check_count
 from exact2048.records.source import lines_of
 from exact2048.records.tables.cells import MAX_COLUMNS, TOP_ROWS, Row
 from exact2048.records.tables.header import Header
-from exact2048.records.tables.headings import fit, says
+from exact2048.records.tables.headings import Fit, fit, says
 from exact2048.records.tables.rows import read_table
 
 _DEEPEST = 8
@@ -75,7 +75,7 @@ def _rows_in(value: Any, options: ReadOptions, name: str, depth: int) -> list[Ob
         return []
     own = value if not name or any(fit(key, "player") for key in value) else {"name": name} | value
     scores = [inner for key, inner in value.items() if fit(key, "score") or key == options.score_column]
-    if _steps(value):
+    if _steps(value) or any(fit(key, "score") >= Fit.QUALIFIED and type(value[key]) is int for key in value):
         return [own]
     for column in scores:
         if isinstance(column, list) and column and isinstance(column[0], int | float):

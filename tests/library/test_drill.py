@@ -2,13 +2,13 @@
 
 import pytest
 
-from exact2048 import Board, Direction, InputError
-from exact2048.library import Library
+from exact2048 import Board, Direction, Game, InputError, players
+from exact2048.library import Library, advice
 from exact2048.library.practice import StoredGrade
 from exact2048.library.reviews import Mistake, Reviewed, review_key
 from exact2048.rules import State
 from exact2048.show import terminal
-from tests.library.helpers import play
+from tests.library.helpers import play, played
 
 
 def mistake(number):
@@ -116,3 +116,29 @@ def test_answers_and_grades_are_carried_to_another_library(library, tmp_path):
         other.merge(library.copy(), "copy")
         assert other.resume().graded == view.graded
         assert asked(other.drill.start("key")) == 2
+
+
+def graded(library, view):
+    return library.drill.keep_grades(view.id, advice.grades(library.drill.ungraded(view.id)))
+
+
+def test_practice_says_when_the_goal_is_made_even_by_autoplay(library):
+    for autoplay in (False, True):
+        view = graded(library, library.practise(State(Board.parse("64,32,32,2/0,0,0,0/0,0,0,0/0,0,0,0")), seed=1))
+        assert (view.graded.now.goal, view.graded.now.chance > 0.9) == (128, True)
+        view = graded(library, library.move(view.id, 0, "left", autoplay=autoplay))
+        assert "made the goal" not in view.graded.news
+        view = graded(library, library.move(view.id, 1, "left", autoplay=autoplay))
+        assert view.graded.news.startswith("You made the goal, 128.")
+        assert (view.graded.accuracy is None, library.drill.ungraded(view.id)) == (autoplay, [])
+
+
+def test_a_drill_asks_what_the_review_marked_and_takes_the_move_that_it_names(library):
+    view = play(library, library.new_game(seed=1), 1000)
+    worst = max(players.review(library.record(view.id)).mistakes, key=lambda mark: mark.cost)
+    drill, games = library.drill.unreviewed(view.id)
+    library.drill.start(drill, advice.reviews(games))
+    for direction, good in ((worst.played, False), (worst.best, True)):
+        view = library.drill.start(drill, move=worst.move)
+        assert (view.board, view.score) == (worst.board, played(Game(seed=1), worst.move - 1).score)
+        assert graded(library, library.move(view.id, 0, direction)).graded.question.solved == good

@@ -9,6 +9,7 @@ import pytest
 
 from exact2048 import Board, Game, records
 from exact2048.library import Library
+from exact2048.library.reviews import review_key
 from tests.library.helpers import play, played
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -67,3 +68,26 @@ def test_a_library_of_schema_2_has_its_imports_practice_and_earned_scores(tmp_pa
         assert (hinted.earned, hinted.state) == (played(Game(seed=1), 10).score, played(Game(seed=1), 15).state)
         assert library.record(imported.id).cells == records.Record.from_game(played(Game(seed=2048), 45)).cells[:40]
         assert (imported.finding.verdict, practice.unranked, practice.score) == ("consistent", ["practice"], 100)
+
+
+def test_a_library_of_schema_3_has_its_deleted_game_its_review_and_its_drill(tmp_path):
+    with Library(shutil.copy(FIXTURES / "library-schema-3.sqlite3", tmp_path)) as library:
+        (question, lost), [deleted] = library.games(), library.games(deleted=True)
+        assert (lost.state, deleted.state) == (played(Game(seed=1), 1000).state, played(Game(3, seed=2), 10).state)
+        assert library.reviews.read(review_key(library.record(lost.id)))
+        asked, [answer] = question.graded.question, question.graded.moves
+        assert (asked.mistake.board, asked.missed) == (played(Game(seed=1), asked.mistake.move - 1).board, True)
+        assert (answer.direction, answer.undone, answer.found.good) == (asked.mistake.played, True, False)
+
+
+@pytest.mark.parametrize("name", ["library-0.1.0.sqlite3", "library-schema-2.sqlite3"])
+def test_an_older_library_is_migrated_with_every_event_and_takes_the_new_actions(tmp_path, name):
+    path = shutil.copy(FIXTURES / name, tmp_path)
+    with closing(sqlite3.connect(path)) as connection:
+        before = connection.execute("SELECT * FROM events").fetchall()
+    with Library(path) as library, closing(sqlite3.connect(path)) as connection:
+        games = library.games()
+        library.delete(*(view.id for view in games))
+        library.restore(*(view.id for view in games))
+        assert (library.games(), connection.execute("SELECT * FROM events").fetchall()) == (games, before)
+        assert len(library.drill.unreviewed()[1]) == sum(not view.practice for view in games)

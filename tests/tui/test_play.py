@@ -246,7 +246,7 @@ async def test_a_hint_is_recorded_and_shown_but_not_played(library):
     view = library.import_game(save_of("2,4,8,16/0,0,0,0/0,0,0,0/0,0,0,0"), "save")
     async with start(library, view) as pilot:
         await pilot.press("i")
-        await until(pilot, "Best move: down")
+        await until(pilot, "Down: ")
     assert (library.resume().hints, library.resume().state) == (1, view.state)
 
 
@@ -257,7 +257,7 @@ SNAKE = Board.parse("16384,4096,1024,256/8192,2048,512,128/2,2,2,4/0,0,2,2")
 async def test_a_hint_in_a_formation_gives_its_chance_and_practice_judges_the_move(library):
     async with start(library, library.practise(State(SNAKE), seed=1)) as pilot:
         await pilot.press("i")
-        await until(pilot, "Best move: right, with a 78.2% chance of making 128")
+        await until(pilot, "Press i for more")
         await pilot.press("i")
         await until(pilot, "snake8")
         await pilot.press("escape", "right")
@@ -336,7 +336,7 @@ async def test_play_goes_on_during_a_search_and_its_late_answer_is_dropped(libra
         assert library.resume().state.moves == 1
         release.set()
         await pilot.pause(0.2)
-        assert "Best move" not in seen(pilot)
+        assert "Press i for more" not in seen(pilot)
     assert library.resume().unranked == []
 
 
@@ -350,3 +350,19 @@ async def test_a_search_that_fails_is_reported_and_not_counted(library, monkeypa
         await pilot.press("p")
         await until(pilot, "No answer: no room")
     assert library.resume().unranked == []
+
+
+@piloted
+async def test_a_lost_game_leads_to_its_mistakes_one_after_another(library):
+    async with start(library, play(library, library.new_game(seed=1), 1000)) as pilot:
+        await pilot.press("m")
+        await until(pilot, "Find a better move")
+        first = library.resume()
+        await pilot.press(first.graded.question.mistake.played.word)
+        await until(pilot, "Accuracy")
+        assert "come back" in " ".join(seen(pilot).split())
+        await pilot.press("u")
+        await until(pilot, "undone")
+        await pilot.press("m")
+        await until(pilot, "Find a better move")
+        assert library.resume().board != first.board and len(library.games()) == 2

@@ -259,7 +259,8 @@ def test_a_hint_is_shown_and_recorded(visit, library, saved):
     page = visit()
     page.keyboard.press("i")
     expect(page.locator("#advice tbody th")).to_have_text(["left", "right"])
-    expect(page.locator("#advice")).to_contain_text("the opinion of a search")
+    expect(page.locator("#advice")).to_contain_text("our default player")
+    expect(page.locator("#field .arrow")).to_have_attribute("aria-label", "better: left")
     expect(page.locator("#pad .best")).to_have_attribute("aria-label", "Move left")
     expect(page.locator("#unranked")).to_contain_text("hints")
     assert saved(page).view(view.id).hints == 1
@@ -321,7 +322,7 @@ def test_a_second_hint_during_the_first_is_answered(visit, library):
     press(page, game, game.board.legal_moves()[0])
     page.keyboard.press("i")
     answer(page, routes, 2)
-    expect(page.locator("#advice .answer")).to_contain_text("Best move")
+    expect(page.locator("#advice .answer")).to_contain_text("to make")
     answer(page, routes, 1)
 
 
@@ -408,8 +409,7 @@ def test_a_hint_in_a_formation_gives_its_chance(visit):
     page = visit("play?board=16384,4096,1024,256/8192,2048,512,128/2,2,2,4/0,0,2,2&score=100&practice=1")
     expect(page.locator("#points")).to_have_text("100")
     page.keyboard.press("i")
-    expect(page.locator("#status")).to_have_text("Best move: right, with a 78.2% chance of making 128.")
-    expect(page.locator("#advice tbody tr").first).to_contain_text("78.2")
+    expect(page.locator("#advice tbody tr", has_text="right")).to_contain_text("78.2")
 
 
 PASTED = "2,4,8,16/0,0,0,0/0,0,0,0/0,0,0,2"
@@ -510,3 +510,23 @@ def test_a_downloaded_library_is_loaded_once_however_it_is_given(visit, library,
     page.evaluate(DROP, list((data.parent / "library" / "fixtures" / "library-0.1.0.sqlite3").read_bytes()))
     expect(page.locator("#status")).to_have_text("Loaded the library: 3 games added.")
     assert (len(saved(page).games()), saved(page).view(mine.id).state) == (before + 4, mine.state)
+
+
+@pytest.mark.server_only
+def test_the_mistakes_of_all_saved_games_are_drilled_and_the_drill_survives_a_reload(visit, home):
+    with Library() as library:
+        played(library, 1000)
+    with Server(home) as server:
+        page = visit(url=server.url, **PHONE)
+        page.get_by_role("button", name="Saved games").tap()
+        page.locator("#games").get_by_role("button", name="Practise my mistakes").tap()
+        expect(page.locator("#status")).to_contain_text("of game 1 you played")
+        question = page.locator("#status").inner_text()
+        page.reload()
+        expect(page.locator("#status")).to_have_text(question)
+        mistake = page.locator("#field .arrow").get_attribute("aria-label").removeprefix("played: ")
+        page.get_by_label(f"Move {mistake}").tap()
+        expect(page.locator("#status")).to_contain_text("This one will come back")
+        page.get_by_role("button", name="Next mistake").tap()
+        expect(page.locator("#status")).to_contain_text("Find a better move")
+        expect(page.locator("#status")).not_to_have_text(question)

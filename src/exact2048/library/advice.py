@@ -41,14 +41,15 @@ _remembered_hint = lru_cache(maxsize=8)(hint)
 
 
 def _grade(step: Ungraded) -> StoredGrade:
-    event, after = step.event, _remembered_hint(step.event.state.board)
-    found, view = StoredGrade(event.revision, None, None, None), after.estimated
-    if view:
-        found = StoredGrade(event.revision, view.goal, view.top, view.written(view.top))
+    event, after = step.event, _remembered_hint(step.event.state.board).estimated
+    chance = (after.goal, after.top, after.written(after.top)) if after else (None, None, None)
+    found = StoredGrade(event.revision, *chance)
     if step.before is None or event.direction is None:
         return found
-    goal = 2 * max(4, step.before.tiles[0])
-    found = found._replace(made=goal if step.before.slide(event.direction).makes(goal) else None)
+    # A formation has a goal of its own, beside the next top tile.
+    goals = [2 * max(4, step.before.tiles[0]), *(answer.goal for answer in _remembered_hint(step.before).answers)]
+    slide = step.before.slide(event.direction)
+    found = found._replace(made=next((goal for goal in goals if goal and slide.makes(goal)), None))
     if event.kind is Kind.AUTOPLAY:
         return found
     move = grade_move(step.before, event.direction).graded

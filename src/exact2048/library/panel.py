@@ -59,10 +59,8 @@ class Panel(Shown):
 
     def blocks(self, *, brief: bool = False) -> Iterator[Block]:
         """`brief` leaves out the explanations, to fit a narrow panel."""
-        since = Terms(self.total, self.mass)
-        *terms, (name, score, _) = score_sum(
-            since, self.fours, self.identity_score, start_score=self.start_score, custom_start=self.from_position
-        ).rows
+        table = score_sum(Terms(self.total, self.mass), self.fours, self.identity_score, start_score=self.start_score)
+        *terms, (name, score, _) = table.rows
         terms.append([name, score, self._check])
         luck = Figures(
             {
@@ -76,14 +74,14 @@ class Panel(Shown):
             yield Section("Luck", [luck])
             return
         ledger = Table([], [[term, meaning, value] for term, value, meaning in terms], "<<>", total=True)
-        yield Section("Why this score", [ledger])
+        yield Section("The score since the starting position" if self.from_position else "Why this score", [ledger])
         yield Section("Luck", [luck, Note(LUCK_NOTE)])
 
     @property
     def _check(self) -> Line:
         if self.identity_score != self.merged_score:
             return Badge("not the sum of merges", "bad")
-        return "that and the merges since" if self.from_position else Badge("sum of merges", "good")
+        return "" if self.from_position else Badge("sum of merges", "good")
 
     def as_json(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}

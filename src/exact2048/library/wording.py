@@ -11,6 +11,8 @@ def greeting(view: View) -> str:
         return f"The verdict on this imported game is {view.finding.verdict}."
     if view.graded:
         return view.graded.news
+    if not view.legal:
+        return ""  # the banner says it all
     if view.state.moves:
         return f"Resumed after {counted(view.state.moves, 'move')}."
     return f"Swipe or use the arrow keys. Merge equal tiles to make {WINNING_TILE}."

@@ -82,7 +82,7 @@ const samePosition = (one, other) => one.id === other?.id && one.revision === ot
 
 /** Show the hint that came with `game`, or clear the last one. */
 export function showHint({ hint }) {
-  for (const button of byId("pad").children) button.classList.toggle("best", button.dataset.command === hint?.recommended);
+  for (const button of byId("pad").children) button.classList.toggle("best", button.dataset.command === hint?.best);
   byId("advice").hidden = !hint;
   if (!hint) return;
   replace(byId("advice"), draw(hint.page));

@@ -115,7 +115,8 @@ async function mistakes() {
 
 function draw(game) {
   board.draw(game.rows, game.turn?.spawn?.tile === 4 ? game.turn.spawn.cell : null);
-  if (game.graded?.drill && !game.moves) board.arrows({ played: game.graded.drill.played });
+  const [played, better] = [game.moves ? null : game.graded?.drill?.played, game.hint?.best];
+  if (played || better) board.arrows({ played, better });
   showGame(game);
   tell("");
   showHint(game);

@@ -81,6 +81,12 @@ def test_missing_rows_and_another_way_to_merge_are_questions():
     assert (result.verdict, "may slide or merge otherwise" in result.reasons[0]) == ("unreadable", True)
 
 
+def test_a_question_about_one_game_spoils_no_other():
+    _, rows = steps()
+    found = audit_bytes(json.dumps([{"steps": rows[:50] + rows[55:]}, {"steps": rows}]).encode())
+    assert [(result.game, result.verdict) for result in found] == [(1, "unreadable"), (2, "consistent")]
+
+
 def test_games_follow_one_another_and_undo_is_kept():
     (first, a), (second, b) = steps(1), steps(2)
     found = list(audit_bytes(lines(a + b[:60] + b[57:])))

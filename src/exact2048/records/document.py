@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 ROLES = ("player", "score", "board", "tile", "size", "moves", "replay")
 """What a table's column can hold."""
+GameReader = tuple[str, Callable[[], "Document"]]
+"""A game's format, and a function that reads it."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -183,11 +185,11 @@ class Document:
         return cls(format, *reading.settle(lambda record: record, misfit), claim=claim)
 
     @classmethod
-    def of_games(cls, readers: Sequence[tuple[str, Callable[[], Self]]]) -> list[Self]:
-        """From each game's format and reader. Of several games, one that cannot be read spoils no other."""
+    def of_games(cls, readers: Sequence[GameReader]) -> "list[Document]":
+        """Of several games, one that cannot be read spoils no other."""
         if len(readers) == 1:
             return [readers[0][1]()]
-        documents = []
+        documents: list[Document] = []
         for number, (format, read) in enumerate(readers, 1):
             try:
                 with within(f"game {number:,}"):

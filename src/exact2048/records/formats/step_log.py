@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from exact2048.errors import InputError
 from exact2048.records.certainty import Guess, Reading
-from exact2048.records.document import Document, StatedClaim
+from exact2048.records.document import Document, GameReader, StatedClaim
 from exact2048.records.record import Checkpoint, Record, Undo
 from exact2048.records.refusals import check_count
 from exact2048.records.tables import cells
@@ -40,7 +40,7 @@ class Move(NamedTuple):
     gain: int
 
 
-def read(header: Header, rows: Callable[[], Iterator[Row]], end: Header | None = None) -> list[Document]:
+def games_in(header: Header, rows: Callable[[], Iterator[Row]], end: Header | None = None) -> list[GameReader]:
     """Its games, or none unless most of its first boards follow from one another. `end` tells how the game ended."""
     pairs = [(a.board, b.board) for a, b in pairwise(_steps(header, header.below)) if a.board != b.board]
     following = sum(bool(_moves(a, b)) or _is_slide(a, b) for a, b in pairs)
@@ -53,9 +53,7 @@ def read(header: Header, rows: Callable[[], Iterator[Row]], end: Header | None =
         if not games or (mass <= _FIRST_BOARDS and mass < sum(games[-1][-1].board.tiles)):
             games.append([])
         games[-1].append(step)
-    return Document.of_games(
-        [("step-log", _Game(header, game, end if len(games) == 1 else None).read) for game in games]
-    )
+    return [("step-log", _Game(header, game, end if len(games) == 1 else None).read) for game in games]
 
 
 def _steps(header: Header, rows: Iterable[Row]) -> Iterator[LoggedBoard]:

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Any
 
 from exact2048.errors import InputError
-from exact2048.records.document import Document, ReadOptions
+from exact2048.records.document import Document, GameReader, ReadOptions
 from exact2048.records.formats import step_log
 from exact2048.records.jsontext import JsonReader
 from exact2048.records.refusals import check_count
@@ -37,14 +37,14 @@ def read_json(text: str, name: str, options: ReadOptions) -> list[Document]:
             yield from [(number, None)] if line.strip() else []
 
     keys: dict[str, None] = {}
-    games: list[Document] | None = []
+    games: list[GameReader] | None = []
     for _, found in objects():
         keys |= dict.fromkeys(found or ())
         check_count(len(keys), MAX_COLUMNS, "columns")
         logged = found and games is not None and _logged_games(found, options)
         games = [*(games or ()), *logged] if logged else None
     if games:
-        return games
+        return Document.of_games(games)
 
     def rows() -> Iterator[Row]:
         return _rows(keys, objects())
@@ -75,9 +75,10 @@ def _rows_in(value: Any, options: ReadOptions, name: str, depth: int) -> list[Ob
         return []
     own = value if not name or any(fit(key, "player") for key in value) else {"name": name} | value
     scores = [inner for key, inner in value.items() if fit(key, "score") or key == options.score_column]
-    if _steps(value) or any(fit(key, "score") >= Fit.QUALIFIED and type(value[key]) is int for key in value):
+    if _steps(value):
         return [own]
-    for column in scores:
+    is_one_game = any(fit(key, "score") >= Fit.QUALIFIED and isinstance(value[key], int) for key in value)
+    for column in [] if is_one_game else scores:
         if isinstance(column, list) and column and isinstance(column[0], int | float):
             lists = {key: inner for key, inner in own.items() if isinstance(inner, list) and len(inner) == len(column)}
             words = {key: inner for key, inner in own.items() if isinstance(inner, str)}
@@ -98,13 +99,13 @@ def _steps(value: Object) -> list[Object]:
     return []
 
 
-def _logged_games(value: Object, options: ReadOptions) -> list[Document]:
+def _logged_games(value: Object, options: ReadOptions) -> list[GameReader]:
     if not (steps := _steps(value)):
         return []
     keys = dict.fromkeys(islice((key for step in steps[:TOP_ROWS] for key in step), MAX_COLUMNS))
     rows = list(_rows(keys, enumerate(steps, 1)))
     end = Header(Row(0, list(value)), list(_rows(value, [(len(rows) + 1, value)])), options)
-    return step_log.read(Header(Row(0, list(keys)), rows[:TOP_ROWS], options), lambda: iter(rows), end)
+    return step_log.games_in(Header(Row(0, list(keys)), rows[:TOP_ROWS], options), lambda: iter(rows), end)
 
 
 def _rows(keys: Iterable[str], objects: Iterable[tuple[int, Object | None]]) -> Iterator[Row]:

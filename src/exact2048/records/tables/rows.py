@@ -26,8 +26,8 @@ _SUMMARY = re.compile(
 
 def read_table(format: str, name: str, header: Header, rows: Callable[[], Iterator[Row]]) -> list[Document]:
     """The games of a step log, or else one table of claims."""
-    if games := step_log.read(header, rows):
-        return games
+    if games := step_log.games_in(header, rows):
+        return Document.of_games(games)
     layout = layout_of(header)
     return [Document(format, table_of([layout], lambda: claims_below(layout, rows(), header.options), name))]
 

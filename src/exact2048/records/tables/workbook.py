@@ -38,8 +38,8 @@ def read_workbook(source: Source, options: ReadOptions) -> list[Document]:
         title = sheets.titles[part]
         try:
             header = find_header(top, options.of_sheet(title))
-            if header and len(tops) == 1 and (games := step_log.read(header, partial(_rows, source, sheets, part))):
-                return games
+            if header and len(tops) == 1 and (games := step_log.games_in(header, partial(_rows, source, sheets, part))):
+                return Document.of_games(games)
             if header:
                 header.title += f" {title}"
                 layouts[part] = layout_of(header)

@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-# `make bench` takes the peers' binaries as TDL2048, NNEONNEO and MACROXUE, a Python that has the peer packages as
+# `make bench` takes the peers' binaries as TDL2048 and MACROXUE, a Python that has the peer packages as
 # BENCH_PYTHON, a checkout of gabrielecirulli/2048 as ORIGINAL, and one of an earlier version as BASELINE.
 BENCH_PYTHON ?= $(BIN)/python
 BESIDE_BASELINE := $(if $(BASELINE),--baseline "$(BASELINE)")
@@ -54,7 +54,7 @@ bench: .venv/dev
 	$(BIN)/python bench/library.py
 	$(BIN)/python bench/move.py
 	$(BIN)/python bench/static_site.py
-	$(BIN)/python bench/search.py $(if $(NNEONNEO),--peer "$(NNEONNEO)")
+	$(BIN)/python bench/search.py $(if $(MACROXUE),--peer "$(MACROXUE)/../2048")
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -75,7 +75,7 @@ def test_the_browser_decodes_pictures_for_the_site_and_a_damaged_one_spoils_no_o
         assert (audit["board"], audit["score"]) == (expected[name]["board"], expected[name]["score"])
     whole = (folder / "opening.png").read_bytes()
     upload(page, {"cut.png": whole[:200], "whole.png": whole})
-    expect(page.locator(".file > summary .badge")).to_have_text(["Unreadable", "Consistent"])
+    expect(page.locator(".file > summary .badge")).to_have_text(["unreadable", "consistent"])
 
 
 @pytest.mark.everyday
@@ -115,7 +115,7 @@ def test_a_new_user_plays_reloads_audits_and_saves_a_report_on_a_phone_and_again
 
         page.get_by_role("link", name="Audit", exact=True).tap()
         upload(page, {name: (public / name).read_bytes()})
-        expect(page.locator(".file > summary .badge")).to_have_text(["Consistent"])
+        expect(page.locator(".file > summary .badge")).to_have_text(["consistent"])
         with page.expect_download() as started:
             page.get_by_role("button", name="Download report").tap()
         assert "11,976" in started.value.path().read_text(encoding="utf-8")

@@ -39,7 +39,7 @@ class Run(NamedTuple):
 
 
 def games(number):
-    """Different 4x4 games, of about 1,200 moves each."""
+    """Different 4x4 games, of about 1,500 moves each."""
     from opponents import SNAKE, Setup, play
 
     return [play(Setup(SNAKE, careful=True, most_moves=20_000), seed) for seed in range(number)]

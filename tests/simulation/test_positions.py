@@ -60,6 +60,9 @@ def test_two_policies_are_compared_on_the_target(cli):
 
 def test_the_search_starts_and_stops_too():
     result = simulate(2, 1, board="2,0,0,0/0,0,0,0/0,0,0,0/256,128,64,64", target=512, policy="expectimax")
+    beside_larger = simulate(2, 1, board="0,0,0,0/0,0,0,0/0,0,0,2/4096,32,16,8", target=64, policy="expectimax")
+    assert beside_larger.reached == 1 and (beside_larger.boards == 6).any(axis=(1, 2)).all()
+    assert beside_larger.moves.max() < 60
     assert result.reached == 1 and result.boards.max() == 9 and result.moves.max() < 200
 
 

@@ -1,6 +1,5 @@
 """The Gymnasium environment `exact2048:Exact2048-v0`, single and vectorised."""
 
-from exact2048.env.single import Exact2048Env
-from exact2048.env.vector import Exact2048VectorEnv
+import lazy_loader
 
-__all__ = ["Exact2048Env", "Exact2048VectorEnv"]
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

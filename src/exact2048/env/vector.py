@@ -81,11 +81,11 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
                 raise ResetNeeded("Reset all environments before resetting some.")
         given = None if starts is None else for_games(starts, self.num_envs, chosen)
         self._name_games(chosen, seed)
-        self._restart(np.flatnonzero(chosen), given)
+        self._restart(np.flatnonzero(chosen), given=given)
         self._ended, self._begun = self._ended[~chosen[self._ended]], True
-        return self._settings.observe(self._games.boards[: self.num_envs]), self._info_of(
-            np.flatnonzero(chosen), chosen
-        )
+        games, count = self._games, self.num_envs
+        info = _batched(self.action_masks() & chosen[:, None], games.scores[:count] * chosen, chosen.copy())
+        return self._settings.observe(games.boards[:count]), info
 
     def step(self, actions: Array) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
         ended_before = self._ended
@@ -99,7 +99,7 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
         if self._settings.blocked_reward:
             rewards += self._settings.blocked_reward * ~moved
         if len(ended_before):
-            self._restart(ended_before, observations=observations)
+            self._restart(ended_before, observations)
             terminated[ended_before] = False
             # With none of these settings the games were lost, and the step gained them nothing.
             if self._can_truncate or self._settings.blocked_reward or self._settings.target:
@@ -110,14 +110,8 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
         if self.autoreset_mode is not AutoresetMode.SAME_STEP:
             self._ended = which
         elif len(which):
-            # A function applied nowhere leaves its objects unset, and those read as None. That is three times as
-            # quick as np.empty, which counts a reference for each, and which would take a quarter of the step.
-            last = np.positive(self._nones, where=self._nobody, out=None)
-            last[which] = np.fromiter(observations.take(which, axis=0), object, len(which))
-            info = self._info_of(which, ended)
-            final = {"final_obs": last, "_final_obs": ended.copy(), "final_info": info, "_final_info": ended.copy()}
-            self._restart(which, observations=observations)
-        info = _batched(self.action_masks().view(np.int8), self._games.scores[: self.num_envs].copy(), self._everyone)
+            final = self._restart_at_once(which, ended.copy(), observations)
+        info = _batched(self.action_masks(), self._games.scores[: self.num_envs].copy(), self._everyone.copy())
         return observations, rewards, terminated, truncated, info | final
 
     def action_masks(self) -> NDArray[np.bool_]:
@@ -167,13 +161,19 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
             return
         self._games.name_games(due, seeds[due], 0)
 
-    def _restart(self, which: Indexes, given: Boards | None = None, observations: Array | None = None) -> None:
+    def _restart(
+        self, which: Indexes, observations: Array | None = None, last: Any = None, given: Boards | None = None
+    ) -> None:
+        """The arguments are those of `Stepper.open`, and positions to start from this once."""
+        games = self._games
         if given is not None:
-            self._games.load(which, given)
+            games.load(which, given)
         elif self._starts is None or self._starts_legal is None:
-            self._games.open(which, observations)
+            games.open(which, observations, last)
         else:
-            self._games.load(which, self._starts[which], self._starts_legal[which])
+            if last:
+                last[0][which], last[1][which] = games.legal[which], games.scores[which]
+            games.load(which, self._starts[which], self._starts_legal[which])
             if observations is not None:
                 observations[which] = self._settings.observe(self._starts[which])
         if self._can_truncate:
@@ -190,16 +190,20 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
             truncated |= self._steps >= self._max_steps
         return truncated
 
-    def _info_of(self, which: Indexes, present: NDArray[np.bool_]) -> dict[str, Any]:
-        """The info of some games, which are given both by number and as a mask."""
-        masks, scores = np.zeros(self.num_envs, np.uint32), np.zeros(self.num_envs, np.int64)
-        masks[which], scores[which] = self._games.legal.view(np.uint32).take(which), self._games.scores[which]
-        return _batched(np.ndarray((self.num_envs, 4), np.int8, masks), scores, present)
+    def _restart_at_once(self, which: Indexes, ended: NDArray[np.bool_], observations: Array) -> dict[str, Any]:
+        """Start new games in place of those that ended, and return the info that describes the old ones."""
+        # A function applied nowhere leaves its objects unset, and those read as None. That is three times as quick as
+        # np.empty, which counts a reference for each, and which would take a quarter of the step.
+        seen = np.positive(self._nones, where=self._nobody, out=None)
+        seen[which] = np.fromiter(observations.take(which, axis=0), object, len(which))
+        last = np.zeros((self.num_envs, 4), np.bool_), np.zeros(self.num_envs, np.int64)
+        self._restart(which, observations, last)
+        return {"final_obs": seen, "_final_obs": ended, "final_info": _batched(*last, ended), "_final_info": ended}
 
 
-def _batched(masks: Array, scores: Array, present: NDArray[np.bool_]) -> dict[str, Any]:
+def _batched(legal: NDArray[np.bool_], scores: Array, present: NDArray[np.bool_]) -> dict[str, Any]:
     """Gymnasium's form, in which `_key` marks the environments that report `key`. The others hold 0."""
-    return {"action_mask": masks, "_action_mask": present.copy(), "score": scores, "_score": present.copy()}
+    return {"action_mask": legal.view(np.int8), "_action_mask": present, "score": scores, "_score": present}
 
 
 def _autoreset_mode(mode: AutoresetMode | str) -> AutoresetMode:

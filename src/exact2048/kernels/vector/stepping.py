@@ -20,7 +20,7 @@ NO_TARGET = 127
 
 _DIRECTION_TYPE = np.dtype(np.int64)
 _STATE = "int64, uint8[:], uint32[:], int64[:], bool[:], uint8[:]"
-_OPEN_SIGNATURE = f"{_STATE}, intp[:], int64"
+_OPEN_SIGNATURE = f"{_STATE}, intp[:], int64, bool[:], int64[:]"
 _STEP_SIGNATURE = f"{_STATE}, int64, int64[:], int64[:], bool[:], bool[:]"
 _MOST_PREFETCHED = 2**15  # bytes, which must fit in the nearest cache
 
@@ -65,11 +65,15 @@ class Stepper:
         kept.words[:, : kept.count], kept.legal[: kept.count] = self.words[:, which], self.legal[which]
         return kept
 
-    def open(self, which: NDArray[np.intp], observations: NDArray[np.uint8] | None = None) -> None:
-        """Start the next index's games in these places, from their openings, and show them in `observations`."""
+    def open(self, which: NDArray[np.intp], observations: NDArray[np.uint8] | None = None, last: Any = None) -> None:
+        """Start the next index's games in these places, from their openings, and show them in `observations`.
+
+        `last` is a pair of arrays like `legal` and `scores`, which get the entries of the games that are replaced.
+        """
         seen = np.empty(self._seen_bytes, np.uint8) if observations is None else observations
+        state = self.capacity, self.boards, self.words, self.scores, self.legal
         kernel = build(_open, _OPEN_SIGNATURE, self.size, self.channels)
-        kernel(self.capacity, self.boards, self.words, self.scores, self.legal, seen, which, len(which))
+        kernel(*state, seen, which, len(which), *(last or (self.legal, self.scores)))
 
     def load(self, which: NDArray[np.intp], boards: NDArray[np.uint8], legal: Any = None) -> None:
         """As `open`, but from one position, or one for each game. Their `legal` directions, if known, save time."""
@@ -172,6 +176,8 @@ def _open(
     seen: Memory,
     which: Memory,
     count: Value,
+    last_legal: Memory,
+    last_scores: Memory,
 ) -> None:
     """Few games end at once, so they are gathered into one vector, opened, and put back."""
     lanes, cells = code.lanes, size[0] * size[1]
@@ -196,5 +202,6 @@ def _open(
             store_observation(
                 code, seen.at(game * cells * (channels or 1)), new_boards.at(lane * cells), cells, channels
             )
+            last_legal.viewed(32)[game], last_scores[game] = legal.viewed(32)[game], scores[game]
             legal.viewed(32)[game], scores[game] = new_legal[lane], 0
             words[capacity * MOVES + game], words[capacity * FOURS + game] = 0, new_fours[lane]

@@ -112,7 +112,7 @@ def with_consent(run: Callable[..., _Result], unconfined: bool) -> _Result:
         with progress() as meter:
             return run(unconfined=unconfined, progress=meter)
     except CannotConfine as error:
-        if not (sys.stdin.isatty() and typer.confirm(f"Run this fork, although {error.cause}?", err=True)):
+        if not (sys.stdin.isatty() and typer.confirm(f"{error.cause}. Run it anyway?", err=True)):
             raise
     return with_consent(run, unconfined=True)
 

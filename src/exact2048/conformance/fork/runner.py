@@ -85,9 +85,10 @@ class Fork:
         if node.permission_flag and "*" not in home:  # which Node would take for a wildcard
             flags += node.permission_flag, f"--allow-fs-read={_SCRIPTS}", f"--allow-fs-read={home}"
         elif not unconfined:
-            cause = "its path holds a *" if node.permission_flag else f"Node.js {node.version} is too old"
-            remedy = "Rename the folder" if node.permission_flag else _INSTALL
-            cause = f"its code cannot be confined, since {cause}, and could read and change your files"
+            cause, remedy = f"Node.js {node.version} is too old to confine the fork's code", _INSTALL
+            if node.permission_flag:
+                cause, remedy = "Node.js cannot confine code to a folder with a * in its path", "Rename the folder"
+            cause += ", which could then read and change your files"
             raise CannotConfine(str(folder), cause, f"{remedy}, or add --unconfined if you trust the code")
         self._job = {"folder": home, "seed": str(seed), "timeout": timeout, "parser": node.parser}
         # The search loads the page anew for each experiment, so optimising its code would only cost time.

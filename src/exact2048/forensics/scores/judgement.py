@@ -138,7 +138,9 @@ class Judgement(Shown):
             yield Section("The sum, step by step", list(self.derivation.blocks()), folded=True)
 
     def shown_tiles(self) -> Tiles:
-        return Tiles(self.board.rows) if self.board else Tiles.listed(self.tiles, self.size[1])
+        if not self.board:
+            return Tiles.listed(self.tiles, self.size[1])
+        return Tiles(self.board.rows, marked=self.picture.unseen if self.picture else ())
 
     def chart(self, scores: dict[str, int], title: str = "Scores of fair games with these tiles") -> Chart | None:
         """Where some scores, each by its name, stand among those that fit."""

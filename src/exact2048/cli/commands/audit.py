@@ -1,5 +1,7 @@
 """`exact2048 audit`."""
 
+import atexit
+import gc
 import os
 import shutil
 import sys
@@ -89,6 +91,9 @@ def audit(
     The exit status is 0 if all are consistent, 2 if any is unreadable, and otherwise 1.
     """
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before NumPy loads: the other cores are for workers
+    # Numba loads objects by the hundred thousand. They all stay, so searching them for garbage is wasted, at exit too.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
     from exact2048.records import ReadOptions
 

@@ -142,6 +142,16 @@ def test_two_faults_do_not_imitate_a_third(names, size, loads):
     assert all(result(report, rule).status != "pass" for rule in broken)
 
 
+def test_a_bias_of_the_opening_is_not_blamed_on_it_while_later_tiles_cannot_be_seen():
+    class NeverDeals(clones.OnlyTwos):
+        def after_move(self):
+            pass
+
+    report = check(NeverDeals((3, 3), loads=False), spawns=1000, seed=1)
+    assert failures(report) == [("spawn count", "missing spawn")]
+    assert untested(report) >= {"opening", "spawn value"}
+
+
 def test_a_jump_over_a_merged_tile_is_not_taken_for_a_cascade():
     report = check(clones.JumpsOverAMergedTile((2, 4)), spawns=300, seed=1)
     assert kinds(report) == {("directions", "merge across another tile")}

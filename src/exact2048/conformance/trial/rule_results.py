@@ -148,7 +148,7 @@ def _statistical(trial: Trial, blame: Blame, *, judge_values: bool) -> dict[Rule
     cell = _in_play(trial, trial.spawns.cells(by_value=by_value), at_start[-1], is_skewed=is_skewed)
 
     failing = {result.rule for result in (value, cell) if result.status == "fail"} | {fault.rule for fault in faults}
-    hidden = {result.rule for result in (value, cell) if result.status == "untested" and is_skewed}
+    hidden = {result.rule for result in (value, cell) if result.status == "untested" and (faults or is_skewed)}
     own = [outcome for outcome in at_start if not (outcome.rejected and outcome.rule in failing | hidden)]
     opening = _sampled(Rule.OPENING.value, counted(len(trial.openings), "opening tile"), own)
     if trial.repeated_opening and Rule.SPAWN_CELL not in failing | hidden:

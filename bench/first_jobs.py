@@ -7,20 +7,19 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 
-from timing import all_rates, checkout, machine, one_core, ratio
+from timing import all_rates, checkout, children_seconds, machine, one_core, ratio
 
 JOBS = ["simulate --games 10000 --seed 1", "solve 2x3"]
 
 
 def run(job, home, source, *more):
-    """The seconds that it takes, and what it prints."""
+    """The CPU seconds that it takes, and what it prints."""
     environment = os.environ | {"EXACT2048_HOME": home} | ({"PYTHONPATH": str(source)} if source else {})
     environment.pop("NUMBA_CACHE_DIR", None)
-    command, started = [sys.executable, "-m", "exact2048", *job.split(), *more], time.perf_counter()
+    command, started = [sys.executable, "-m", "exact2048", *job.split(), *more], children_seconds()
     done = subprocess.run(command, env=environment, capture_output=True, check=True)
-    return time.perf_counter() - started, done.stdout
+    return children_seconds() - started, done.stdout
 
 
 def first_and_second(job, source):

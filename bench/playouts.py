@@ -13,7 +13,7 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from timing import all_rates, checkout, machine, one_core, ratio, second_process, serve_parent
+from timing import all_rates, checkout, children_seconds, machine, one_core, ratio, second_process, serve_parent
 
 from exact2048 import simulate
 
@@ -41,9 +41,10 @@ def play(games):
 
 
 def peer(binary, games):
-    """Its own figure for whole random games, with no network loaded and start-up left out."""
+    """Its own figure for whole random games, with no network loaded and start-up left out, in CPU time as ours is."""
+    started, used = time.perf_counter(), children_seconds()
     output = subprocess.check_output([binary.resolve(), "-n", "none", "-e", f"1x{games}", "mode=random"], text=True)
-    return float(re.findall(r"([\d.]+)ops", output)[-1])
+    return float(re.findall(r"([\d.]+)ops", output)[-1]) * (time.perf_counter() - started) / (children_seconds() - used)
 
 
 def race_on_one_core(options):

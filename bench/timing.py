@@ -92,6 +92,12 @@ def repeated(work, seconds):
     return measure
 
 
+def children_seconds():
+    """The CPU time of the processes that this one has waited for."""
+    times = os.times()
+    return times.children_user + times.children_system
+
+
 def machine():
     details = Path("/proc/cpuinfo")
     named = re.search(r"model name\s*: (.*)", details.read_text()) if details.exists() else None

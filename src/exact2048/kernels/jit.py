@@ -18,7 +18,7 @@ from exact2048.kernels.cache import folder_for
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-if numba.config.DISABLE_JIT:  # type: ignore[attr-defined]
+if numba.config.DISABLE_JIT:
     raise InputError("NUMBA_DISABLE_JIT", "it is set, but this work needs compiled code", "Unset it, or set it to 0")
 
 

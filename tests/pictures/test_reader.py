@@ -233,3 +233,8 @@ def test_widely_spaced_digits_far_from_the_board_lose_none_of_their_number(left)
         draw.text((left + 15 * n, 40), digit, "white", font)
     score = read(image).score
     assert score is None or score.doubtful or score.value == SCORE
+
+
+def test_a_full_corner_of_a_board_whose_empty_cells_do_not_show_is_not_taken_for_the_board():
+    image = screenshot("0,8,8,16/0,32,1024,64/2,4,8,32/0,0,0,8", theme=DARK | {"board": DARK["page"]}, show_empty=False)
+    assert read(image).board_doubts

@@ -56,3 +56,9 @@ def test_an_unclear_score_is_confirmed_only_if_its_first_reading_alone_fits(chan
     first = next(iter(chances))
     score = reading(Number(first, None, True, options=tuple(chances.items()))).score
     assert (score.value, score.doubtful, score.fitted) == (value, not sure, sure)
+
+
+def test_where_little_is_known_no_cell_becomes_certain():
+    flat = {2**power: 0.1 for power in range(1, 11)}
+    found = reading(None, COVERED, **{f"at_{r}{c}": flat for r in range(3) for c in range(4)})
+    assert len(found.board_doubts) == 12

@@ -49,6 +49,8 @@ class Grid:
     outlined: frozenset[tuple[int, int]]
     """The row and column of each cell whose outline was seen."""
     whole: bool = True
+    crowded: bool = False
+    """Whether more boxes of the cells' size lie on the lattice, just outside."""
 
     def cell(self, row: int, column: int) -> Box:
         (left, right), (top, bottom) = self.x.span(column), self.y.span(row)
@@ -205,7 +207,17 @@ def _extents(x: Axis, y: Axis, patched: set[tuple[int, int]], drawn: _Edges) -> 
     else:
         grids = [framed or replace(grid, whole=grid.support == len(grid.places)), *_without_extra_row(grid)]
     grids = [grid for grid in grids if min(len(grid.rows), len(grid.columns)) >= 2]
-    return [replace(grid, whole=grid.whole and not _goes_on(grid, drawn)) for grid in grids]
+    boxes = [place for place, sides in outlined.items() if sides == 4]
+    return [
+        replace(grid, whole=grid.whole and not _goes_on(grid, drawn), crowded=any(_borders(grid, *at) for at in boxes))
+        for grid in grids
+    ]
+
+
+def _borders(grid: Grid, row: int, column: int) -> bool:
+    rows, columns = grid.rows, grid.columns
+    above_or_below = row in (rows.start - 1, rows.stop) and column in columns
+    return above_or_below or (column in (columns.start - 1, columns.stop) and row in rows)
 
 
 def _without_extra_row(grid: Grid) -> Iterator[Grid]:

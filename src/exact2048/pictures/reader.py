@@ -28,8 +28,9 @@ def read_pixels(pixels: Pixels) -> PictureReading:
     score, labelled = read_score(pixels, grid)
     open_rows, open_columns = grid.open_ends(width, height)
     # The corner of a usual board looks just like the smallest one.
-    corner = len(cells) == SIDES[0] and open_rows and open_columns
-    enclosed, size_doubtful = not (open_rows or open_columns), corner or len(grid.rows) != len(grid.columns)
+    corner = len(cells) == SIDES[0] and (grid.crowded or (open_rows and open_columns))
+    enclosed = not (open_rows or open_columns or grid.crowded)
+    size_doubtful = corner or len(grid.rows) != len(grid.columns)
     return settled(PictureReading(width, height, cells, score, labelled, "", enclosed, size_doubtful))
 
 

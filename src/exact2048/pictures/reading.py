@@ -163,11 +163,6 @@ class PictureReading(Shown):
             yield Tiles([[_shown(cell) for cell in row] for row in self.cells], marked=marked)
             yield self.note()
 
-    def lines(self) -> list[str]:
-        from exact2048.show.terminal import as_text
-
-        return as_text(self.blocks()).splitlines()
-
     def note(self) -> Note:
         """How the board and the score were come by."""
         score = self.score

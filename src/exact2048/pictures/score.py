@@ -102,6 +102,7 @@ def _phrases(line: Line, spelling: Spelling) -> Iterator[_Phrase]:
     if re.fullmatch(r"[0-9]+(?: [0-9]+)+", text) and max(map(len, text.split())) < 3:  # widely spaced digits
         steps, text = tuple(step for step, sign in zip(steps, text, strict=True) if sign != " "), text.replace(" ", "")
     text = re.sub(r"^\?([0-9]+)\?$", r" \1 ", text)  # brackets
+    text = re.sub("(?<=[0-9])[^0-9a-z ,:?](?= [a-z])", " ", text)  # a slash between one figure and the next one's label
     if not text.endswith(_UNITS):
         text = _DIGIT_IN_WORD.sub(lambda digit: digit[0].translate(_LETTERS), text)
     scale = line.box.width / max(1, len(spelling.chances) - 2 * MARGIN / STRIDE)
@@ -169,7 +170,8 @@ def _weakness(label: _Phrase, figure: _Phrase, grid: Grid) -> float:
 def _may_be_score(figure: _Phrase, grid: Grid, phrases: list[_Phrase]) -> bool:
     """Whether a number with no label stands as a score would: alone, near the board, and not the game's name."""
     alone = not any(other is not figure and _on_one_line(other, figure) for other in phrases)
-    near = grid.box.grown(0.1 * grid.box.width, 0.45 * grid.box.height).holds(figure.box)
+    reach = 0.6 if len(figure.text) > 2 else 0.45  # a banner may stand between
+    near = grid.box.grown(0.1 * grid.box.width, reach * grid.box.height).holds(figure.box)
     legible = figure.box.height >= _SMALLEST_DIGITS and figure.value not in (None, 2048)
     legible &= figure.text != "000"  # a window's three round buttons
     return alone and near and legible and (len(figure.text) > 2 or _chances(figure)[0][1] > _SURE)

@@ -9,6 +9,7 @@ from exact2048.rules.identity import Terms, expected_fours
 
 _SURE = 0.98
 _MOST_BOARDS = 600
+_LEAST_TRIED = 0.9
 _NOT_OVER = 0.05
 """How much less likely a board is, under a message, if it still has a move."""
 _LEAST_FITTING = 0.02
@@ -26,6 +27,8 @@ def settled(reading: PictureReading) -> PictureReading:
     """
     cells, score = reading.numbered, reading.score
     boards = _boards(cells)
+    if sum(chance for chance, _ in boards) < _LEAST_TRIED:  # too much is unknown for any cell to be certain
+        return reading
     chosen = _chosen(cells, boards)
     if score and score.value is not None and (score.options or not score.doubtful):
         known = all(cell.options or not cell.doubtful for cell in cells.values())

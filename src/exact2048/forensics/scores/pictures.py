@@ -67,6 +67,7 @@ def _if_fitted(judgement: Judgement, covered: str) -> Judgement:
 
 
 def _marked(reading: PictureReading) -> PictureReading:
-    """With all that the user must confirm marked as doubtful: the score, and the cells that were not seen."""
+    """With all that the user must confirm marked as doubtful: a score read, and cells that were not seen."""
     cells = tuple(tuple(replace(cell, doubtful=bool(cell.options)) for cell in row) for row in reading.cells)
-    return replace(reading, cells=cells, score=reading.score and replace(reading.score, doubtful=True))
+    score = reading.score and replace(reading.score, doubtful=not reading.score.typed)
+    return replace(reading, cells=cells, score=score)

@@ -70,7 +70,7 @@ def _guesses(position: Position, reading: PictureReading) -> Iterator[Guess[Posi
             yield Guess.unless(InputError("", cause, CONFIRM), replace(position, score=None))
     if reading.unseen:
         yield unseen_guess(reading.unseen)
-    cause = "the picture ends too close to the board to show that no row or column is cut off"
+    cause = "the picture does not show where the board ends on all four sides"
     yield Guess(InputError("", cause, "Confirm the board, or give its size with --size"), vouched=reading.enclosed)
 
 

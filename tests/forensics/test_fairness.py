@@ -15,7 +15,7 @@ from exact2048.forensics import audit, audit_record
 from exact2048.forensics.audits import audit_records, expect_many_games
 from exact2048.forensics.fairness import events
 from exact2048.forensics.fairness.events import EXPECTED, HAPPENED, UNIT, block_sums
-from exact2048.forensics.fairness.evidence import TESTS
+from exact2048.forensics.fairness.evidence import TESTS, run_tests
 from exact2048.kernels import choice
 from exact2048.kernels.choice import preferring
 from exact2048.kernels.measures import plain
@@ -71,6 +71,15 @@ def test_compiled_code_gives_the_sums_that_numpy_gives(size, largest):
         with preferring(compiled):
             found.append(block_sums(size, boards, moves, np.arange(spawns, dtype=np.int32), spawns // BLOCK + 1))
     assert np.array_equal(*found)
+
+
+def test_compiled_code_and_numpy_give_the_same_evidence_at_every_move():
+    games = followed(play(Setup(opponents.SNAKE, four_chance=chance, rescues=20), 1) for chance in (0.1, 0.3))
+    found = []
+    for compiled in (False, True):
+        with preferring(compiled):
+            found.append([(test, test.path.values.tolist()) for _, bets in games for test in run_tests(bets, 0.001)])
+    assert found[0] == found[1] and any(test.flagged for test, _ in found[0])
 
 
 def test_a_large_audit_does_not_wait_for_the_compiler_over_one_game_of_a_rare_size(monkeypatch):

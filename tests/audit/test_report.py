@@ -100,7 +100,7 @@ def test_a_table_lists_every_row_once_with_the_question_first_and_then_the_flagg
     page = page_of(forensics.audit_bytes(table.encode(), "claims.csv"))
     assert_self_contained(page)
     assert page.text.startswith("1 question to settle; claims.csv, row 77: impossible")
-    rows = list(map(int, re.findall(r"\brow (\d+)", page.text.partition("152 audited")[2])))
+    rows = list(map(int, re.findall(r"(?<!oard, )\brow (\d+)", page.text.partition("152 audited")[2])))
     assert rows[:2] == [78, 77] and sorted(rows) == list(range(2, 154))
 
 

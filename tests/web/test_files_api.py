@@ -57,7 +57,7 @@ def test_every_row_of_a_table_is_counted_and_the_gravest_are_kept(monkeypatch):
 
 
 def test_unreadable_rows_hide_no_false_claim():
-    table = "name,board,score\n" + "A,8 3,12\n" * 1200 + "B,2048 16 4 2,20161\n"
+    table = "name,board,score\n" + "A,64 300,12\n" * 1200 + "B,2048 16 4 2,20161\n"
     request = with_file(table.encode(), "claims.csv", score_column="score")
     assert audit_routes.audit(request)["audits"][-1]["verdict"] == "impossible"
     case = audit_routes.case(request)

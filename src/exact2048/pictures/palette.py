@@ -27,6 +27,7 @@ _HIGH = max(ORIGINAL)
 """From this tile on, programs differ in their colours, and give many tiles the same."""
 _GLOW = planes(np.array([[[243, 215, 116]]], np.uint8))
 """Yellow tiles throw this colour on the edges of their neighbours."""
+_GLOWING = (1024, 2048)
 _NOISES = (0.5, 0.8, 1.3, 2.0, 4.0, 30.0)
 _SIDE = 40
 _MOST_GLOW = 2
@@ -86,6 +87,14 @@ class Palette:
         gain = prior[:, places] @ inverse
         self._colours = (gain @ colours).reshape(-1, 3)
         self._spread = prior - gain @ prior[places] + noise**2 * np.eye(len(prior))
+
+    def beside(self, colour: Colour, neighbours: Sequence[Colour]) -> Colour:
+        """With the glow that the strongest yellows among these neighbours may throw, though none was measured."""
+        glowing = any(self.likeness(tile, other) > 0.05 for tile in _GLOWING for other in neighbours)
+        if not (self._original and glowing):
+            return colour
+        glow = (0.09 * (self._colours[_KNOWN.index(128)] - colour.own)).astype(np.float32)
+        return colour._replace(glow=max(glow, colour.glow, key=lambda change: float(change @ change)))
 
     def likeness(self, tile: int, colour: Colour) -> float:
         """1 if this is just that tile's colour, and towards 0 the less it is like it."""

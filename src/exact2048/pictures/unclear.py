@@ -36,12 +36,14 @@ def with_options(pixels: Pixels, cells: Cells) -> Cells:
     colours = [colour_of(pixels, box) for box in boxes]
     shapes, covers = recognise([view_of(pixels, box, colour.own) for box, colour in zip(boxes, colours, strict=True)])
     palette = Palette([(numbers[n].value or 0, colours[n]) for n in clear])
-    covered = (covers >= 0.5).reshape(len(cells), -1)
+    width = len(cells[0])
+    covered = (covers >= 0.5).reshape(-1, width)
     for n, (row, column) in enumerate(np.ndindex(covered.shape)):
         # The end of a message may stand beside a cell's digits, and be taken for one more.
         if n not in clear and (numbers[n].cause != NO_TILE or covered[row].any()):
-            numbers[n] = _worked_out(numbers[n], shapes[n], bool(covered[row, column]), palette, colours[n])
-    width = len(cells[0])
+            # A button leaves a strip along the top or the bottom, where a glow from there is even and goes unmeasured.
+            colour = palette.beside(colours[n], [colours[m] for m in (n - width, n + width) if 0 <= m < len(colours)])
+            numbers[n] = _worked_out(numbers[n], shapes[n], bool(covered[row, column]), palette, colour)
     return tuple(tuple(numbers[n : n + width]) for n in range(0, len(numbers), width))
 
 

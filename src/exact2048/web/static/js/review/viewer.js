@@ -13,7 +13,8 @@ export function reviewView(review, start, { save, choose }) {
   const node = draw(review.page);
   const controls = byId("review-viewer").content.cloneNode(true);
   const parts = Object.fromEntries([...controls.querySelectorAll("[data-part]")].map((part) => [part.dataset.part, part]));
-  const [viewer, scrubber, footer] = controls.children;
+  const [viewer, footer] = controls.children;
+  const { scrubber } = parts;
   const board = new BoardView(parts.board, "Position");
   const curve = node.querySelector(":scope > .plot svg");
   const cursor = shape("line", { class: "cursor", y2: "100%" });
@@ -79,7 +80,7 @@ export function reviewView(review, start, { save, choose }) {
   parts.other.onclick = choose;
   node.append(footer);
   if (review.moves) {
-    node.querySelector(":scope > .tiles").replaceWith(viewer, scrubber);
+    node.querySelector(":scope > .tiles").replaceWith(viewer);
     show(move);
   }
   return { node, key: review.key, press: review.moves ? press : () => {}, chosenMove: () => chosen };

@@ -112,7 +112,7 @@ def _covariance(original: bool) -> Reals:
     """Of the three planes of each known tile's colour, before any is seen."""
     shared = 200.0**2 * np.ones((len(_KNOWN), len(_KNOWN)))
     if not original:
-        return np.kron(shared + 30.0**2 * np.eye(len(_KNOWN)), np.eye(3))
+        return np.asarray(np.kron(shared + 30.0**2 * np.eye(len(_KNOWN)), np.eye(3)), np.float64)
     stated = np.array([_STATED[tile] - _STATED[8] for tile in _KNOWN], np.float64)
     bent = 0.02**2 * stated @ stated.T + 0.3**2 * np.eye(len(_KNOWN))
     return np.asarray(np.kron(shared + bent, np.eye(3)) + np.outer(stated, stated), np.float64)

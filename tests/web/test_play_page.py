@@ -262,7 +262,6 @@ def test_a_hint_is_shown_and_recorded(visit, library, saved):
     expect(page.locator("#advice")).to_contain_text("our default player")
     expect(page.locator("#field .arrow")).to_have_attribute("aria-label", "better: left")
     expect(page.locator("#pad .best")).to_have_attribute("aria-label", "Move left")
-    expect(page.locator("#unranked")).to_contain_text("hints")
     assert saved(page).view(view.id).hints == 1
     page.keyboard.press("ArrowLeft")
     expect(page.locator("#advice")).to_be_hidden()

@@ -164,6 +164,7 @@ class Observer:
         elif gain is not None:
             departure = Departure(slide.before, slide.direction, f"score +{slide.gain}", f"score {gain:+.12g}")
             broad = each(Fault.OTHER_SCORE, *other_slides, *_overflow(slide.before))
+            broad |= {frozenset([Fault.OTHER_SLIDE, Fault.EXTRA_SPAWN])}  # a second tile can stand in for a lost one
             if slide.gain - gain == 4:  # two 2s that did not merge look merged, if a new 4 lands on one of them
                 broad |= {frozenset([Fault.OVERWRITES, fault]) for fault in _SLIDING}
             self.departures.add(departure, Causes(each(*score_suspects(slide, after.rows, gain)), broad))

@@ -134,11 +134,11 @@ class Comparison(Shown):
         return (*flagged, *self.gap_reasons)
 
     @property
-    def caveats(self) -> list[str]:
+    def caveat(self) -> str:
         """What it does not prove, and then what the verdicts on A and B do not."""
         theirs = (block for _, side in self.sides for block in side.judged.blocks() if isinstance(block, Caveat))
         own = [COMPARISON_CAVEAT] if self.possible else []
-        return list(dict.fromkeys([*own, *(str(block.text) for block in theirs)]))
+        return " ".join(dict.fromkeys([*own, *(str(block.text) for block in theirs)]))
 
     def exit_status(self, *, strict: bool = False) -> int:
         """A gap that is explained gives 0. With `strict`, both games must also be consistent and fully tested."""
@@ -165,8 +165,8 @@ class Comparison(Shown):
         for label, side in self.sides:
             detail = [block for block in side.judged.blocks() if not isinstance(block, Heading | Caveat)]
             yield Section(f"{label} alone", detail, folded=True, badge=badge(side.verdict, side.judged.untested))
-        if caveats := self.caveats:
-            yield Caveat(" ".join(caveats))
+        if caveat := self.caveat:
+            yield Caveat(caveat)
 
     def as_json(self) -> dict[str, Any]:
         pictures = [side.judged.picture for _, side in self.sides]
@@ -182,7 +182,7 @@ class Comparison(Shown):
             "b": self.b.as_json(),
             "final": self.final and self.final.as_json(),
             "reasons": list(self.reasons),
-            "caveat": " ".join(self.caveats),
+            "caveat": self.caveat,
             **({"pictures": [picture and picture.as_json() for picture in pictures]} if any(pictures) else {}),
         }
 

@@ -174,5 +174,6 @@ def test_real_long_games_are_graded_throughout(public):
     expert = review(records.read_record(public / "old-verse-32768.txt"))
     assert expert.graded == 22_283 and expert.accuracy > 0.95
     assert expert.grades[9263].good and expert.grades[9981].grade != "severe blunder"
+    assert expert.ending.start >= 0.5 * 0.95 and expert.ending.move > 21_000
     casual = review(records.read_record(public / "open-fun-game.json"))
     assert casual.accuracy < expert.accuracy and casual.ending.move < casual.moves

@@ -16,7 +16,7 @@ _MOST_BYTES = 2**28
 
 def to_bytes(review: Review) -> bytes:
     facts = [str(review.board), review.score, review.to_come, review.caveats, review.name]
-    marks = [list(map(_mark_row, marks)) for marks in (review.grades, review.last_risks)]
+    marks = [list(map(_mark_row, marks)) for marks in (review.grades, review.last_moves)]
     return zlib.compress(json.dumps([__version__, facts, *marks], separators=(",", ":")).encode())
 
 
@@ -27,8 +27,8 @@ def from_bytes(data: bytes | None, name: str = "") -> Review | None:
         if version != __version__:
             return None
         board, score, to_come, caveats, kept_name = facts
-        grades, last_risks = (tuple(map(_mark, rows)) for rows in marks)
-        found = Review(Board.parse(board), score, grades, last_risks, to_come, tuple(caveats), name=kept_name)
+        grades, last_moves = (tuple(map(_mark, rows)) for rows in marks)
+        found = Review(Board.parse(board), score, grades, last_moves, to_come, tuple(caveats), name=kept_name)
     except (ValueError, TypeError, zlib.error):
         return None
     return replace(found, name=name) if name else found

@@ -1,6 +1,7 @@
 """Reviewing a game: every move gets a quick look, and those that seem to have cost something get a hint's."""
 
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from exact2048.errors import InputError
@@ -12,7 +13,7 @@ from exact2048.players.effort import HINT, HORIZON, SCAN, Effort, Usual, checked
 from exact2048.players.search import searcher_for
 from exact2048.players.search.searcher import LEARNED_SIZE
 from exact2048.players.tables.exact import solved_answer
-from exact2048.players.weighing import weigh
+from exact2048.players.weighing import estimate, weigh
 from exact2048.progress import Progress, begin, quiet
 from exact2048.records import Record
 from exact2048.records.playback import board_of, play_with_frames
@@ -20,8 +21,9 @@ from exact2048.rules import Board, Direction
 from exact2048.rules.limits import whole_number
 
 MAX_MARKS = 1000
-_SECOND_LOOKS, _PLAIN_SECOND_LOOKS = 100, 15
-"""How many marked moves get a hint's search: with the compiler, and without."""
+_CLOSER_LOOKS = {True: (2000, 25), False: (100, 5)}
+"""With the compiler and without: how many marked moves are searched a move deeper, and how many as for a hint."""
+_LIKELY, _LEAST_GOAL = 0.5, 8
 
 
 def review(
@@ -57,16 +59,19 @@ def review(
     first_look = Effort(depth=1 if quick else 2) if learned else SCAN
     grades = graded(range(len(played)), effort or first_look, "Moves graded")
     if not (effort or quick):
-        most = (_SECOND_LOOKS if learned and can_compile() else _PLAIN_SECOND_LOOKS) + marks
-        suspects = [done for done, mark in grades.items() if not (mark.good or mark.answers[0].exact)]
-        suspects.sort(key=lambda done: -grades[done].cost)
-        grades |= graded(suspects[:most], HINT, "Marked moves looked at again")
+        deeper, as_hints = _CLOSER_LOOKS[can_compile()]
+        for look, most in (Effort(depth=3), deeper if learned else 0), (HINT, as_hints + marks):
+            suspects = [done for done, mark in grades.items() if not (mark.good or mark.answers[0].exact)]
+            suspects.sort(key=lambda done: -grades[done].cost)
+            grades |= graded(suspects[:most], look, "Marked moves looked at again")
 
     last, in_order = boards[-1], tuple(grades.values())
-    last_risks = _by_risk(in_order[-horizon:], horizon) if last.over and not learned else ()
+    last_moves: tuple[Mark, ...] = ()
+    if last.over and in_order:
+        last_moves = _by_nearer_goal(in_order, quick) if learned else _by_risk(in_order[-horizon:], horizon)
     solved = solved_answer(last)
     caveats = tuple(_caveats(record))
-    return Review(last, scores[-1], in_order, last_risks, solved.top if solved else 0, caveats, marks, name, quick)
+    return Review(last, scores[-1], in_order, last_moves, solved.top if solved else 0, caveats, marks, name, quick)
 
 
 def _positions(record: Record) -> tuple[list[Board], list[int]]:
@@ -80,19 +85,42 @@ def _positions(record: Record) -> tuple[list[Board], list[int]]:
     return [board_of(frame, record.size) for frame in frames], scores.tolist()
 
 
+def _by_nearer_goal(marks: Sequence[Mark], quick: bool) -> tuple[Mark, ...]:
+    """The last moves again, by their chances of the largest tile that was ever likely; none if that is the goal itself.
+
+    A chance that was never more than a few points cannot show where a game turned.
+    """
+    own = goal = marks[-1].answers[0].goal or _LEAST_GOAL
+    while True:
+        last = _since_last_made(marks, min(goal, own // 2))
+        if goal != own:
+            found = estimate([mark.board.exponents for mark in last], 1 if quick else 2, goal).chances.tolist()
+            chances = ({move: row[move] for move in Direction if row[move] >= 0} for row in found)
+            last = _weighed_anew(last, (Answer(Unit.LEARNED, values, goal=goal) for values in chances))
+        if goal == _LEAST_GOAL or max(mark.answers[0].top for mark in last) >= _LIKELY:
+            return () if goal == own else last
+        goal //= 2
+
+
+def _since_last_made(marks: Sequence[Mark], goal: int) -> tuple[Mark, ...]:
+    def made(mark: Mark) -> int:
+        return sum(tile for row in mark.board.rows for tile in row if tile >= goal)
+
+    return tuple(marks[bisect_left(marks, made(marks[-1]), key=made) :])
+
+
+def _weighed_anew(marks: Sequence[Mark], answers: Iterable[Answer]) -> tuple[Mark, ...]:
+    return tuple(replace(mark, answers=(answer,)) for mark, answer in zip(marks, answers, strict=True))
+
+
 def _by_risk(marks: Sequence[Mark], horizon: int) -> tuple[Mark, ...]:
     """The moves again, by their exact chances of lasting `horizon` more, or fewer if that would take too long."""
-    if not marks:
-        return ()
     searcher = searcher_for(marks[0].board.size, HINT)
     risks = searcher.run(lambda: [searcher.risks(mark.board, horizon) for mark in marks])
     if (reached := min(one.horizon for one in risks)) < horizon:
         return _by_risk(marks[-reached:], reached)
     chances = ({move: 1 - risk for move, risk in one.by_move.items()} for one in risks)
-    return tuple(
-        replace(mark, answers=(Answer(Unit.CHANCE, values, horizon),))
-        for mark, values in zip(marks, chances, strict=True)
-    )
+    return _weighed_anew(marks, (Answer(Unit.CHANCE, values, horizon) for values in chances))
 
 
 def _caveats(record: Record) -> Iterator[str]:

@@ -79,8 +79,8 @@ class Review(Shown):
     score: int
     grades: tuple[Mark, ...]
     """One for each move that stands."""
-    last_risks: tuple[Mark, ...] = ()
-    """Off 4x4, the last moves of a lost game again, by their exact chances of lasting a few more."""
+    last_moves: tuple[Mark, ...] = ()
+    """The last moves of a lost game, weighed by a nearer aim where their own cannot show how it was lost."""
     to_come: float = 0
     """On a solved board, the points that the best play would still average."""
     caveats: tuple[str, ...] = ()
@@ -113,7 +113,7 @@ class Review(Shown):
             return None
         goal = self.grades[-1].answers[0].goal
         towards_it = takewhile(lambda mark: mark.answers[0].goal == goal, reversed(self.grades))
-        return find_ending(self.last_risks or list(towards_it)[::-1])
+        return find_ending(self.last_moves or list(towards_it)[::-1])
 
     @cached_property
     def mistakes(self) -> tuple[Mark, ...]:

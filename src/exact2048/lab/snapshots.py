@@ -23,8 +23,8 @@ from exact2048.rules.identity import FOUR_COST, Terms
 from exact2048.rules.limits import MAX_EXPONENT, whole_number
 from exact2048.rules.spawn import FOUR_CHANCE, OPENING_TILES
 from exact2048.show import Badge, Block, Caveat, Heading, Points
+from exact2048.show.thinning import chart_rows
 from exact2048.text import counted
-from exact2048.thinning import chart_rows
 
 REPLAY_CAVEAT = "This shows that the scores follow from the boards. It does not show that the spawns were fair."
 TABLE_CAVEAT = (

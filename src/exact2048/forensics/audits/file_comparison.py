@@ -19,7 +19,7 @@ from exact2048.records.playback import Bytes, Integers, Playback, board_of, fram
 from exact2048.records.refusals import within
 from exact2048.rules.identity import FOUR_COST
 from exact2048.rules.notation import parse_score
-from exact2048.thinning import chart_rows
+from exact2048.show.thinning import chart_rows
 
 __all__ = ["compare_files", "frames"]
 

@@ -14,7 +14,7 @@ from exact2048.rules.identity import Terms
 from exact2048.rules.spawn import FOUR_CHANCE
 from exact2048.show import Block, Columns, Note, Points, Section, Table, Tiles
 from exact2048.show.numbers import whole
-from exact2048.thinning import chart_rows
+from exact2048.show.thinning import chart_rows
 
 if TYPE_CHECKING:
     from exact2048.forensics.fairness.evidence import FairnessTest

@@ -27,8 +27,8 @@ from exact2048.kernels.measures.plain import BLOCK, SUMS
 from exact2048.show import Axis, Badge, Chart, Jump, Series
 from exact2048.show.blocks import Line
 from exact2048.show.numbers import about, power_of_ten
+from exact2048.show.thinning import chart_rows
 from exact2048.text import counted
-from exact2048.thinning import chart_rows
 
 Floats = NDArray[np.float64]
 

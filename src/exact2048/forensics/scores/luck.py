@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 from exact2048.rules.identity import FOUR_COST, expected_fours
 from exact2048.rules.spawn import FOUR_CHANCE
 from exact2048.show import Axis, Chart, Series
-from exact2048.thinning import CHART_POINTS
+from exact2048.show.thinning import CHART_POINTS
 
 Floats = NDArray[np.float64]
 

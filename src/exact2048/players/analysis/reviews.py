@@ -34,8 +34,8 @@ from exact2048.show import (
     Tip,
 )
 from exact2048.show.numbers import chance, percent, whole
+from exact2048.show.thinning import chart_rows
 from exact2048.text import counted
-from exact2048.thinning import chart_rows
 
 MARKS = 5
 _MOST_TABLED = 200

@@ -12,13 +12,13 @@ from collections import Counter
 from pathlib import Path
 from statistics import fmean
 
-from exact2048.players.weighing import weigh
 from timing import checkout, one_core
 
 from exact2048 import Board, Game, players, records
 from exact2048.players import Effort, Mark
 from exact2048.players.analysis.grades import GRADES
 from exact2048.players.effort import HINT
+from exact2048.players.weighing import weigh
 from exact2048.records import Record
 from exact2048.rules import policies
 

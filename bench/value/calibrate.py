@@ -126,14 +126,14 @@ def fitted(given, labels, scale, random, steps):
     return scale._replace(first=parts[0], direct=parts[1], second=parts[2])
 
 
-def fit(strong_games=60, weak=2500):
+def fit(strong_games=50, weak=2500):
     random = np.random.default_rng(FIT_SEED)
     games = [strong_game(FIT_SEED, index) for index in range(strong_games)]
     strong, finals = np.vstack([game[:-1] for game in games]), np.vstack([[g[-1]] * (len(g) - 1) for g in games])
     best = np.nanmax(values_of(strong), axis=1)
     bins = (mass_from(strong, 2) // BIN).clip(max=BINS - 1)
     sums, counts = (np.convolve(np.bincount(bins, each, BINS), np.ones(5), "same") for each in (best, None))
-    usual = np.interp(range(BINS), np.flatnonzero(counts > 2), sums[counts > 2] / counts[counts > 2])
+    usual = np.interp(range(BINS), np.flatnonzero(counts > 2), sums[counts > 2] / counts[counts > 2]).round(4)
     # Each large tile that the total calls for makes a loss about three times as likely.
     danger = 1e-6 * 3.0 ** np.bitwise_count((np.arange(BINS) * BIN - 16).clip(min=0) // 64)
     width = inputs(strong[:1], best[:1, None], next_goals(strong[:1]), Scale(usual, danger, *[None] * 3)).shape[-1]

@@ -61,7 +61,7 @@ def total_of(low, high):
 
 @helper
 def look_ahead(low, high, tables, weights, logistic, random, slid, boards, picks, ends, sampled):
-    """An afterstate's value one move on; then a spawn's size, and the row and value of its best reply (or -1 and 0)."""
+    """An afterstate's value one move on; a spawn's number; and the row and value of its best reply, or -1 and 0."""
     empty, rows, spawns = empty_cells(low, high), 0, 0
     chosen = 2 * draw(random, count_bits(empty)) + (draw(random, 10) == 0)
     while empty:
@@ -91,7 +91,7 @@ def look_ahead(low, high, tables, weights, logistic, random, slid, boards, picks
         mean = max(reply >> 8, 0) * 5 * spawns
     return (
         mean / (5 * spawns * CERTAIN),
-        2 + 2 * (chosen & 1),
+        chosen,
         reply & 255 if reply >= 0 else -1,
         max(reply >> 8, 0) / CERTAIN,
     )
@@ -104,7 +104,7 @@ def learn(path, means, replies, steps, weights, exact, logistic, rate, trace, fa
     for step in range(steps - 1, -1, -1):
         for feature in range(NEARS):
             prefetch(exact, 2 * np.int64(path[max(step - 3, 0), feature]))
-        surprise = target - replies[step] if step < steps - 1 else 0.0
+        surprise = target - replies[step] if step < steps - 1 and replies[step] >= 0 else 0.0
         target = min(max(1 / HORIZON + (1 - 1 / HORIZON) * (means[step] + surprise), 0.0), 1.0)
         near, far = factors(path, step, weights, logistic)
         near, far = near / CERTAIN, far / CERTAIN
@@ -140,6 +140,7 @@ def practise(
     caution,
     lives,
     sampled,
+    exploring,
 ):
     """Play and learn for about this many moves. `counts` gains each stage's losses and attempts."""
     slid, boards, ends = np.zeros(8, np.int64), np.zeros((129, 3), np.int64), np.zeros(32, np.int64)
@@ -153,13 +154,20 @@ def practise(
         untidy = draw(random, 6 if stage >= 16 else 2) == 0
         if untidy:
             low, high = shaken(low, high, 1 + draw(random, 2 << draw(random, 8 if stage < 16 else 5)), random, slid)
+        # Others, in the hardest stages, try moves that look worse: one that is valued too low would stay so.
+        wandering = exploring and repeats[stage] >= 500 and draw(random, 2) == 0
         total, steps, row = total_of(low, high), 0, 0
         while row >= 0 and (steps < 40 if untidy else total < (stage + 1) * STAGE + OFFSET):
             pick(low, high, tables, path, steps)
-            means[steps], tile, row, replies[steps] = look_ahead(
+            means[steps], spawn, row, replies[steps] = look_ahead(
                 low, high, tables, weights, logistic, random, slid, boards, picks, ends, sampled
             )
-            low, high, steps, total = boards[row, 0], boards[row, 1], steps + 1, total + tile
+            if wandering and row >= 0 and draw(random, 6) == 0:
+                first = ends[spawn - 1] if spawn else 0
+                other = first + draw(random, ends[spawn] - first)
+                if other != row and 2 * boards[other, 2] > boards[row, 2]:
+                    row, replies[steps] = other, -1  # what follows says nothing of the best reply
+            low, high, steps, total = boards[row, 0], boards[row, 1], steps + 1, total + 2 + 2 * (spawn & 1)
         learn(
             path,
             means,
@@ -174,12 +182,16 @@ def practise(
             np.float32(caution),
         )
         moves -= steps
-        if untidy:
+        if untidy or wandering:
             continue
         counts[stage, 0] += row < 0
         counts[stage, 1] += 1
         if row < 0:
-            stages[game] = 0 if draw(random, lives) == 0 else max(stage - (draw(random, 4) == 0), 0)
+            stages[game] = (
+                0
+                if draw(random, lives) == 0
+                else max(stage - (draw(random, 4 + exploring * repeats[stage] // 50) == 0), 0)
+            )
         elif draw(random, repeats[stage]) < 100:
             stages[game] = (stage + 1) % STAGES
             entries[game, stages[game]] = low, high
@@ -193,6 +205,6 @@ def greedy_games(games, tables, weights, logistic):
     for game in range(games):
         (low, high), row = spawned(0, 0, random), 0
         while row >= 0:
-            _, tile, row, _ = look_ahead(low, high, tables, weights, logistic, random, slid, boards, picks, ends, True)
-            low, high, totals[game] = boards[row, 0], boards[row, 1], totals[game] + tile
+            _, spawn, row, _ = look_ahead(low, high, tables, weights, logistic, random, slid, boards, picks, ends, True)
+            low, high, totals[game] = boards[row, 0], boards[row, 1], totals[game] + 2 + 2 * (spawn & 1)
     return totals

@@ -5,7 +5,7 @@ import numpy as np
 from exact2048.kernels.value import network as net
 
 STEP = 8
-WHOLE_USE, FINE_USE = 1e-3, 1e-4
+WHOLE_USE, FINE_USE = 1e-3, 4e-4
 """A weight with the first use is not rounded, and one with the second is rounded to a STEP. One with a quarter of that
 is rounded to two, and so on."""
 

@@ -13,13 +13,17 @@ from typing import NamedTuple
 
 import numpy as np
 from learning import STAGES, greedy_games, practise
+from packing import packed
 
 from exact2048.kernels.value import network as net
+from exact2048.players import weights
 
 BATCH, ROUND, MOST_GAMES = 500_000, 20, 256
 """Moves in a batch, and batches in a round."""
 IMPORTANCE = np.repeat([20, 5, 1], [130, 128, STAGES - 258])
 """Of each stage: up to 32768, up to 65536, and beyond."""
+CROWDED = np.array([20, 20, 20, 20, 30, 50, 140, 400, 100])[np.bitwise_count(np.arange(STAGES))] * IMPORTANCE // 4
+"""How often to play each stage, in hundredths, by the number of tiles from 256 up that it must hold."""
 FAR_TOTALS = net.SMALL_START + 2 * net.SMALL_TABLE
 
 
@@ -38,6 +42,8 @@ class Phase(NamedTuple):
     """How much more a stage is practised for being lost often."""
     caution: float = 0.1
     """Added to each sum of squared slopes. The less it is, the faster a rare pattern is learned."""
+    exploring: bool = False
+    """Whether to try other moves than the best, and to practise by CROWDED, with `stress` on its top."""
     before: str = ""
     """A step to take first."""
 
@@ -54,9 +60,9 @@ SCHEDULE = [
     Phase(6, 0.012, 0.002, games=256, lives=60, stress=70, caution=0.001),
     Phase(6, 0.012, 0.002, games=256, lives=60, stress=70, caution=0.0001),
     Phase(10, 0.012, 0.002, games=256, lives=60, stress=70, caution=0.00001),
-    Phase(10, 0.012, 0.002, games=256, lives=60, stress=70, caution=0.00001),
-    Phase(10, 0.009, 0.0015, games=256, lives=60, stress=100, caution=0.00001),
-    Phase(10, 0.009, 0.0015, games=256, lives=60, stress=100, caution=0.00001),
+    *[Phase(10, 0.008, 0.0015, games=256, lives=100, caution=0.00001, exploring=True)] * 2,
+    *[Phase(12, 0.008, 0.0015, games=256, lives=200, stress=250, caution=0.00001, exploring=True)] * 6,
+    Phase(16, 0.005, 0.001, games=256, lives=100, stress=120, caution=0.00001, exploring=True),
 ]
 
 
@@ -103,10 +109,21 @@ def run_phase(number, state):
     for batch in range(1, phase.rounds * ROUND + 1):
         losses, new = counts[:, 0] / (counts[:, 1] + 1), np.zeros_like(counts)
         repeats = 100 + (np.minimum(losses, 0.2) * IMPORTANCE * phase.stress).astype(np.int64)
+        if phase.exploring:
+            repeats = np.where(CROWDED < 500, CROWDED.clip(min=100), CROWDED * phase.stress // 100)
         games = state["entries"], state["stages"][: phase.games], repeats, new, state["random"]
         rates = phase.rate, phase.trace, phase.far_rate, phase.caution
         practise(
-            BATCH, network.tables, network.weights, exact, network.logistic, *games, *rates, phase.lives, phase.sampled
+            BATCH,
+            network.tables,
+            network.weights,
+            exact,
+            network.logistic,
+            *games,
+            *rates,
+            phase.lives,
+            phase.sampled,
+            phase.exploring,
         )
         counts[:] = 0.95 * counts + new
         if batch % (ROUND // 4) == 0:
@@ -129,6 +146,7 @@ def main(folder):
         totals = greedy_games(600, *network)
         score = (totals * (np.log2(totals) - 2)).mean()
         print(f"Phase {number}, {time.process_time():.0f} s: about {score:,.0f} points with no search", flush=True)
+    np.savez_compressed(weights.FOLDER / "network.npz", **packed(state["weights"], state["exact"][:, 1]))
 
 
 if __name__ == "__main__":

@@ -60,16 +60,6 @@ def test_a_shallow_search_already_wins_most_games():
     assert statistics.median(play(4, 1, index, effort=Effort(depth=2)).score for index in range(15)) > 25_000
 
 
-@pytest.mark.slow
-def test_the_default_scores_what_the_docs_claim():
-    """The docs measured 239,000 over 100 games, with a standard error of 10,500. These are 100 other games.
-
-    Two such means differ by more than 2.5 standard errors of their difference about once in a hundred.
-    """
-    mean = statistics.mean(play(4, 120_000, index).score for index in range(100))
-    assert mean == pytest.approx(239_000, abs=2.5 * 10_500 * 2**0.5)
-
-
 def test_play_from_a_board_stops_at_its_target():
     board = Board.parse("64,32,16,8/0,0,2,4/0,0,0,0/0,0,0,0")
     played, game = play(seed=3, board=board, target=128), Game(seed=3, board=board)

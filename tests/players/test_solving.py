@@ -54,7 +54,7 @@ def test_the_published_figures_of_3x3():
 def test_threads_change_nothing(monkeypatch):
     alone = solve((2, 3))
     alone.table.unlink()
-    monkeypatch.setattr(sweep, "_LEAST_PART", 10)
+    monkeypatch.setattr(sweep, "_PART", 10)
     monkeypatch.setattr(layers, "usable_cores", lambda: 3)
     assert solve((2, 3)) == alone
 

@@ -7,7 +7,7 @@ from typing import Any
 from exact2048.errors import InputError
 from exact2048.kernels.choice import can_compile
 from exact2048.players.analysis.grades import grade
-from exact2048.players.answers import POINTS_SENTENCE, Answer, MoveValues, Unit, by_word, risk_words, risks_sentence
+from exact2048.players.answers import Answer, MoveValues, Unit, by_word, percent
 from exact2048.players.effort import HINT, HORIZON, Effort, checked_horizon
 from exact2048.players.search import Searcher, searcher_for, warmup
 from exact2048.players.search.searcher import LEARNED_SIZE
@@ -66,13 +66,22 @@ class Hint(Shown):
         return self.searched.exact
 
     @property
+    def depth(self) -> int | None:
+        """How many moves ahead the search looked. None for exact values, which need no search."""
+        return self.searched.depth
+
+    @property
+    def nodes(self) -> int | None:
+        return self.searched.nodes
+
+    @property
     def chances(self) -> MoveValues | None:
         """Of making `goal`: exact for the moves that keep a formation, and otherwise estimated. None off 4x4."""
-        return self._chances and self._chances.values
+        return self._chances.values if self._chances else None
 
     @property
     def goal(self) -> int | None:
-        return self._chances and self._chances.goal
+        return self._chances.goal if self._chances else None
 
     @property
     def source(self) -> str:
@@ -116,13 +125,13 @@ class Hint(Shown):
         for answer in self._columns:
             columns[_title(answer)] = lambda move, of=answer: self._figure(of, move)  # type: ignore[misc]
         if any(self.risks.values()) and not self._walls_can_merge:
-            columns[f"Lose in {self.horizon}"] = lambda move: risk_words(self.risks[move])
+            columns[f"Lose in {self.horizon}"] = lambda move: percent(self.risks[move]) if self.risks[move] else "none"
         columns["Grade"] = lambda move: grade(move, self.answers).badge if move in self.answers[0].values else ""
         rows = [[cell(move) for cell in columns.values()] for move in self._ranked]
         return Table(list(columns), rows, "<" + ">" * (len(columns) - 2))
 
     def notes(self) -> Iterator[Block]:
-        """Whose chances they are, in a line, and then the rest."""
+        """Whose chances they are, in a line, and then the detail."""
         fit, said = self.held.fit, []
         if self.estimated in self._columns:
             said.append("An estimate is the chance that our default player would have from here.")
@@ -132,7 +141,7 @@ class Hint(Shown):
             said.append(f"An exact chance is for the best play that keeps the formation {self.source}.")
         if self._walls_can_merge:
             said.append("It assumes that equal walls cannot merge, though here they could.")
-        yield Caveat(" ".join(said) or POINTS_SENTENCE)
+        yield Caveat(" ".join(said) or "The points still to come are exact: on average, under the best play.")
         if self.provisional and can_compile():
             yield Note("This hint is provisional: a deeper search is being prepared, so ask again in a minute.")
         if fit and not self.held.answer:
@@ -155,8 +164,8 @@ class Hint(Shown):
             "exact": self.exact,
             "risks": by_word(self.risks),
             "horizon": self.horizon,
-            "depth": self.searched.depth,
-            "nodes": self.searched.nodes,
+            "depth": self.depth,
+            "nodes": self.nodes,
             "best_by_chance": word(self.best_by_chance),
             "formation": self.held.fit and self.held.fit.as_json(),
             "provisional": self.provisional,
@@ -197,11 +206,17 @@ class Hint(Shown):
                 f"moves or merges and the other tiles add up to {fit.goal + SLACK} or less. Play that leaves the "
                 "formation may do better."
             )
-        if self.searched.depth and not self.follows_table:
-            ahead, boards = counted(self.searched.depth, "move"), counted(self.searched.nodes or 0, "position")
+        if self.depth and not self.follows_table:
+            ahead, boards = counted(self.depth, "move"), counted(self.nodes or 0, "position")
             yield f"The search looked up to {ahead} ahead, at {boards}."
         if not self._walls_can_merge:
-            yield risks_sentence(self.horizon, None if self.provisional else self.asked_horizon)
+            ends = f"the game ends within {counted(self.horizon, 'move')}, if you play as safely as possible"
+            if any(self.risks.values()):
+                yield f"“Lose in {self.horizon}” is the exact chance that {ends}. It says nothing about later moves."
+            else:
+                yield f"After no move is there any chance that {ends}."
+        if self.horizon < self.asked_horizon and not self.provisional:
+            yield f"Looking {self.asked_horizon} moves ahead would have taken too long here."
 
 
 def hint(

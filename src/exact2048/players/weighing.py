@@ -131,7 +131,8 @@ def _search_each(cells: Array, depth: int, progress: Progress) -> Array:
 
 def _cells_of(boards: Sequence[Board]) -> Array:
     tiles = np.array([board.rows for board in boards], np.int64).reshape(-1, 16)
-    return np.bitwise_count((tiles - 1).clip(min=0))
+    cells: Array = np.bitwise_count((tiles - 1).clip(min=0))
+    return cells
 
 
 def _checked_boards(boards: Array) -> Array:

@@ -116,10 +116,10 @@ def first_largest(values: Any) -> int:
 @helper
 def mass_from(board: Cells, exponent: int) -> int:
     """The sum of the tiles from this exponent up. It grows only when a tile of just that size is made."""
-    mass = 0
+    mass: Any = 0
     for tile in board:
         mass += np.int64(tile >= exponent) << np.int64(tile)
-    return mass
+    return int(mass)
 
 
 @helper

@@ -1,10 +1,10 @@
 """Expectimax on 4x4, over the learned value. All sums are of integers, so it is the same on every CPU.
 
 The afterstates that play can reach form a graph, in which each board stands once however it is reached. A board's
-*layer* is half the sum of the spawns that led to it. The graph grows in passes. A pass sends *reach* down the layers:
-the chance of the spawns, shared among the moves that are not far behind the best. Every board whose reach meets the
-pass's threshold gets its successors, and the values are then brought back up. So unlikely spawns and poor moves are
-followed a short way, and the main lines a long way. With a threshold of 0, every line is followed to the same depth.
+*layer* is half the sum of the spawns that led to it, so a 4 uses up two moves of depth. The graph grows by a layer at a
+time. A pass sends *reach* down the layers: the chance of the spawns, to each move that is not far behind the best.
+Every board with enough reach gets its successors, and the values are then brought back up. Moves are only ever compared
+at one depth, since a value drifts with the depth.
 """
 
 from typing import Any, NamedTuple
@@ -16,18 +16,26 @@ from exact2048.kernels.jit import helper, kernel
 from exact2048.kernels.scalar import BLOCKED, Cells
 from exact2048.kernels.search.evaluation import MAX_DEPTH
 from exact2048.kernels.search.state import STATE, cut_short, make_move, mass_from, routine
-from exact2048.kernels.value.boards import empty_cells, pick, slides, value, with_tile
-from exact2048.kernels.value.network import CERTAIN, FEATURES, HORIZON, Network
+from exact2048.kernels.value.boards import empty_cells, pick, prefetch, slides, value, with_tile
+from exact2048.kernels.value.network import CERTAIN, FEATURES, HORIZON, NEAR, Network
 
 MOST_NODES = 2**22
 """A graph of this many boards takes 300 MB."""
+
+_LEAST_REACH = CERTAIN >> 11
+_NARROWNESS = 32
+"""A move is not followed if its value is behind the best by 1 over this."""
+_EVERY_MOVE_TO = 3
+"""The position's own moves are all followed this deep, since the network undervalues some that shift large tiles."""
+_GROWTH = 5
+"""About how many times as many nodes each further move of depth takes."""
 
 _NODE = np.dtype([("low", "i8"), ("high", "i8"), ("value", "i4"), ("reach", "i4"), ("next", "i4"), ("replies", "i4")])
 """`next` chains the reached boards of a layer. `replies` is the board's first row in `Graph.replies`, or 0."""
 _NONE = 0
 """The node of a blocked move. Its value is 0."""
 _MOST_SPAWNS, _BATCH = 32, 16
-_MIX_LOW, _MIX_HIGH = np.uint64(0x5851F42D4C957F2D), np.uint64(0x2545F4914F6CDD1D)
+_HALF, _MIX_LOW, _MIX_HIGH = np.uint64(32), np.uint64(0x5851F42D4C957F2D), np.uint64(0x2545F4914F6CDD1D)
 
 
 class Graph(NamedTuple):
@@ -45,7 +53,6 @@ class Graph(NamedTuple):
     picks: Any
     values: Any
     """The answer for each direction, or BLOCKED."""
-    P: Any
 
 
 def new_graph(nodes: int) -> Graph:
@@ -54,12 +61,11 @@ def new_graph(nodes: int) -> Graph:
         np.zeros(1, STATE)[0],
         np.zeros(room, _NODE),
         np.zeros((2 * room, 4), np.uint32),
-        np.zeros(2 ** (room.bit_length() + 1), np.uint32),
+        np.zeros(4 * min(room, 2**17), np.uint32),
         np.zeros(MAX_DEPTH + 2, np.int64),
         np.zeros(8, np.int64),
         np.zeros((_BATCH, FEATURES), np.uint32),
         np.zeros(4, np.int64),
-        np.array([64, 64, 3, 8, 5, 0, 2]),
     )
 
 
@@ -69,7 +75,8 @@ def _add_replies(low: int, high: int, row: int, count: int, graph: Graph) -> int
     slides(low, high, graph.slid)
     for direction in range(4):
         a, b = graph.slid[2 * direction], graph.slid[2 * direction + 1]
-        slot = (np.uint64(a) * _MIX_LOW + np.uint64(b)) * _MIX_HIGH >> np.uint64(39) & np.uint64(len(graph.slots) - 1)
+        mixed = np.uint64(a) * _MIX_LOW
+        slot = (((mixed ^ mixed >> _HALF) + np.uint64(b)) * _MIX_HIGH >> _HALF) * np.uint64(len(graph.slots)) >> _HALF
         # Without branches, which a CPU would guess wrong half of the time. The next free node is always written.
         old, free = graph.slots[slot], graph.nodes[np.uint64(count)]
         known = (old != _NONE) & (old < count) & (graph.nodes[old].low == a) & (graph.nodes[old].high == b)
@@ -89,6 +96,8 @@ def _rate(first: int, stop: int, graph: Graph, network: Network) -> None:
         batch = graph.nodes[start : min(start + _BATCH, stop)]
         for row in range(len(batch)):
             pick(batch[row].low, batch[row].high, network.tables, graph.picks, row)
+            for feature in range(len(NEAR)):
+                prefetch(network.weights, graph.picks[row, feature])
         for row in range(len(batch)):
             batch[row].value = value(graph.picks, row, network.weights, network.logistic)
 
@@ -115,19 +124,15 @@ def _best(row: int, graph: Graph) -> int:
 
 @helper
 def _share(row: int, reach: int, narrowness: int, layer: int, graph: Graph) -> int:
-    """Give a row's moves their reach: all of it to the best, and none to one that is 1 / `narrowness` behind it.
-
-    With a narrowness of 0, all get all of it. Returns how many got some.
-    """
+    """Give the reach to each move of a row that is within 1 / `narrowness` of the best. Returns how many there are."""
     best, reached = _best(row, graph), 0
     for direction in range(4):
         number = graph.replies[np.uint64(row), direction]
         node = graph.nodes[number]
-        kept = best + 1 - (best - node.value) * narrowness
-        if (number != _NONE) & (kept > 0):
+        if (number != _NONE) & ((best - node.value) * narrowness <= CERTAIN):
             if node.reach == 0:
                 node.next, graph.layers[layer] = graph.layers[layer], number
-            node.reach, reached = min(node.reach + 1 + reach * kept // (best + 1), CERTAIN), reached + 1
+            node.reach, reached = min(node.reach + 1 + reach, CERTAIN), reached + 1
     return reached
 
 
@@ -140,28 +145,30 @@ def _spawns(node: Any) -> int:
 
 
 @routine
-def _one_pass(threshold: int, depth: int, graph: Graph, network: Network) -> int:
-    """Grow the graph from the reach in its first layer, and update its values. Returns the depth that it came to."""
-    state, deepest = graph.state, 1
+def _one_pass(threshold: int, depth: int, graph: Graph, network: Network) -> bool:
+    """Grow the graph from the reach in its first layer, and update its values. Returns False if it was cut short."""
+    state, finished = graph.state, True
     for layer in range(depth - 1):
         first, number = state.nodes, graph.layers[layer]
         while number != _NONE:
             node = graph.nodes[number]
             has_room = state.rows + _MOST_SPAWNS <= len(graph.replies)
-            if node.reach >= threshold and not node.replies and has_room and not cut_short(state):
-                _expand(node, graph)
+            if node.reach >= threshold and not node.replies:
+                finished &= has_room and not cut_short(state)
+                if finished:
+                    _expand(node, graph)
             number = node.next
         _rate(first, state.nodes, graph, network)
         number = graph.layers[layer]
         while number != _NONE:
             node = graph.nodes[number]
             if node.reach >= threshold and node.replies:
-                spawns, deepest = _spawns(node), layer + 2
+                spawns = _spawns(node)
                 tenth = node.reach // (5 * spawns)
                 for spawn in range(spawns):
                     later, reach = (layer + 2, tenth) if spawn & 1 else (layer + 1, 9 * tenth)
-                    if later < depth - 1 and reach >= threshold >> graph.P[6]:
-                        _share(node.replies + spawn, reach, graph.P[0] if threshold else 0, later, graph)
+                    if later < depth - 1 and 4 * reach >= threshold:
+                        _share(node.replies + spawn, reach, _NARROWNESS if threshold else 0, later, graph)
             number = node.next
 
     for layer in range(MAX_DEPTH - 1, -1, -1):
@@ -175,46 +182,52 @@ def _one_pass(threshold: int, depth: int, graph: Graph, network: Network) -> int
                 mean = tenths // (5 * spawns)
                 node.value = mean + (CERTAIN - mean) // HORIZON
             number, node.reach = node.next, 0
-    return deepest
+    return finished
 
 
 @helper
-def _halvings(board: Cells, graph: Graph) -> int:
+def _halvings(board: Cells) -> int:
     """How many times to halve the effort. Most games are lost while large tiles leave little room."""
-    ease = graph.P[3]
+    ease = 6
     for tile in board:
         ease -= tile >= 6
-    return min(max(ease, 0), graph.P[4])
+    return min(max(ease, 0), 2)
 
 
 @kernel(_nrt=False)
 def search(board: Cells, depth: int, nodes: int, every_move: bool, graph: Graph, network: Network) -> int:
-    """Fill `graph.values`, and return the depth of the longest line. With `nodes` of 0, every line is that long.
+    """Fill `graph.values`, and return the depth of the last whole pass. With `nodes` of 0, no line is left out.
 
     Without `every_move`, only the best move is sought, and easy positions get fewer nodes.
     """
     state, low, high = graph.state, 0, 0
     for cell in range(16):
-        low, high = with_tile(low, high, cell, np.int64(board[cell]))
+        low, high = with_tile(low, high, cell, np.int64(board[cell]))  # type: ignore[arg-type]
     state.rows, state.nodes = 1, _add_replies(low, high, 0, 1, graph)
     state.most_nodes = min(nodes or MOST_NODES, len(graph.nodes) - 8 * _MOST_SPAWNS)
-    _rate(np.int64(1), state.nodes, graph, network)
+    _rate(np.int64(1), state.nodes, graph, network)  # type: ignore[arg-type]
 
-    threshold, deepest, passes = CERTAIN // 2 if nodes else 0, 1, 0
-    enough = (state.most_nodes if every_move else state.most_nodes >> _halvings(board, graph)) // 2
+    enough = state.most_nodes if every_move else state.most_nodes >> _halvings(board)
+    threshold, whole = _LEAST_REACH if nodes else 0, 1
     while True:
-        narrowness = 0 if every_move or not nodes else graph.P[1] + graph.P[5] * passes
+        for direction in range(4):
+            number = graph.replies[0, direction]
+            graph.values[direction] = BLOCKED if number == _NONE else graph.nodes[number].value
+        if whole == depth or (nodes and whole > 1 and state.nodes * _GROWTH > enough):
+            return whole
+        narrowness = 0 if every_move or not nodes else _NARROWNESS * max(whole + 1 - _EVERY_MOVE_TO, 0)
         if _share(0, CERTAIN, narrowness, 0, graph) + every_move < 2:
             graph.layers[0] = _NONE
-            break
-        deepest = max(deepest, _one_pass(threshold, depth, graph, network))
-        if threshold == 0 or state.nodes > enough or cut_short(state):
-            break
-        threshold, passes = threshold // graph.P[2], passes + 1
-    for direction in range(4):
-        number = graph.replies[0, direction]
-        graph.values[direction] = BLOCKED if number == _NONE else graph.nodes[number].value
-    return deepest
+            return whole
+        # A pass may show that the best-looking moves are worse than ones that it left out. Those must go as deep.
+        while True:
+            rows = state.rows
+            if not _one_pass(threshold, whole + 1, graph, network):
+                return whole
+            if not nodes or state.rows == rows:
+                break
+            _share(0, CERTAIN, narrowness, 0, graph)
+        whole += 1
 
 
 @kernel(_nrt=False)

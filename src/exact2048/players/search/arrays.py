@@ -19,7 +19,7 @@ from exact2048.rules import Board
 
 Array = NDArray[Any]
 
-_MIX = np.array([0x5851F42D4C957F2D, 1], np.uint64)
+_MIX = np.uint64(0x5851F42D4C957F2D)
 _GROWTH = 6
 """About how many times as many boards each further move of depth takes."""
 _MOST_NODES = 2_000_000
@@ -54,7 +54,7 @@ def slides(boards: Array) -> Array:
         pair = (line[place] == line[place + 1]) & (line[place] != 0)
         line[place] = line[place] + pair
         close(pair, place + 1)
-    return np.reshape(line, (64, -1))[net.ORIGINS].T.copy().reshape(-1, 4, 16)
+    return np.reshape(line, (64, len(boards)))[net.ORIGINS].T.copy().reshape(-1, 4, 16)
 
 
 def values_of(afterstates: Array, network: net.Network) -> Array:
@@ -79,7 +79,8 @@ def values_of(afterstates: Array, network: net.Network) -> Array:
         network.logistic.take(part.sum(axis=0) + net.REACH, mode="clip").astype(np.int64)
         for part in np.split(picked, [net.NEAR_FEATURES])
     )
-    return near * far // net.CERTAIN
+    values: Array = near * far // net.CERTAIN
+    return values
 
 
 def _turned(cells: Array) -> Array:
@@ -103,7 +104,10 @@ def _move_values(boards: Array, left: Array, network: net.Network) -> tuple[Arra
     after = slides(boards)
     rows, moves = np.nonzero((after.view(np.uint64) != boards.view(np.uint64)[:, None]).any(axis=2))
     after, left = after[rows, moves], left[rows].clip(min=0)
-    keys = (after.view(np.uint64) @ _MIX) * _MIX[0] + left.astype(np.uint64)
+    keys = left.astype(np.uint64)
+    for word in after.view(np.uint64).T:
+        keys = (keys * _MIX + word) * _MIX
+        keys ^= keys >> 32
     _, firsts, copies = np.unique(keys, return_index=True, return_inverse=True)
     after, left = after[firsts], left[firsts]
     values, nodes = np.zeros(len(after), np.int64), len(after)

@@ -38,7 +38,7 @@ def load_scale() -> Scale:
 
 def next_goals(boards: Array) -> Array:
     """The tile above each board's largest, and at least 8, which no spawn gives."""
-    goals: Array = 2 << boards.reshape(len(boards), -1).max(axis=1).clip(min=2).astype(np.int64)
+    goals: Array = 2 << boards.max(axis=tuple(range(1, boards.ndim))).clip(min=2).astype(np.int64)
     return goals
 
 
@@ -74,7 +74,8 @@ def inputs(boards: Array, values: Array, goals: Array, scale: Scale) -> Array:
 def _bin(total: Array) -> Array:
     """Past 65536, a game is as after 32768: one tile stands still, and the others are built up again."""
     half = BINS // 2
-    return np.minimum(total // BIN, half + total // BIN % half)
+    bins: Array = np.minimum(total // BIN, half + total // BIN % half)
+    return bins
 
 
 def _mass_from(boards: Array, least: Array) -> Array:

@@ -67,16 +67,6 @@ class Fit:
             and 0 < sum(tiles[cell] for cell in free) <= self.goal + SLACK
         )
 
-    def made_in(self, board: Board) -> set[int]:
-        """The free cells that hold the goal tile or a larger one."""
-        tiles = tiles_of(board)
-        return {cell for cell in self.placement.free if tiles[cell] >= self.goal}
-
-    def misses_target(self, after: Board) -> bool:
-        """Whether a slide made the goal tile elsewhere. The formation counts that for little, but a player may not."""
-        made = self.made_in(after)
-        return bool(made) and made.isdisjoint(self.placement.targets)
-
     def as_json(self) -> dict[str, Any]:
         walls, targets = sorted(self.placement.walls), sorted(self.placement.targets)
         return {

@@ -54,7 +54,7 @@ def speed(expert, baseline):
             print(f"  {seconds(baseline) / ours:.1f} times as fast as the baseline")
 
 
-def against_tables(seed, games=12):
+def against_tables(seed, games=20):
     """Every legal move of positions that a table's player meets, graded by the estimate alone."""
     found, draw = Counter(), random.Random(seed)
     for name, start in FORMATIONS.items():
@@ -76,8 +76,8 @@ def against_tables(seed, games=12):
     print("Of {:,} best moves, {} are called a mistake or worse, and {} are marked".format(found["best"], *shares))
 
 
-def planted(seed, games=10, moves=3000, every=150):
-    """A planted move is costly if a search 20 times a hint's says that it lost 2 points of chance or more."""
+def planted(seed, games=10, moves=2000, every=100):
+    """A planted move is costly if a search 10 times a hint's says that it lost 2 points of chance or more."""
     draw, costly, leading = random.Random(seed), 0, 0
     for index in range(games):
         game = Game(board=Board.parse("16384,8192,2048,1024/0,0,0,0/0,0,0,2/0,0,0,2"), seed=seed, index=index)
@@ -86,7 +86,7 @@ def planted(seed, games=10, moves=3000, every=150):
             move = players.choose(game.board)
             if game.moves % every == every - 1:
                 move = draw.choice(game.board.legal_moves())
-                costs[game.moves + 1] = weigh([game.board], Effort(nodes=20 * HINT.learned[0]))[0][0].cost(move)
+                costs[game.moves + 1] = weigh([game.board], Effort(nodes=10 * HINT.learned[0]))[0][0].cost(move)
             game.move(move)
         wanted = {move for move, cost in costs.items() if cost >= 0.02}
         marks = players.review(Record.from_game(game), marks=len(wanted)).marks
@@ -94,7 +94,7 @@ def planted(seed, games=10, moves=3000, every=150):
     print(f"Of {costly} costly random moves planted in strong games, {leading} lead their game's marks")
 
 
-def by_player(seed, expert, games=6, moves=4000):
+def by_player(seed, expert, games=4, moves=3000):
     def simple(name, index):
         return Record.from_game(policies.play(Game(seed=seed, index=index), name))
 

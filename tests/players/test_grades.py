@@ -29,6 +29,7 @@ def test_an_exact_grade_comes_from_the_chance_over_the_best_moves(share, word):
 
 def test_a_difference_within_the_estimates_error_is_not_marked():
     assert not grade(LEFT, [chances(0.2, 0.19, Unit.CHANCE)]).good
+    assert [grade(LEFT, [chances(0.5, left)]).word for left in (0.45, 0.4, 0.35)] == ["good", "fair", "severe blunder"]
     assert (
         grade(LEFT, [chances(0.2, 0.19)]).sentence == "Left was good: about 19% to make 4096, where up had about 20%."
     )

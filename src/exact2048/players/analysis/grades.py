@@ -31,8 +31,11 @@ _STEPS = (
 GRADES = tuple(step.word for step in _STEPS)
 _GOOD = GRADES.index("good")
 
-ERROR = 0.15
-"""How far the estimate's view of two moves in one position may be off: in the logarithm of their odds' ratio."""
+_ERROR = 0.25
+"""How far the estimate's view of two moves in one position may be off: in the logarithm of their odds' ratio.
+
+No move is marked for less, and none is called a mistake for less than twice this.
+"""
 _LEAST_RISK = 1e-5
 """No smaller risk can be told from none, so this much is added to each before two are compared."""
 _NEARLY_SURE = 0.99
@@ -97,7 +100,9 @@ def grade(played: Direction, answers: Sequence[Answer]) -> Grade:
 def _rank(answer: Answer, played: Direction) -> int:
     share, risk = answer.share(played), _risk_ratio(answer, played)
     rank = next(rank for rank, step in enumerate(_STEPS) if share >= step.least_share and risk <= step.most_risk)
-    return min(rank, _GOOD) if answer.unit is Unit.LEARNED and _gap(answer, played) < ERROR else rank
+    if answer.unit is Unit.LEARNED and (gap := _gap(answer, played)) < 2 * _ERROR:
+        return min(rank, _GOOD if gap < _ERROR else _GOOD + 1)
+    return rank
 
 
 def _risk_ratio(answer: Answer, played: Direction) -> float:

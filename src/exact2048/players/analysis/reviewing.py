@@ -1,7 +1,7 @@
 """Reviewing a game: every move gets a quick look, and those that seem to have cost something get a hint's."""
 
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from exact2048.errors import InputError
@@ -96,7 +96,11 @@ def _by_nearer_goal(marks: Sequence[Mark], quick: bool) -> tuple[Mark, ...]:
         if goal != own:
             found = estimate([mark.board.exponents for mark in last], 1 if quick else 2, goal).chances.tolist()
             chances = ({move: row[move] for move in Direction if row[move] >= 0} for row in found)
-            last = _weighed_anew(last, (Answer(Unit.LEARNED, values, goal=goal) for values in chances))
+            # The earlier answers stay, so that no move is blamed here that its own grade calls good.
+            last = tuple(
+                replace(mark, answers=(Answer(Unit.LEARNED, values, goal=goal), *mark.answers))
+                for mark, values in zip(last, chances, strict=True)
+            )
         if goal == _LEAST_GOAL or max(mark.answers[0].top for mark in last) >= _LIKELY:
             return () if goal == own else last
         goal //= 2
@@ -109,10 +113,6 @@ def _since_last_made(marks: Sequence[Mark], goal: int) -> tuple[Mark, ...]:
     return tuple(marks[bisect_left(marks, made(marks[-1]), key=made) :])
 
 
-def _weighed_anew(marks: Sequence[Mark], answers: Iterable[Answer]) -> tuple[Mark, ...]:
-    return tuple(replace(mark, answers=(answer,)) for mark, answer in zip(marks, answers, strict=True))
-
-
 def _by_risk(marks: Sequence[Mark], horizon: int) -> tuple[Mark, ...]:
     """The moves again, by their exact chances of lasting `horizon` more, or fewer if that would take too long."""
     searcher = searcher_for(marks[0].board.size, HINT)
@@ -120,7 +120,10 @@ def _by_risk(marks: Sequence[Mark], horizon: int) -> tuple[Mark, ...]:
     if (reached := min(one.horizon for one in risks)) < horizon:
         return _by_risk(marks[-reached:], reached)
     chances = ({move: 1 - risk for move, risk in one.by_move.items()} for one in risks)
-    return _weighed_anew(marks, (Answer(Unit.CHANCE, values, horizon) for values in chances))
+    return tuple(
+        replace(mark, answers=(Answer(Unit.CHANCE, values, horizon),))
+        for mark, values in zip(marks, chances, strict=True)
+    )
 
 
 def _caveats(record: Record) -> Iterator[str]:

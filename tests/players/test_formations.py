@@ -9,6 +9,7 @@ import pytest
 
 from exact2048 import Board, Direction, InputError
 from exact2048.players import Effort, choose, hint, solve_formation
+from exact2048.players.effort import PLAY
 from exact2048.players.tables import layers
 from exact2048.players.tables.formations import building, lookup, solving, storage
 from exact2048.players.tables.formations.recognition import Fit, _placements
@@ -124,10 +125,14 @@ def test_a_board_that_only_resembles_a_formation_gets_an_estimate(text):
     assert "exact" not in as_text(found.blocks())
 
 
-def test_the_player_chooses_the_move_unless_the_formation_is_named():
-    found, named = quick(SNAKE), quick(SNAKE, formation="snake8")
-    assert (found.exact, found.best) == (False, choose(SNAKE, Effort(depth=1)))
-    assert (named.best, named.headline) == (RIGHT, "Right: exactly 78.2% to make 128.")
+def test_hints_and_autoplay_follow_a_table_where_it_does_better():
+    """In 400 games from each, the search made the goal 61% and 87% of the time. The tables have 81% and 78%."""
+    block = Board.parse("16384,8192,1024,0/4096,2048,512,0/256,128,4,2/2,2,2,2")
+    assert (hint(block).headline, choose(block)) == ("Up: exactly 81.2% to make 128.", UP)
+    rows = Board.parse("16384,8192,4096,2048/128,256,512,1024/4,2,2,2/2,2,0,0")
+    assert hint(rows).headline.endswith("% to make 32768.")
+    assert choose(rows) == choose(rows, PLAY.effort((4, 4), True))
+    assert hint(rows, formation="snake8").headline == "Left: exactly 78.2% to make 128."
 
 
 def test_a_large_formation_with_no_table_names_the_command():

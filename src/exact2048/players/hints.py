@@ -9,6 +9,7 @@ from exact2048.kernels.choice import can_compile
 from exact2048.players.analysis.grades import grade
 from exact2048.players.answers import Answer, MoveValues, Unit, by_word, percent
 from exact2048.players.effort import HINT, HORIZON, Effort, checked_horizon
+from exact2048.players.player import table_leads
 from exact2048.players.search import Searcher, searcher_for, warmup
 from exact2048.players.search.searcher import LEARNED_SIZE
 from exact2048.players.tables.exact import Formations, Held, solved_answer
@@ -34,7 +35,7 @@ class Hint(Shown):
     """On 4x4, the default player's chances."""
     held: Held
     follows_table: bool
-    """Whether the user asked about the formation, so that its table chooses the move."""
+    """Whether the formation's table chooses the move: because it does better, or because the user asked about it."""
     answers: tuple[Answer, ...]
     """What a move is graded by."""
     risks: MoveValues
@@ -264,7 +265,9 @@ def hint(
         [estimated] = as_chances([board], [searched], goal or 2 * max(4, *board.tiles[:1], 0))
         [graded] = as_chances([board], [searched])
     exact = [held.answer] if held.answer and held.answer.top else []
-    follows_table = bool(exact) and (formations.named or _walls_can_merge(held.fit, board))
+    follows_table = bool(exact) and (
+        formations.named or _walls_can_merge(held.fit, board) or table_leads(board, exact[0], searched)
+    )
     answers = tuple(exact if follows_table and _walls_can_merge(held.fit, board) else [graded, *exact])
     provisional = plain and not effort and solved is None
     return Hint(board, searched, estimated, held, follows_table, answers, *risks, horizon, provisional)

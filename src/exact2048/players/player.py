@@ -1,7 +1,7 @@
 """The player: its move in a position, and whole games.
 
-It follows a solved board's table, and otherwise the search. It does not follow a formation's table, which counts a game
-as lost where moving a wall would save it, and does worse in play.
+It follows a solved board's table, and otherwise the search. In a formation it follows the table if that has a better
+chance than it expects to have itself: the network knows some formations badly, while a table cannot move a wall.
 """
 
 from collections.abc import Callable
@@ -12,10 +12,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact2048.kernels.search.evaluation import EXPONENTS
+from exact2048.players.answers import Answer
 from exact2048.players.effort import PLAY, Effort
 from exact2048.players.search import cells_of, searcher_for
 from exact2048.players.search.searcher import play_one
+from exact2048.players.tables.exact import Formations
 from exact2048.players.tables.solved import has_table, solved_answer
+from exact2048.players.weighing import as_chances
 from exact2048.records import Record
 from exact2048.rules import Board, Direction, Game
 from exact2048.rules.limits import MAX_RECORD_MOVES, Size, playable_size, whole_number
@@ -35,9 +38,18 @@ class Played(NamedTuple):
 
 
 def choose(board: Board, effort: Effort | None = None) -> Direction | None:
-    """The player's move, or None if the game is over. An `effort` asks for the search even on a solved board."""
-    solved = None if effort else solved_answer(board)
-    return solved.best if solved else searcher_for(board.size, effort or PLAY).choose(board)
+    """The player's move, or None if the game is over. An `effort` asks for the search alone, with no table."""
+    if effort:
+        return searcher_for(board.size, effort).choose(board)
+    if solved := solved_answer(board):
+        return solved.best
+    searcher, exact = searcher_for(board.size, PLAY), Formations().on(board).answer
+    return exact.best if exact and table_leads(board, exact, searcher.answer(board)) else searcher.choose(board)
+
+
+def table_leads(board: Board, exact: Answer, searched: Answer) -> bool:
+    """Whether a formation's table has a better chance of its goal than the search is estimated to have."""
+    return exact.top > as_chances([board], [searched], exact.goal)[0].top
 
 
 def play(
@@ -55,7 +67,8 @@ def play(
 
     Unless `effort` has `seconds`, the game is the same on any thread and any machine. It is cut short at `max_moves`,
     at the limit of a record, or when `stop()`, which is asked twenty times a second, is true. Given a `board`, it
-    starts there, whatever `size` is. Given a `target`, it ends as soon as a new tile of that size is made.
+    starts there, whatever `size` is. Given a `target`, it ends as soon as a new tile of that size is made. It asks no
+    formation's table, since one position's can take as long to work out as half a game takes to play.
     """
     game = Game(playable_size(size), seed, index) if board is None else Game(seed=seed, index=index, board=board)
     playable_size(game.board.size)

@@ -55,12 +55,8 @@ def test_review_as_text_and_as_json(cli, lost_game):
     mark = found["marks"][0]
     assert (found["score"], found["moves"], found["exact"]) == (game.score, game.moves, True)
     assert Direction(mark["played"]) == game.history[mark["move"] - 1][0]
-    assert found["best"] == max(found["values"], key=found["values"].get) != mark["played"]
-    said = words(cli("review", "-", input=path.read_bytes()))
-    assert (
-        f"Move {mark['move']}: {mark['played'].capitalize()} cost {mark['cost']:.2f} points; {mark['best']} was" in said
-    )
-    assert found["ending"]["sentence"] in said
+    assert mark["best"] == max(mark["values"], key=mark["values"].get) != mark["played"]
+    assert mark["sentence"] in words(cli("review", "-", "--full", input=path.read_bytes()))
 
 
 def test_review_of_a_saved_game_by_its_number(cli):

@@ -101,7 +101,7 @@ def by_player(seed, expert, games=4, moves=3000):
     def searching(effort, index):
         return players.play(4, seed, index, effort=effort, max_moves=moves).record
 
-    played = {name: [simple(name, index) for index in range(3 * games)] for name in ("random", "greedy", "corner")}
+    played = {name: [simple(name, index) for index in range(10 * games)] for name in ("random", "greedy", "corner")}
     efforts = {**{f"depth {depth}": Effort(depth) for depth in (1, 2, 3)}, "default": None}
     played |= {name: [searching(effort, index) for index in range(games)] for name, effort in efforts.items()}
     played |= {"the expert": [records.read_record(expert)]} if expert else {}

@@ -59,9 +59,11 @@ def test_a_formation_does_not_blame_a_move_that_does_well_with_the_walls_free():
     assert grade(LEFT, [chances(0.5, 0.5), chances(0, 0, Unit.CHANCE)]).word == "best"
 
 
-def test_accuracy_is_the_share_of_the_best_moves_odds():
-    assert grade(LEFT, [chances(0.8, 0.5)]).accuracy == pytest.approx(1 / 4, rel=1e-3)
-    assert (grade(UP, [chances(0.8, 0.5)]).accuracy, grade(LEFT, [chances(0.8, 0)]).accuracy) == (1, 0)
+def test_accuracy_runs_from_the_worst_move_to_the_best():
+    answer = Answer(Unit.LEARNED, {UP: 0.8, LEFT: 0.5, DOWN: 0}, goal=4096)  # odds of 4, 1 and 0
+    found = [grade(move, [answer]).accuracy for move in (UP, LEFT, DOWN)]
+    assert found == pytest.approx([1, 1 - 0.75 / 1.005, 1 - 1 / 1.005], abs=1e-4)
+    assert grade(LEFT, [chances(0.5, 0.49995)]).accuracy > 0.95
 
 
 def test_a_move_that_changes_nothing_has_no_grade():

@@ -38,6 +38,8 @@ No move is marked for less, and none is called a mistake for less than twice thi
 """
 _LEAST_RISK = 1e-5
 """No smaller risk can be told from none, so this much is added to each before two are compared."""
+_LEAST_AT_STAKE = 0.005
+"""Added to what the worst move loses, so that the worst of some nearly equal moves is still accurate."""
 _NEARLY_SURE = 0.99
 
 
@@ -63,8 +65,12 @@ class Grade(NamedTuple):
 
     @property
     def accuracy(self) -> float:
-        """1 for the best move, and otherwise its odds of success as a share of the best move's."""
-        return math.exp(-_gap(self.answer, self.played))
+        """From 1 for the best move to nearly 0 for the worst, by the share of the odds of success that each loses."""
+        if not self.rank:
+            return 1
+        worst = min(self.answer.values, key=self.answer.values.__getitem__)
+        lost, most = (-math.expm1(-_gap(self.answer, move)) for move in (self.played, worst))
+        return 1 - lost / (most + _LEAST_AT_STAKE)
 
     @property
     def sentence(self) -> str:

@@ -21,8 +21,8 @@ from exact2048.rules import Board, Direction
 from exact2048.rules.limits import whole_number
 
 MAX_MARKS = 1000
-_CLOSER_LOOKS = {True: (2000, 25), False: (100, 5)}
-"""With the compiler and without: how many marked moves are searched a move deeper, and how many as for a hint."""
+_LOOKS = {True: (3, 25), False: (2, 10)}
+"""With the compiler and without: the depth for every move on 4x4, and how many marked moves get a hint's search."""
 _LIKELY, _LEAST_GOAL = 0.5, 8
 
 
@@ -56,14 +56,13 @@ def review(
             for done, answers in zip(moves, found, strict=True)
         }
 
-    first_look = Effort(depth=1 if quick else 2) if learned else SCAN
+    depth, second_looks = _LOOKS[can_compile()]
+    first_look = Effort(1 if quick else depth) if learned else SCAN
     grades = graded(range(len(played)), effort or first_look, "Moves graded")
     if not (effort or quick):
-        deeper, as_hints = _CLOSER_LOOKS[can_compile()]
-        for look, most in (Effort(depth=3), deeper if learned else 0), (HINT, as_hints + marks):
-            suspects = [done for done, mark in grades.items() if not (mark.good or mark.answers[0].exact)]
-            suspects.sort(key=lambda done: -grades[done].cost)
-            grades |= graded(suspects[:most], look, "Marked moves looked at again")
+        suspects = [done for done, mark in grades.items() if not (mark.good or mark.answers[0].exact)]
+        suspects.sort(key=lambda done: -grades[done].cost)
+        grades |= graded(suspects[: second_looks + marks], HINT, "Marked moves looked at again")
 
     last, in_order = boards[-1], tuple(grades.values())
     last_moves: tuple[Mark, ...] = ()

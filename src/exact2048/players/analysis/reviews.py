@@ -103,7 +103,7 @@ class Review(Shown):
 
     @cached_property
     def accuracy(self) -> float:
-        """From 0 to 1: how much of the best move's odds of success a move kept, on average."""
+        """The mean over the moves, of which the best one in a position counts 1 and the worst nearly 0."""
         return _accuracy(self.grades)
 
     @cached_property
@@ -204,7 +204,7 @@ class Review(Shown):
     def _summary(self) -> str:
         marked = f"{whole(len(self.mistakes))} marked" if self.mistakes else "none marked"
         facts = f"{counted(self.moves, 'move')}, {marked}, for a score of {self.score:,}."
-        meaning = "Accuracy is how much of the best move's odds of success a move kept, on average."
+        meaning = "Accuracy counts the best move as 100%, and the worst as nearly 0."
         return f"{self.name}: {facts} {meaning}" if self.name else f"{facts} {meaning}"
 
     def _curve(self) -> Iterator[Chart]:

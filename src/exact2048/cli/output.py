@@ -4,9 +4,8 @@ import json
 import os
 import shutil
 import sys
-import textwrap
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -61,29 +60,6 @@ def showing_refusals(json: bool) -> Iterator[None]:
         raise
 
 
-def say(text: str = "", *, bold: bool = False, colour: str | None = None) -> None:
-    """Print lines as they are. Pass a user's text through `printable` first, so that it stays on its line."""
-    safe = "\n".join(map(printable, text.split("\n")))
-    typer.echo(typer.style(safe, bold=bold or None, fg=colour) if bold or colour else safe, color=_colour_wanted())
-
-
-def paragraph(text: str, indent: str = "", hanging: str | None = None) -> None:
-    """Print prose, wrapped for the terminal."""
-    width = min(shutil.get_terminal_size((100, 24)).columns, 100)
-    rest = " " * len(indent) if hanging is None else hanging
-    wrapper = textwrap.TextWrapper(width, indent, rest, break_long_words=False, break_on_hyphens=False)
-    say(wrapper.fill(printable(text)))
-
-
-def table(rows: Sequence[Sequence[str]], align: str, indent: str = "  ") -> None:
-    """Print aligned columns. `align` has a `<` or a `>` for each."""
-    cells = [[printable(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    for row in cells:
-        padded = (f"{cell:{side}{width}}" for cell, side, width in zip(row, align, widths, strict=True))
-        say(indent + "  ".join(padded).rstrip())
-
-
 def say_json(value: Any) -> None:
     """Print one JSON value on one line."""
     print(json.dumps(value, allow_nan=False), flush=True)
@@ -94,7 +70,7 @@ def warn(text: str) -> None:
 
 
 @contextmanager
-def progress(label: str = "", total: int | None = None) -> Iterator[Meter]:
+def progress() -> Iterator[Meter]:
     """Show long work on standard error: as a bar on a terminal, and elsewhere as a line now and then."""
     started = logged = time.monotonic()
     bar = None
@@ -116,7 +92,7 @@ def progress(label: str = "", total: int | None = None) -> Iterator[Meter]:
             bar.update(bar.task_ids[0], completed=meter.done, amount=amount)
 
     with ExitStack() as stack:
-        yield Meter(draw, label, total)
+        yield Meter(draw)
 
 
 def _bar() -> Any:

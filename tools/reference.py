@@ -70,7 +70,7 @@ CHOSEN = {
         "verify_identity": "",
     },
     "exact2048.library": {"Library": "new_game resume move undo games record delete restore merge"},
-    "exact2048.conformance": {"check": "", "assert_conforms": "", "Report": "conforms rules"},
+    "exact2048.conformance": {"check": "", "assert_conforms": "", "fork_rules": "", "Report": "conforms rules"},
     "exact2048.simulation": {"Simulation": "games summary", "exact_mean": "", "save_trajectories": ""},
     "exact2048.env": {"Exact2048Env": "", "Exact2048VectorEnv": ""},
     "exact2048.compiled": {"slide": "", "legal_moves": "", "spawn": "", "symmetries": ""},

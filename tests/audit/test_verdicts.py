@@ -206,8 +206,9 @@ def test_only_excel_gets_a_byte_order_mark(audit, here):
     audit("t.csv", "--out", "excel.csv", "--excel")
     plain = (here / "plain.csv").read_bytes()
     assert plain.startswith(
-        b"file,sheet,row,format,verdict,board,score,moves,fours,first_bad_move,undos,p_value,flagged_tests,reasons,player,"
+        b"file,sheet,row,format,verdict,board,score,moves,fours,first_bad_move,undos,p_value,flagged_tests,reasons,"
     )
+    assert plain.splitlines()[0].endswith(b",player")
     assert (here / "excel.csv").read_bytes() == b"\xef\xbb\xbf" + plain and "Zoë".encode() in plain
 
 

@@ -13,4 +13,5 @@ os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(__file__).parent / ".cache" / 
 def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("EXACT2048_HOME", str(folder))
+    monkeypatch.setenv("COLUMNS", "100")  # commands wrap their lines for the terminal that runs the tests
     return folder

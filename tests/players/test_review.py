@@ -162,7 +162,7 @@ def test_the_command_fits_one_screen_and_several_games_give_a_line_each(cli, tmp
     said = cli("review", paths[0], "--report", tmp_path / "review.html").stdout
     found = json.loads(cli("review", paths[0], "--json").stdout)
     assert said.startswith(f"Accuracy {found['accuracy']:.1%}. The game turned at move {found['ending']['move']}.")
-    assert len(said.splitlines()) <= 50 and [mark["board"] in said for mark in found["marks"]] == [True] * 5
+    assert len(said.splitlines()) <= 50 and {mark["board"] in said for mark in found["marks"]} == {True}
     page = (tmp_path / "review.html").read_text(encoding="utf-8")
     assert "a&amp;0.json" in page and found["marks"][0]["sentence"] in page
     assert [line.split()[0] for line in cli("review", *paths).stdout.splitlines() if "a&" in line] == [

@@ -21,9 +21,9 @@ class _Step(NamedTuple):
 
 _STEPS = (
     _Step("best", "good", 1 - 1e-6, 1.001),  # tables round chances by up to a millionth
-    _Step("excellent", "good", 0.999, 1.25),
-    _Step("good", "good", 0.99, 2),
-    _Step("fair", "doubt", 0.975, 5),
+    _Step("excellent", "good", 0.999, 1.1),
+    _Step("good", "good", 0.99, 1.5),
+    _Step("fair", "doubt", 0.975, 4),
     _Step("mistake", "bad", 0.9),
     _Step("blunder", "bad", 0.75),
     _Step("severe blunder", "bad", 0),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import product
+from itertools import combinations
 from typing import Any
 
 from exact2048.errors import InputError
@@ -31,7 +31,7 @@ class Placement:
     """The walls with which a tile in a target could merge."""
 
     def walls_can_merge(self, tiles: Sequence[int]) -> bool:
-        return any(tiles[a] == tiles[b] and _touch(a, b) for a, b in product(self.walls, repeat=2))
+        return any(tiles[a] == tiles[b] and _touch(a, b) for a, b in combinations(self.walls, 2))
 
 
 @dataclass(frozen=True, slots=True)

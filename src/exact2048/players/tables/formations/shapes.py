@@ -84,7 +84,8 @@ class Formation:
     @property
     def goals(self) -> list[int]:
         """The tiles that the free cells have room to make."""
-        return [goal for goal in FORMATION_GOALS if goal <= 2 ** (len(self.free) + 1)]
+        most = 2 ** (len(CELLS) - len(self.walls) + 1)
+        return [goal for goal in FORMATION_GOALS if goal <= most]
 
     def checked_goal(self, goal: int) -> int:
         if whole_number(goal, "goal") not in self.goals:

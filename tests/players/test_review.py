@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from exact2048 import Board, Direction, Game, InputError, records
-from exact2048.players import Effort, Mark, Review, Trend, hint, play, review, solve
+from exact2048.players import Effort, Mark, Review, Trend, estimate, hint, play, review, solve
 from exact2048.players.analysis.keeping import from_bytes, to_bytes
 from exact2048.players.answers import Answer, Unit
 from exact2048.players.search.searcher import TUNED
@@ -177,3 +177,16 @@ def test_real_long_games_are_graded_throughout(public):
     assert expert.ending.start >= 0.5 * 0.95 and expert.ending.move > 21_000
     casual = review(records.read_record(public / "open-fun-game.json"))
     assert casual.accuracy < expert.accuracy and casual.ending.move < casual.moves
+
+
+def test_no_chance_is_above_that_of_surviving_the_next_few_moves():
+    boards = [
+        board for seed in range(6) for board in boards_of(Record.from_game(reference.random_game(4, seed)))[-4:-1]
+    ]
+    boards.append(Board.parse("4,8,0,2/32,2,4,2/2,64,16,4/256,128,32,16"))
+    capped = 0
+    for board, chances in zip(boards, estimate([board.exponents for board in boards], goals=1024).chances, strict=True):
+        for move, risk in reference.risks(board, 3).items():
+            assert chances[move] <= 1 - risk + 1e-9
+            capped += 0 < risk < 1 and chances[move] == pytest.approx(1 - risk)
+    assert capped >= 5

@@ -354,7 +354,7 @@ async def test_a_search_that_fails_is_reported_and_not_counted(library, monkeypa
 
 @piloted
 async def test_a_lost_game_leads_to_its_mistakes_one_after_another(library):
-    async with start(library, play(library, library.new_game(seed=1), 1000)) as pilot:
+    async with start(library, play(library, library.new_game(seed=3), 1000)) as pilot:
         await pilot.press("m")
         await until(pilot, "Find a better move")
         first = library.resume()

@@ -2,7 +2,7 @@
 
 A value says how healthy a board is, beside the usual one for its total of tiles. The chance also depends on how far off
 the goal is, and on the hard stages that lie on the way. A small network, fitted to games played on, joins these. It can
-only rise with the value, so of the moves that do not make the goal at once, the player's has the best chance.
+only rise with the value, so the player's move has the best chance, unless another makes the goal or is safer at once.
 """
 
 from functools import cache
@@ -11,11 +11,14 @@ from typing import NamedTuple
 import numpy as np
 
 from exact2048.players.search.arrays import Array, slides
+from exact2048.rules.spawn import FOUR_CHANCE
 
 BIN, BINS = 16, 4096
 """`Scale` has an entry for each BIN of the tiles' total."""
 RISING = 2
 """This many of the inputs rise with the value. Their weights, and all of the second layer's, are not negative."""
+_EXACT_MOVES = 3
+"""The risk of losing within this many moves is worked out exactly."""
 
 
 class Scale(NamedTuple):
@@ -47,8 +50,35 @@ def chances_of(boards: Array, values: Array, goals: Array) -> Array:
     scale = load_scale()
     given = inputs(boards, values, goals, scale)
     odds = np.exp(np.tanh(given @ scale.first) @ scale.second + given @ scale.direct)
-    made = _mass_from(slides(boards), goals[:, None]) > _mass_from(boards, goals)[:, None]
-    return np.where(made, 1, odds / (1 + odds))
+    chances, after, held = odds / (1 + odds), slides(boards), _mass_from(boards, goals)
+    # The fit is to ordinary positions, and makes light of a risk of losing at once. That risk is known exactly.
+    # A value, being a chance of surviving far longer, already allows for it.
+    rows, moves = np.nonzero(chances > values)
+    risks = _early_risks(after[rows, moves], goals[rows], held[rows], _EXACT_MOVES)
+    chances[rows, moves] = np.minimum(chances[rows, moves], 1 - risks)
+    return np.where(_mass_from(after, goals[:, None]) > held[:, None], 1, chances)
+
+
+def _early_risks(afterstates: Array, goals: Array, held: Array, spawns: int) -> Array:
+    """The chance of losing within so many spawns under the safest play, unless the goal is made first.
+
+    `held` is what the tiles from the goal up added up to at the start.
+    """
+    risks, empty = np.zeros(len(afterstates)), afterstates == 0
+    [crowded] = np.nonzero(empty.sum(axis=1) <= spawns)
+    crowded = crowded[_mass_from(afterstates[crowded], goals[crowded]) == held[crowded]]
+    if not len(crowded):
+        return risks
+    places, cells = (found.repeat(2) for found in np.nonzero(empty[crowded]))
+    parents, exponents = crowded[places], np.tile([1, 2], len(cells) // 2)
+    spawned = afterstates[parents]
+    spawned[np.arange(len(spawned)), cells] = exponents
+    after = slides(spawned)
+    rows, moves = np.nonzero((after != spawned[:, None]).any(axis=2))
+    by_move = np.ones((len(spawned), 4))
+    by_move[rows, moves] = _early_risks(after[rows, moves], goals[parents[rows]], held[parents[rows]], spawns - 1)
+    shares = np.where(exponents == 2, FOUR_CHANCE, 1 - FOUR_CHANCE) / empty[parents].sum(axis=1)
+    return np.bincount(parents, shares * by_move.min(axis=1), len(afterstates)).round(12)
 
 
 def inputs(boards: Array, values: Array, goals: Array, scale: Scale) -> Array:

@@ -21,8 +21,8 @@ def caption(page):
 def test_on_a_phone_a_lost_game_leads_to_its_turning_point_and_to_practising_it_in_two_taps(visit):
     page = visit("play", **PHONE)
     _, game = ask(page, "POST", "files/import", files=FILES)
-    page.goto(page.url.partition("#")[0] + f"#play?game={game['id']}")
-    page.get_by_role("link", name="Review").or_(page.get_by_role("button", name="Review")).last.tap()
+    page.reload()
+    page.locator("#banner-review").tap()
     expect(page.get_by_role("button", name="Download report")).to_be_enabled()
     _, found = ask(page, "POST", f"games/{game['id']}/review", {})
     turn = found["ending"]

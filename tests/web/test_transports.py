@@ -125,4 +125,5 @@ def test_a_new_user_plays_reloads_audits_and_saves_a_report_on_a_phone_and_again
         page.wait_for_selector("#offline.ready")
         host.go_offline()
         page.goto(f"{host.url}/")
+        page.get_by_role("link", name="Play", exact=True).tap()
         expect_board(page, game["board"])

@@ -3,6 +3,7 @@
 import random
 import shutil
 import sys
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -100,11 +101,16 @@ def test_only_a_move_that_makes_the_goal_is_sure_and_grades_still_tell_such_move
     assert (found.goal, found.answers[0].goal, found.answers[0].best) == (2048, 4096, found.best)
 
 
-def test_chances_keep_the_order_of_the_values():
-    found = estimate(random_cells(2000, 5).clip(max=17))
-    for values, chances in zip(found.values, found.chances, strict=True):
+def test_chances_keep_the_order_of_the_values_unless_an_exact_risk_holds_one_down():
+    cells = random_cells(2000, 5).clip(max=17)
+    found = estimate(cells)
+    for row, values, chances in zip(cells, found.values, found.chances, strict=True):
         assert np.array_equal(np.isnan(values), np.isnan(chances))
-        assert (np.diff(chances[chances < 1][values[chances < 1].argsort()]) >= -1e-12).all()
+        moves = sorted(np.flatnonzero(chances < 1).tolist(), key=values.__getitem__)
+        for worse, better in pairwise(moves):
+            if chances[better] < chances[worse] - 1e-12:
+                risks = reference.risks(Board.from_exponents(row.reshape(4, 4)), 3)
+                assert chances[better] >= 1 - risks[better] - 1e-9
 
 
 def test_chances_near_the_end_of_random_games_are_the_share_that_the_player_achieves():

@@ -23,13 +23,16 @@ _QUIET_SECONDS = 0.5
 _LOG_EVERY_SECONDS = 10
 
 
-def show(result: Shown | Iterable[Block], *, full: bool | None = None) -> None:
+def show(result: Shown | Iterable[Block], *, full: bool | None = None, json: bool = False) -> None:
     """Print a result. Pass `full` if the command has --full: where detail is left out, the last line then says so."""
+    if json and isinstance(result, Shown):
+        say_json(result.as_json())
+        return
     blocks = list(result.blocks() if isinstance(result, Shown) else result)
     if full is False and any(isinstance(one, Section) and one.folded and one.blocks for one in flattened(blocks)):
         blocks.append(Tip("Add --full for the details."))
     width = min(shutil.get_terminal_size((terminal.WIDTH, 24)).columns, terminal.WIDTH)
-    colour = _colour_wanted()
+    colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
     typer.echo(terminal.as_text(blocks, full=bool(full), width=width, colour=colour, tips=True), color=colour)
 
 
@@ -102,7 +105,3 @@ def _bar() -> Any:
     label, amount = TextColumn("{task.description}", markup=False), TextColumn("{task.fields[amount]}")
     console, columns = Console(stderr=True), (label, BarColumn(), amount, TimeRemainingColumn())
     return Progress(*columns, console=console, transient=True, redirect_stdout=sys.stdout.isatty())
-
-
-def _colour_wanted() -> bool:
-    return sys.stdout.isatty() and not os.environ.get("NO_COLOR")

@@ -3,33 +3,21 @@
 import io
 import logging
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
+from importlib import import_module
 from typing import Annotated, Any, NoReturn
 
 import typer
 from typer.core import TyperGroup
 
-from exact2048.cli.commands import (
-    audit,
-    check,
-    compare,
-    convert,
-    games,
-    hint,
-    lab,
-    play,
-    review,
-    rules,
-    score,
-    serve,
-    simulate,
-    solve,
-)
 from exact2048.cli.output import warn
 from exact2048.errors import InputError
 from exact2048.files import system_error
 from exact2048.version import __version__
+
+COMMANDS = "rules score compare audit convert serve play hint review solve simulate check lab games".split()  # noqa: SIM905
+"""Each is a module of `commands`. It has a function of its own name and perhaps `SETTINGS`, or else `subcommands`."""
 
 _FAILED = 2
 
@@ -90,26 +78,42 @@ class _Announcements(logging.Handler):
         warn(record.getMessage())
 
 
-app = typer.Typer(
-    cls=_Commands, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
-)
-
-
 def _show_version(wanted: bool) -> None:
     if wanted:
         print(f"exact2048 {__version__}")
         raise typer.Exit
 
 
-@app.callback()
 def _root(
     version: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
 ) -> None:
     """The exact rule of 2048, what a score proves, and a fast simulator."""
 
 
-for _command in (rules, score, compare, audit, convert, serve, play, hint, review, solve, simulate, check, lab, games):
-    _command.register(app)
+def program(commands: Iterable[str] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(
+        cls=_Commands,
+        callback=_root,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+    for name in commands:
+        module = import_module(f"exact2048.cli.commands.{name}")
+        if hasattr(module, "register"):
+            module.register(app)
+        elif hasattr(module, "subcommands"):
+            app.add_typer(module.subcommands, name=name)
+        else:
+            app.command(context_settings=getattr(module, "SETTINGS", None))(getattr(module, name))
+    return app
+
+
+def __getattr__(name: str) -> typer.Typer:
+    if name != "app":
+        raise AttributeError(name)
+    return program()
 
 
 def run() -> None:
@@ -118,4 +122,5 @@ def run() -> None:
     log = logging.getLogger("exact2048")
     log.addHandler(_Announcements())
     log.setLevel(logging.INFO)
-    app(prog_name="exact2048")
+    named = [word for word in sys.argv[1:2] if word in COMMANDS]
+    program(named or COMMANDS)(prog_name="exact2048")  # a command does not wait for the imports of the others

@@ -1,7 +1,7 @@
 """What every result has in common."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from exact2048.show.blocks import Block
 
@@ -16,6 +16,10 @@ class Shown:
 
     def blocks(self) -> Iterable[Block]:
         """The answer first, then its reason, with the detail in folded sections."""
+        raise NotImplementedError
+
+    def as_json(self) -> dict[str, Any]:
+        """The facts, for programs."""
         raise NotImplementedError
 
     def plot(self) -> "Figure":

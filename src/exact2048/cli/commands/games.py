@@ -4,29 +4,28 @@ import os
 import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
+from exact2048 import records
 from exact2048.cli.options import Json, Overwrite
-from exact2048.cli.output import say_json, show, warn
+from exact2048.cli.output import show, warn
 from exact2048.cli.replays import Format, Target, write_replay
 from exact2048.errors import InputError
+from exact2048.library import Library
+from exact2048.library.imports import LIBRARY_HEAD, imported
+from exact2048.library.results import Added, Changed, Listing
+from exact2048.records.typed import names_a_file, position_in
 from exact2048.show import terminal
 
-if TYPE_CHECKING:
-    from exact2048.library import Library
-    from exact2048.library.imports import LibraryFile
-    from exact2048.library.merging import Merged
-    from exact2048.library.results import Added, Changed, Listing
-
-games = typer.Typer()
+subcommands = typer.Typer()
 
 Ids = Annotated[list[int], typer.Argument(metavar="ID...", help="The games' numbers in the list.")]
 Deleted = Annotated[bool, typer.Option("--deleted", help="List the deleted games that can be restored.")]
 
 
-@games.callback(invoke_without_command=True)
+@subcommands.callback(invoke_without_command=True)
 def _root(context: typer.Context, json: Json = False, deleted: Deleted = False) -> None:
     """List, export, import, delete and restore saved games."""
     if context.invoked_subcommand is None:
@@ -35,16 +34,14 @@ def _root(context: typer.Context, json: Json = False, deleted: Deleted = False) 
         context.default_map = {context.invoked_subcommand: {"json": json, "deleted": deleted}}
 
 
-@games.command("list")
+@subcommands.command("list")
 def list_games(json: Json = False, deleted: Deleted = False) -> None:
     """List the games, the one played last first, and the best scores."""
-    from exact2048.library.results import Listing
-
-    with _library() as library:
-        _answer(Listing(library.path, library.games(deleted=deleted), library.best_scores(), deleted), json)
+    with Library() as library:
+        show(Listing(library.path, library.games(deleted=deleted), library.best_scores(), deleted), json=json)
 
 
-@games.command()
+@subcommands.command()
 def export(
     game: Annotated[int, typer.Argument(metavar="ID", help="The game's number in the list.")],
     target: Target,
@@ -53,13 +50,14 @@ def export(
     json: Json = False,
 ) -> None:
     """Write a game as a replay, with its times and undos."""
-    with _library() as library:
-        if target != "-" and _is_part_of(library, target):
+    with Library() as library:
+        file = os.path.realpath(library.path)
+        if target != "-" and os.path.realpath(target) in (file, f"{file}-wal", f"{file}-shm"):
             raise InputError(target, "it is the library itself", "Choose another name")
         write_replay(lambda: library.record(game), target, to, overwrite=overwrite, json=json)
 
 
-@games.command("import")
+@subcommands.command("import")
 def import_game(
     file: Annotated[
         str,
@@ -73,15 +71,12 @@ def import_game(
     score: Annotated[str | None, typer.Option(metavar="N", help="The score of a board or a screenshot.")] = None,
 ) -> None:
     """Play on from a save, a replay or any other position; or merge another library into this one."""
-    from exact2048 import records
-    from exact2048.library.imports import imported
-    from exact2048.library.results import Added
     from exact2048.pictures import UnreadablePicture
-    from exact2048.records.typed import names_a_file, position_in
 
-    if other := _library_file(file):
-        with _library() as library:
-            _answer(library.merge(*other), json)
+    if _is_library(Path(file)):
+        log = Path(f"{file}-wal")
+        with Library() as library:
+            show(library.merge(Path(file).read_bytes(), file, log.read_bytes() if log.exists() else b""), json=json)
         return
     try:
         document = records.read(file) if names_a_file(file) else records.Document("grid", position_in(file))
@@ -93,11 +88,11 @@ def import_game(
             "Type the board in place of the picture" if error.reading.board_doubts else "Give the score with --score"
         )
         raise InputError(error.place, error.cause, remedy) from None
-    with _library() as library:
-        _answer(Added(library.add(found, seed), found), json)
+    with Library() as library:
+        show(Added(library.add(found, seed), found), json=json)
 
 
-@games.command()
+@subcommands.command()
 def delete(
     ids: Ids,
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
@@ -105,62 +100,32 @@ def delete(
     json: Json = False,
 ) -> None:
     """Delete games. They can be restored for 30 days, and their best scores stay."""
-    from exact2048.library.results import Changed
-
     ids = list(dict.fromkeys(ids))
-    with _library() as library:
+    with Library() as library:
         if not yes and _can_ask():
             views = [library.view(game, deleted_too=for_good) for game in ids]
             lines = [f"Game {view.id}: {view.size}, {view.progress}, {view.when}" for view in views]
             if not typer.confirm("\n".join([*lines, "Delete for good?" if for_good else "Delete?"]), err=True):
                 raise typer.Exit(1)
         library.delete(*ids, for_good=for_good)
-    _answer(Changed(ids, "deleted", for_good), json)
+    show(Changed(ids, "deleted", for_good), json=json)
 
 
-@games.command()
+@subcommands.command()
 def restore(ids: Ids, json: Json = False) -> None:
     """Bring back games that were deleted in the last 30 days."""
-    from exact2048.library.results import Changed
-
-    with _library() as library:
+    with Library() as library:
         library.restore(*ids)
-    _answer(Changed(ids, "restored"), json)
-
-
-def _answer(result: "Added | Changed | Listing | Merged", json: bool) -> None:
-    if json:
-        say_json(result.as_json())
-    else:
-        show(result)
-
-
-def _library() -> "Library":
-    from exact2048.library import Library
-
-    return Library()
-
-
-def _library_file(file: str) -> "LibraryFile | None":
-    from exact2048.library.imports import LIBRARY_HEAD, LibraryFile
-
-    path, log = Path(file), Path(f"{file}-wal")
-    with suppress(OSError):  # the reader of games says what is wrong with the name
-        if path.is_file():
-            with path.open("rb") as stream:
-                if stream.read(len(LIBRARY_HEAD)) == LIBRARY_HEAD:
-                    return LibraryFile(path.read_bytes(), file, log.read_bytes() if log.exists() else b"")
-    return None
+    show(Changed(ids, "restored"), json=json)
 
 
 def _can_ask() -> bool:
     return bool(sys.stdin and sys.stdin.isatty())
 
 
-def _is_part_of(library: "Library", target: str) -> bool:
-    file = os.path.realpath(library.path)
-    return os.path.realpath(target) in (file, f"{file}-wal", f"{file}-shm")
-
-
-def register(app: typer.Typer) -> None:
-    app.add_typer(games, name="games")
+def _is_library(path: Path) -> bool:
+    with suppress(OSError):  # the reader of games says what is wrong with the name
+        if path.is_file():
+            with path.open("rb") as stream:
+                return stream.read(len(LIBRARY_HEAD)) == LIBRARY_HEAD
+    return False

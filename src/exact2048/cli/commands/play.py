@@ -2,21 +2,20 @@
 
 import os
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from exact2048.cli.output import progress, show
 from exact2048.errors import InputError
+from exact2048.library import Library, advice
+from exact2048.library.imports import state_before, typed_state
+from exact2048.records import read_record
 from exact2048.rules.limits import playable_size
 from exact2048.rules.notation import code_remarks, parse_size
 from exact2048.rules.seeds import chosen_seed
 from exact2048.show import Text
 from exact2048.text import quoted
-
-if TYPE_CHECKING:
-    from exact2048.library import Library, View
-    from exact2048.records import Record
 
 
 def play(
@@ -49,9 +48,8 @@ def play(
         raise InputError("--score", "only practice starts with a score", "Give --board too")
     if move is not None and game is None:
         raise InputError("--move", "it does not say of which game", "Give --game too")
-    from exact2048.library import Library
-    from exact2048.library.imports import typed_state
-
+    if game is not None and not game.isdecimal() and move is None and not mistakes:
+        raise InputError("--game", f"{quoted(game)} is not a game's number", "For a file, add --move or --mistakes")
     start = None if board is None else typed_state(board, score, None if size is None else sides)
     seed = chosen_seed(seed)
     _require_terminal()
@@ -59,15 +57,19 @@ def play(
         os.environ.pop("NO_COLOR", None)  # an empty one means nothing, but Textual would obey it
 
     with Library() as library:
-        last = library.games(limit=1)
+        last, number = library.games(limit=1), int(game) if game and game.isdecimal() else None
+        replay = read_record(game) if game is not None and number is None else None
         if start:
             view = library.practise(start, seed)
         elif mistakes:
-            view = _drill(library, game, move)
+            drill, games = library.drill.unreviewed(replay or number)
+            with progress() as meter:
+                view = library.drill.start(drill, advice.reviews(games, meter), move)
         elif game is not None and move is not None:
-            view = _practice_from(library, game, move, seed)
+            record, name = (replay, game) if replay else (library.record(int(game)), f"game {number}")
+            view = library.practise(state_before(record, move, name), seed)
         else:
-            view = library.new_game(sides, seed) if new else library.resume(_number(game))
+            view = library.new_game(sides, seed) if new else library.resume(number)
         if last and last[0].id != view.id:
             library.leave(last[0].id)
 
@@ -81,34 +83,6 @@ def play(
     show([Text(f"Game {view.id} (seed {view.seed}): {view.progress}.")])
 
 
-def _number(game: str | None) -> int | None:
-    if game is not None and not game.isdecimal():
-        raise InputError("--game", f"{quoted(game)} is not a game's number", "For a file, add --move or --mistakes")
-    return None if game is None else int(game)
-
-
-def _saved_or_read(game: str) -> "int | Record":
-    from exact2048 import records
-
-    return int(game) if game.isdecimal() else records.read_record(game)
-
-
-def _practice_from(library: "Library", game: str, move: int, seed: int) -> "View":
-    from exact2048.library.imports import state_before
-
-    found = _saved_or_read(game)
-    record, name = (library.record(found), f"game {found}") if isinstance(found, int) else (found, game)
-    return library.practise(state_before(record, move, name), seed)
-
-
-def _drill(library: "Library", game: str | None, move: int | None) -> "View":
-    from exact2048.library import advice
-
-    drill, games = library.drill.unreviewed(None if game is None else _saved_or_read(game))
-    with progress() as meter:
-        return library.drill.start(drill, advice.reviews(games, meter), move)
-
-
 def _require_terminal() -> None:
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
         cause = "it needs a terminal, and its input or output is not one"
@@ -117,7 +91,3 @@ def _require_terminal() -> None:
     else:
         return
     raise InputError("play", cause, "Run it in a terminal window, or play in a browser with `exact2048 serve`")
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(play)

@@ -1,11 +1,13 @@
 """`exact2048 serve`."""
 
 import threading
+import webbrowser
 from typing import Annotated
 
 import typer
 
 from exact2048.cli.output import warn
+from exact2048.library import Library
 
 DEFAULT_PORT = 2048
 
@@ -18,17 +20,10 @@ AllowHost = Annotated[list[str] | None, typer.Option(metavar="NAME", help="Answe
 NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Only print the address.")]
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(serve)
-
-
 def serve(
     port: Port = None, host: Host = "127.0.0.1", allow_host: AllowHost = None, no_browser: NoBrowser = False
 ) -> None:
     """Play, experiment and audit in the browser."""
-    import webbrowser
-
-    from exact2048.library import Library
     from exact2048.web import server
 
     wanted = DEFAULT_PORT if port is None else port

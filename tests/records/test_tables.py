@@ -49,7 +49,6 @@ def test_a_table_reads_the_same_however_it_is_laid_out(text):
 
 def test_other_columns_are_carried_through_under_names_of_their_own():
     table = content(f'Title\n\nname;board;;Moves;score;name;\nZoë;{A};x;5;"1 016";"two\nlines";\n')
-    assert table.other_columns == ("name", "column 3", "name (6)", "column 7")
     assert list(map(facts, table)) == [(4, A, "1 016", "5", {"name": "Zoë", "column 3": "x", "name (6)": "two\nlines"})]
 
 
@@ -116,7 +115,6 @@ def test_a_workbook_gives_its_cells_as_they_are_shown():
 def test_every_sheet_with_a_header_is_read():
     table = content(workbook(May=[["board", "score"], [A, 16]], June=[["score", "board", "name"], [0, B, "Al"]]))
     assert [(claim.sheet, claim.board) for claim in table] == [("May", A), ("June", B)]
-    assert table.other_columns == ("name",)
 
 
 def test_a_board_code_that_a_workbook_has_rounded_is_not_taken_for_a_board():

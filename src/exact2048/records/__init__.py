@@ -1,20 +1,10 @@
 """The files that players keep: reading them, whatever their name, and writing replays."""
 
-from exact2048.records.document import (
-    ROLES,
-    Claim,
-    Document,
-    Encoded,
-    Layout,
-    Position,
-    ReadOptions,
-    StatedClaim,
-    Table,
-)
+from exact2048.records.conversion import SUFFIXES, encode, format_for
+from exact2048.records.document import ROLES, Claim, Document, Layout, Position, ReadOptions, StatedClaim, Table
 from exact2048.records.reading import parse, parse_all, read, read_all, read_record
 from exact2048.records.record import UNKNOWN_TIME, Checkpoint, Record, Undo
 from exact2048.records.tables.writer import CsvWriter
-from exact2048.records.writing import SUFFIXES, encode, format_for
 
 __all__ = [
     "ROLES",
@@ -24,7 +14,6 @@ __all__ = [
     "Claim",
     "CsvWriter",
     "Document",
-    "Encoded",
     "Layout",
     "Position",
     "ReadOptions",

@@ -8,15 +8,13 @@ from itertools import chain, combinations_with_replacement
 
 from exact2048.errors import InputError
 from exact2048.records.certainty import STATED, Guess, Reading
-from exact2048.records.document import Claim, Layout, Position, StatedClaim
-from exact2048.records.other_programs import larger_board, other_programs
-from exact2048.records.tables.other_readings import guesses_in
+from exact2048.records.document import USUAL_SIZE, Claim, Position, StatedClaim
+from exact2048.records.tables import other_readings
 from exact2048.rules import Board, notation
-from exact2048.rules.limits import MAX_EXPONENT, MAX_SIDE, TILES, Size, board_size, whole_number
+from exact2048.rules.limits import MAX_SIDE, TILES, Size, board_size, whole_number
 from exact2048.rules.notation import parse_score
 from exact2048.text import quoted
 
-USUAL_SIZE = (4, 4)
 _SPACED = re.compile(r"\d{1,3}( \d{3})+")
 _F = 32768
 """The tile that `f` stands for in a board code."""
@@ -36,8 +34,12 @@ def read_claim(
     >>> read_claim("2k 16 4 2", "20,160").content[:4]
     ((2048, 16, 4, 2), (4, 4), None, 20160)
     """
+    if board is None and score is None:
+        raise InputError("score", "it is missing", "Give a score, with its board or its top tile if you know them")
     reading = _read(board, score, None if size is None else board_size(size), top_tile, moves, exponents)
-    guesses = () if reading.content.tiles else larger_board(reading.content, "Give its size, as in --size 4x4")
+    guesses = (
+        () if board is not None else other_readings.larger_board(reading.content, "Give its size, as in --size 4x4")
+    )
     return Reading(reading.content, chain(reading.guesses, guesses), reading.remarks)
 
 
@@ -55,8 +57,6 @@ def _read(
         tiles = Reading(_of_board(board, wanted), STATED)
     elif board is not None:
         tiles = Reading(_of_list(board, wanted), STATED)
-    elif score is None:
-        raise InputError("score", "it is missing", "Give a score, with its board or its top tile if you know them")
     else:
         tiles = Reading(StatedClaim((), wanted or USUAL_SIZE, size_assumed=not wanted), STATED)
 
@@ -97,12 +97,12 @@ def read_words(
     *board, last = words
     remedy = 'Give the tiles and then the score, as in: score "2048 16 4 2" 20160'
     if not board:
-        if _could_be_tiles(last, size, exponents) and not (top_tile and _is_number(last)):
-            if not _is_number(last):
-                raise InputError("score", "it is missing", remedy)
-            cause = f"{quoted(last)} could be a score, or tiles whose score is missing"
-            raise InputError("score", cause, f"{remedy}. For a score alone, write --score {last.strip()}")
-        return read([], last)
+        if not _could_be_tiles(last, size, exponents) or (top_tile and _is_number(last)):
+            return read([], last)
+        if not _is_number(last):
+            raise InputError("score", "it is missing", remedy)
+        cause = f"{quoted(last)} could be a score, or tiles whose score is missing"
+        raise InputError("score", cause, f"{remedy}. For a score alone, write --score {last.strip()}")
 
     cause = f"it seems to be missing, since the last word, {quoted(last)}, could be part of the board"
     forgotten = InputError("score", cause, f"{remedy}. If that word is the score, put --score before it")
@@ -131,49 +131,26 @@ def read_row(row: Claim, *, vouched: bool = False) -> Reading[StatedClaim]:
 
     It is `vouched` for if other rows of the same source show that its columns and its program are the usual ones.
     """
-    reading, layout = _read_cells(row), row.layout
-    claim = reading.content
+    reading = _read_cells(row)
 
     def guesses() -> Iterator[Guess[StatedClaim]]:
-        yield from (guess.map(lambda other: _read_cells(other).content) for guess in guesses_in(row, vouched=vouched))
+        for guess in other_readings.of_cells(row, vouched=vouched):
+            yield guess.map(lambda other: _read_cells(other).content)
         yield from reading.guesses
-        if vouched or "score" in layout.stated:
-            return
-        if layout.doubt and claim.score is not None:
-            alone = StatedClaim((), (MAX_SIDE, MAX_SIDE), score=claim.score)
-            yield Guess.unless(InputError("", layout.doubt, confirming(layout)), alone)
-        if layout.size and not row.size and "size" not in layout.stated and not claim.board:
-            cause = f"the board was taken to be {layout.size} only because a title says so"
-            yield Guess.unless(InputError("", cause, confirming(layout)), claim._replace(size=USUAL_SIZE))
-        if claim.top_tile and claim.top_tile <= 128:
-            cause = f"{claim.top_tile} could also be short for {claim.top_tile}k, or be an exponent"
-            tiles = claim.top_tile * 1024, 2 ** min(claim.top_tile, MAX_EXPONENT)
-            question = InputError("top tile", cause, "Write the tile's whole value, as in 2048")
-            yield Guess.unless(question, *(claim._replace(top_tile=tile) for tile in tiles))
-        yield from other_programs(claim, confirming(layout))
+        if not vouched and "score" not in row.layout.stated:
+            yield from other_readings.of_claim(row, reading.content)
 
-    return Reading(claim, guesses(), reading.remarks)
-
-
-def confirming(layout: Layout) -> str:
-    """How a question about a table is settled."""
-    column = quoted(layout.columns.get("score", "none"), 200)
-    return f"If the table was read rightly and the game was the original, confirm it with --score-column {column}"
+    return Reading(reading.content, guesses(), reading.remarks)
 
 
 def _read_cells(row: Claim) -> Reading[StatedClaim]:
     """A row that names its file may claim a board or a top tile without a score."""
     if row.problem:
         raise row.problem
-    board, exponents = row.board or None, row.layout.exponents
     size = row.size or ("" if "/" in row.board or "[" in row.board else row.layout.size)
-    score = row.score or ("0" if row.files else "")
+    score, top = row.score or (None if row.files else ""), None if row.board else row.top_tile or None
     sides = notation.parse_size(size) if size else None
-    reading = _read(board, score, sides, None if board else row.top_tile or None, row.moves or None, exponents)
-    if score == row.score:
-        return reading
-    guesses = (guess.map(lambda other: other._replace(score=None)) for guess in reading.guesses)
-    return Reading(reading.content._replace(score=None), guesses, reading.remarks)
+    return _read(row.board or None, score, sides, top, row.moves or None, row.layout.exponents)
 
 
 def read_position(position: Position, moves: int | str | None = None) -> Reading[StatedClaim]:
@@ -182,19 +159,6 @@ def read_position(position: Position, moves: int | str | None = None) -> Reading
     reading = read_claim(position.text or position.board, score, moves=moves)
     guesses = (guess.map(lambda other: read_position(other, moves).content) for guess in position.guesses)
     return Reading(reading.content, chain(reading.guesses, guesses), reading.remarks)
-
-
-def _could_be_list(cells: Sequence[int], shape: Size, size: Size | None) -> bool:
-    """Whether cells that only line breaks arrange as `shape` may be just a list of tiles."""
-    in_order = list(cells) in (sorted(cells), sorted(cells, reverse=True))
-    return all(cells) and (shape != (size or USUAL_SIZE) or in_order)
-
-
-def _as_list_remark(shape: Size) -> str:
-    return (
-        "The tiles were read as a list, in no order. As the rows of a {}x{} board they would not pass: "
-        "if that is what they are, write the rows between slashes."
-    ).format(*shape)
 
 
 def _read_text(text: str, size: Size | None, exponents: bool) -> Reading[StatedClaim]:
@@ -206,12 +170,16 @@ def _read_text(text: str, size: Size | None, exponents: bool) -> Reading[StatedC
     shape = len(rows), len(rows[0])
     if 1 in shape and shape != size:
         return _read_list(text, cells, size)
-    if not marked and _could_be_list(cells, shape, size):
+    # Cells that only line breaks arrange may be just a list of tiles.
+    if not marked and all(cells) and (shape != (size or USUAL_SIZE) or sorted(cells) in (cells, cells[::-1])):
         if size not in (None, shape, shape[::-1]) or max(shape) > MAX_SIDE:
             return Reading(_of_list(cells, size), STATED)
-        claim = _of_board(Board(rows), size)
+        remark = (
+            f"The tiles were read as a list, in no order. As the rows of a {shape[0]}x{shape[1]} board they would not "
+            "pass: if that is what they are, write the rows between slashes."
+        )
         with suppress(InputError):
-            return Reading(claim, [Guess.unless(_as_list_remark(shape), _of_list(cells, size))])
+            return Reading(_of_board(Board(rows), size), [Guess.unless(remark, _of_list(cells, size))])
     claim = _of_board(Board(rows), size)
     remarks = notation.code_remarks(text, size)
     return Reading(claim, _other_meanings_of_f(claim) if remarks else STATED, remarks)

@@ -1,13 +1,25 @@
-"""What is this replay in another format, and what does that lose?"""
+"""Writing a replay in another format, and what that loses."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+from exact2048.errors import InputError
+from exact2048.records.document import Encoded
+from exact2048.records.formats import native, rpl1_writer
 from exact2048.records.record import Record
-from exact2048.records.writing import encode, format_named
 from exact2048.show import Block, Points, Shown, Text
-from exact2048.text import counted
+from exact2048.text import counted, quoted
 
+SUFFIXES = {"exact2048": ".json", "verse": ".vrs", "rpl1": ".txt", "rpl1-binary": ".rpl"}
+"""Each format that can be written, with the usual ending of its files."""
+
+_NAMES = (
+    {name: name for name in SUFFIXES}
+    | {suffix.removeprefix("."): name for name, suffix in SUFFIXES.items()}
+    | {"native": "exact2048", "2048verse": "verse", "rpl1-text": "rpl1"}
+)
+_CHOICES = ", ".join(f"{name} ({suffix})" for name, suffix in SUFFIXES.items())
 _SIZES_OF_2048_NEXT = ((2, 4), (3, 3), (3, 4), (4, 4))
 
 
@@ -34,6 +46,32 @@ class Conversion(Shown):
 
     def as_json(self) -> dict[str, Any]:
         return {"format": self.format, "moves": self.moves, "losses": self.losses, "warnings": self.warnings}
+
+
+def format_named(name: str) -> str:
+    """The format that a name or a file's ending stands for.
+
+    >>> format_named("RPL1"), format_named("json")
+    ('rpl1', 'exact2048')
+    """
+    if name.lower() not in _NAMES:
+        raise InputError("format", f"{quoted(name)} cannot be written", f"Choose from {_CHOICES}")
+    return _NAMES[name.lower()]
+
+
+def format_for(path: Path, named: str | None = None) -> str:
+    """The format that was `named`, or else the one that the ending of `path` suggests."""
+    if named is None and path.suffix.lower().removeprefix(".") not in _NAMES:
+        raise InputError(str(path), "its ending names no format", f"Pass --to with one of {_CHOICES}")
+    return format_named(path.suffix.removeprefix(".") if named is None else named)
+
+
+def encode(record: Record, format: str = "exact2048") -> Encoded:
+    """The bytes of a file, and what was left out. Raises InputError where the moves themselves do not fit."""
+    from exact2048.records.formats import verse  # which loads NumPy
+
+    writers = native.encode, verse.encode, rpl1_writer.encode_text, rpl1_writer.encode
+    return dict(zip(SUFFIXES, writers, strict=True))[format_named(format)](record)
 
 
 def convert(record: Record, format: str = "exact2048", name: str = "") -> Conversion:

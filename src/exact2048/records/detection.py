@@ -10,8 +10,7 @@ from types import ModuleType
 from exact2048.errors import InputError
 from exact2048.records import pasted
 from exact2048.records.document import Document, ReadOptions
-from exact2048.records.formats import grid
-from exact2048.records.jsontext import MAX_VALUE_CHARACTERS
+from exact2048.records.formats import grid, native, saves
 from exact2048.records.refusals import past_limit, unsupported
 from exact2048.records.source import HEAD_BYTES, Source, decode
 from exact2048.records.tables.delimited import find_table, missing_header
@@ -29,23 +28,27 @@ _LONG_JSON = re.compile(
 """Nothing is pasted at such a length, and taking off quotes or a fence would copy all of the text."""
 
 _GIVE_A_RECORD = "Give a replay, a save or a table of claims"
+_EXPORT = "Export the game as a 2048verse or RPL1 replay"
 _OTHER_FILES = {
-    (b"%PDF",): ("a PDF document", "Give the replay, save or table itself"),
-    (b"\x1f\x8b", b"7z\xbc\xaf", b"Rar!\x1a", b"\xfd7zXZ"): ("a compressed archive", "Unpack it first"),
-    (b"SQLite format 3\0",): ("a database", "If it is a library of games, import it under Saved games"),
-    (b"\xd0\xcf\x11\xe0",): ("an old .xls or a password-protected workbook", "Save it as plain .xlsx or as CSV"),
+    rb"GIF8|BM....\0{4}|....ftyp(?:hei|mif|avi)": ("a picture of an unsupported kind", "Save it as PNG, JPEG or WebP"),
+    rb"%PDF": ("a PDF document, not a record of a game", "Give the replay, save or table itself"),
+    rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ": ("a compressed archive, not a record of a game", "Unpack it first"),
+    rb"SQLite format 3\0": ("a database", "If it is a library of games, import it under Saved games"),
+    rb"\xd0\xcf\x11\xe0": ("an old .xls or a password-protected workbook", "Save it as plain .xlsx or as CSV"),
+    rb"HPR1": ("a replay, but its format HPR1 is not supported", _EXPORT),
+    rb"HPR2": ("a replay, but its format HPR2 is not supported", _EXPORT),
+    rb".{8}\0{5}": ("binary data or a list of board states, which is not supported", _EXPORT),
 }
+"""By how each starts: what it is, and what to do."""
 _OTHER_REPLAYS = re.compile(r"replay_(?:fib_|v4C_|v9RPL_B64_|v[0-9]+RPL_B64_)", re.IGNORECASE)
 _ROW_BYTES, _LAST_ROW = 25, struct.pack("<B4I", 88, 666666666, 233333333, 314159265, 987654321)
 """The length of each of the rows of positions, and how the last one ends."""
 
 _JSON = re.compile(r"""(?:gameState\s*+[:=]?\s*+)?(?P<value>(?P<quote>["'`]?)\s*+(?:\[\s*+)?\{(?!\s*+[{0-9]))""")
-_JSON_KEYS = {
-    "exact2048": re.compile(r'"format"\s*:\s*"exact2048"(?!,\s*"verdict")'),
-    "open-fun-game": re.compile(r'"finalBoard"\s*:(?!\s*(?:\[\s*\[?\s*[0-9]|"[0-9]))'),
-    "original-save": re.compile(r'"grid"\s*:\s*\{|"gameState"\s*:'),
-    "verse-save": re.compile(r'"boardState"\s*:\s*\[\s*\[\s*(?:\{|null)'),
-}
+_NATIVE = re.compile(r'"format"\s*:\s*"exact2048"(?!,\s*"verdict")')
+_OPEN_FUN_GAME = re.compile(r'"finalBoard"\s*:(?!\s*(?:\[\s*\[?\s*[0-9]|"[0-9]))')
+_ORIGINAL_SAVE = re.compile(r'"grid"\s*:\s*\{|"gameState"\s*:')
+_VERSE_SAVE = re.compile(r'"boardState"\s*:\s*\[\s*\[\s*(?:\{|null)')
 _GNOME_SAVE = re.compile(r"[0-9]{1,2}[ \t]+[0-9]{1,2}[ \t]*[\r\n]\s*\S")
 _BOARD_CODE = re.compile(r"""(?i)["'`]?\s*+(0x[0-9a-v]{1,16}|[0-9a-v]{16}|[0-9a-f]{8,15})["'`]?\s*""")
 
@@ -65,8 +68,10 @@ def recognise(source: Source, options: ReadOptions) -> list[Document]:
     if source.head.startswith(b"PK\3\4"):
         return read_workbook(source, options)
     if source.size % _ROW_BYTES == 0 and source.tail(len(_LAST_ROW)) == _LAST_ROW:
-        return [Document.of_replay("position-rows", _format("position-rows").read(source.data()))]
-    _refuse_binary(source)
+        return [_replay("position-rows", source.data())]
+    for start, (kind, remedy) in _OTHER_FILES.items():
+        if re.match(start, source.head, re.DOTALL):
+            raise InputError("", f"it is {kind}", remedy)
     return _recognise_text(source, options)
 
 
@@ -91,7 +96,7 @@ def _recognise_text(source: Source, options: ReadOptions) -> list[Document]:
         # 2048verse's own files are never in the encoding that was chosen for the tables beside them.
         encoding = None if re.match(rb"[0-9]x[0-9]-", source.head) else options.encoding
         text = head if source.size <= HEAD_BYTES and encoding == options.encoding else decode(source.data(), encoding)
-        return Document.of_games([(piece.format, partial(_replay, piece)) for piece in pasted.pieces(text)])
+        return Document.of_games([(piece.format, partial(_pasted, piece)) for piece in pasted.pieces(text)])
     if "\0" in glimpse:
         raise InputError("", "it is binary data of no known format", _GIVE_A_RECORD)
     return [_from_typed(pasted.unfenced(head), options)]
@@ -102,58 +107,45 @@ def _from_json(text: str, name: str, options: ReadOptions) -> list[Document]:
     text = pasted.unfenced(text).lstrip()
     if start := _JSON.match(text):
         text = pasted.unquoted(text[start.start("value") :], start["quote"]).lstrip()
-    kind = next((kind for kind, key in _JSON_KEYS.items() if key.search(text)), None)
-    if kind is None:
-        return read_json(text, name, options)
-    if kind.endswith("save") and len(text) > MAX_VALUE_CHARACTERS:
-        raise past_limit(MAX_VALUE_CHARACTERS, "characters in a save")
-    if kind == "open-fun-game":
-        return [Document.of_replay(kind, _format(kind).read(text))]
-    content = _format(kind).parse(text)
-    return [Document(kind, content, _format(kind).false_flags(content) if kind == "original-save" else ())]
+    if _NATIVE.search(text):
+        return [Document("exact2048", native.parse(text))]
+    if _OPEN_FUN_GAME.search(text):
+        return [_replay("open-fun-game", text)]
+    if _ORIGINAL_SAVE.search(text):
+        return [saves.original(text)]
+    return [saves.verse(text)] if _VERSE_SAVE.search(text) else read_json(text, name, options)
 
 
 def _from_typed(text: str, options: ReadOptions) -> Document:
     if code := _BOARD_CODE.fullmatch(text.strip()):
-        return Document("board-code", _format("board-code").parse(code[1]))
+        return Document("board-code", grid.of_code(code[1]))
     try:
         if _GNOME_SAVE.match(text.lstrip()):
-            return Document("gnome-save", _format("gnome-save").parse(text))
+            return Document("gnome-save", grid.of_gnome_save(text))
         failure = missing_header(text, options)
     except InputError as error:
         failure = error
     with suppress(InputError):
-        return Document("grid", grid.parse(text, exponents=options.exponents))
+        return Document("grid", grid.of_rows(text, exponents=options.exponents))
     raise failure
 
 
-def _replay(piece: pasted.Piece) -> Document:
+def _pasted(piece: pasted.Piece) -> Document:
     if piece.format == "verse-text" and (other := _OTHER_REPLAYS.match(piece.text)):
         raise unsupported(f"a replay that starts with {other[0]}")
-    document = Document.of_replay(piece.format, _format(piece.format).read(piece.text))
+    document = _replay(piece.format, piece.text)
     return Document(piece.format, document.content, (*pasted.left_out(piece.before, "before"), *document.remarks))
 
 
+def _replay(format: str, data: str | bytes) -> Document:
+    return Document.of_replay(format, _format(format).read(data))
+
+
 def _format(name: str) -> ModuleType:
-    """Formats are imported when first needed, since some of them load NumPy."""
-    module = "native" if name == "exact2048" else name.replace("-", "_")
-    return importlib.import_module(f"exact2048.records.formats.{module}")
+    """These formats are imported when first needed, since they load NumPy."""
+    return importlib.import_module(f"exact2048.records.formats.{name.replace('-', '_')}")
 
 
 def _check_compact(source: Source) -> None:
     if source.size > _MAX_COMPACT_BYTES:
         raise past_limit(MAX_RECORD_MOVES, "moves")
-
-
-def _refuse_binary(source: Source) -> None:
-    head = source.head
-    if re.match(rb"(?s)GIF8|BM....\0\0\0\0|....ftyp(?:hei|mif|avi)", head):
-        raise InputError("", "it is a kind of picture that cannot be read", "Save it as PNG, JPEG or WebP")
-    for marks, (kind, remedy) in _OTHER_FILES.items():
-        if head.startswith(marks):
-            raise InputError("", f"it is {kind}, not a record of a game", remedy)
-    remedy = "Export the game as a 2048verse or RPL1 replay"
-    if head.startswith((b"HPR1", b"HPR2")):
-        raise InputError("", f"the replay format {head[:4].decode()} is not supported", remedy)
-    if head[8:13] == bytes(5):
-        raise InputError("", "it is binary data or a list of board states, which is not supported", remedy)

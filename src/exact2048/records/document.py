@@ -17,6 +17,7 @@ from exact2048.text import quoted
 if TYPE_CHECKING:
     from exact2048 import pictures
 
+USUAL_SIZE = (4, 4)
 ROLES = ("player", "score", "board", "tile", "size", "moves", "replay")
 """What a table's column can hold."""
 GameReader = tuple[str, Callable[[], "Document"]]
@@ -86,7 +87,7 @@ class Layout:
         """The columns that a user can choose from."""
         return tuple(name for name, cell in zip(self.names, self.header, strict=True) if cell or not any(self.header))
 
-    @property
+    @cached_property
     def columns(self) -> dict[str, str]:
         """The heading of each role's first column."""
         return {role: self.names[self.places[role][0]] for role in ROLES if role in self.places}
@@ -96,6 +97,12 @@ class Layout:
         """The columns that are carried through as text."""
         read = {at for role in ("board", "score", "moves") for at in self.places.get(role, ())}
         return {at: name for at, name in enumerate(self.names) if at not in read}
+
+    @property
+    def confirming(self) -> str:
+        """How a question about this table is settled."""
+        column = quoted(self.columns.get("score", "none"), 200)
+        return f"If the table was read rightly and the game was the original, confirm it with --score-column {column}"
 
     @property
     def sentence(self) -> str:
@@ -151,7 +158,6 @@ class Claim(NamedTuple):
 class Table:
     """Claims, read as they are iterated over. Damage never raises: it is a row with a `problem`."""
 
-    other_columns: tuple[str, ...]
     claims: Callable[[], Iterator[Claim]]
 
     def __iter__(self) -> Iterator[Claim]:
@@ -195,7 +201,7 @@ class Document:
                 with within(f"game {number:,}"):
                     documents.append(read())
             except InputError as error:
-                documents.append(cls(format, Table((), lambda: iter(())), problem=error))
+                documents.append(cls(format, Table(lambda: iter(())), problem=error))
         return documents
 
 
@@ -223,9 +229,6 @@ class ReadOptions:
 
     def column(self, role: str) -> str:
         return getattr(self, f"{role}_column") or ""
-
-    def of_sheet(self, name: str) -> "ReadOptions":
-        return self.sheets.get(name, self)
 
     def __post_init__(self) -> None:
         try:

@@ -7,14 +7,13 @@ and the server accepts such a file from anyone who can reach it. Here it is refu
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, TypeVar
+from typing import Any, NamedTuple
 
 from exact2048.errors import InputError
 from exact2048.records.refusals import check_count, damaged, past_limit
 from exact2048.text import quoted
 
-Kind = TypeVar("Kind")
-
+COUNT = range(2**63)
 MAX_VALUE_CHARACTERS = 2**20
 _MAX_KEYS = 100
 _MAX_PARTS = 2_000_000
@@ -130,15 +129,29 @@ class JsonReader:
         return damaged(f"the JSON is not valid: {cause}", f"line {line:,}, column {column:,}")
 
 
-def typed(value: Any, kind: type[Kind], place: str) -> Kind:
-    """`value`, if it is of exactly this JSON type: true is no number."""
+class Nullable(NamedTuple):
+    shape: "Shape"
+
+
+Shape = type | range | Nullable | list["Shape"] | dict[str, "Shape"]
+"""What a value must be: of a type, in a range, a list of one shape, or an object with these keys."""
+
+
+def checked(value: Any, shape: Shape, place: str = "", *, exact: bool = False) -> Any:
+    """`value`, if it has this shape. True is no number, and an `exact` object has no other keys."""
+    if isinstance(shape, Nullable):
+        return value if value is None else checked(value, shape.shape, place, exact=exact)
+    kind = shape if isinstance(shape, type) else int if isinstance(shape, range) else type(shape)
     if type(value) is not kind:
         raise damaged("it is missing" if value is None else f"it is not {_KINDS[kind]}", place)
+    if isinstance(shape, range) and value not in shape:
+        raise damaged(f"{quoted(str(value))} is not from {shape[0]:,} to {shape[-1]:,}", place)
+    if isinstance(shape, list):
+        for item in value:
+            checked(item, shape[0], place, exact=exact)
+    elif isinstance(shape, dict):
+        if exact and value.keys() != shape.keys():
+            raise damaged(f"each entry must have just the keys {', '.join(shape)}", place)
+        for key, inner in shape.items():
+            checked(value.get(key), inner, key, exact=exact)
     return value
-
-
-def number(value: Any, place: str, least: int = 0, most: int = 2**63 - 1) -> int:
-    whole = typed(value, int, place)
-    if not least <= whole <= most:
-        raise damaged(f"{quoted(str(whole))} is not from {least:,} to {most:,}", place)
-    return whole

@@ -1,7 +1,6 @@
 """The ways in: from bytes or from a path."""
 
 import os
-from pathlib import Path
 
 from exact2048.errors import InputError
 from exact2048.records.detection import recognise
@@ -9,8 +8,6 @@ from exact2048.records.document import Document, ReadOptions, Table
 from exact2048.records.record import Record
 from exact2048.records.refusals import within
 from exact2048.records.source import Source
-
-_PLAIN = ReadOptions()
 
 
 def parse(data: bytes, name: str = "input", options: ReadOptions | None = None) -> Document:
@@ -26,7 +23,7 @@ def parse(data: bytes, name: str = "input", options: ReadOptions | None = None) 
 def parse_all(data: bytes, name: str = "input", options: ReadOptions | None = None) -> list[Document]:
     """As `parse`, for bytes that may hold several replays, one below the other."""
     with within(name):
-        return recognise(Source.of_bytes(bytes(data), name), options or _PLAIN)
+        return recognise(Source.of_bytes(bytes(data), name), options or ReadOptions())
 
 
 def read(path: str | os.PathLike[str], options: ReadOptions | None = None) -> Document:
@@ -38,7 +35,7 @@ def read_all(path: str | os.PathLike[str], options: ReadOptions | None = None) -
     """As `read`, for a file that may hold several replays, one below the other."""
     name = os.fspath(path)
     with within(name):
-        return recognise(Source.of_standard_input() if name == "-" else Source.of_path(Path(name)), options or _PLAIN)
+        return recognise(Source.at(name), options or ReadOptions())
 
 
 def read_record(path: str | os.PathLike[str], options: ReadOptions | None = None) -> Record:

@@ -7,9 +7,16 @@ from typing import NamedTuple, Self
 from exact2048.rules import Board, Game, Spawn
 from exact2048.rules.limits import Size
 from exact2048.rules.spawn import OPENING_TILES
-from exact2048.text import counted
+from exact2048.text import counted, quoted
 
 UNKNOWN_TIME = -1
+_MAX_NOTE = 2000
+
+
+def note(text: str) -> str:
+    """A name or a remark from a file, cut short, and with only what can be written as UTF-8."""
+    kept = text[:_MAX_NOTE].encode("utf-8", "replace").decode()
+    return kept if len(text) <= _MAX_NOTE else kept[:-3] + "..."
 
 
 class Undo(NamedTuple):
@@ -126,6 +133,21 @@ class Record:
             undos=(),
             checkpoints=(),
         )
+
+    def extras(self) -> dict[str, str]:
+        """A phrase for each optional field that is in use, by its name, for writers to say what they leave out."""
+        phrases = {
+            "undos": self.undos and f"{counted(len(self.undos), 'undo')} and the moves taken back",
+            "checkpoints": self.checkpoints and counted(len(self.checkpoints), "checkpoint"),
+            "retries": self.retries and "the mark that moves were retried",
+            "start_score": self.start_score and f"the {counted(self.start_score, 'point')} that the game started with",
+            "seed": self.seed is not None and "the seed",
+            "assisted": self.assisted and "the mark that hints or a program chose moves",
+            "stated_score": self.stated_score is not None and "the stated score",
+            "other_rules": self.other_rules and "the mark that other rules may apply",
+            "notes": self.notes and "the notes " + ", ".join(map(quoted, self.notes)),
+        }
+        return {field: phrase for field, phrase in phrases.items() if isinstance(phrase, str) and phrase}
 
     def _kept(self, column: "bytes | array[int]", code: str) -> "array[int]":
         recorded, done = array(code, column), 0

@@ -7,9 +7,7 @@ from exact2048.errors import InputError
 from exact2048.records.record import Record
 from exact2048.rules.limits import MAX_RECORD_MOVES, Size
 
-MAX_UNDOS = 1_000_000
-MAX_CHECKPOINTS = 100_000
-_MAX_CHECKPOINT_CELLS = 16 * MAX_CHECKPOINTS
+MOST = {"undos": 1_000_000, "checkpoints": 100_000}
 _GET_A_COPY = "The file is damaged or cut short: get a fresh copy, unedited"
 
 
@@ -44,7 +42,18 @@ def check_count(count: int, most: int = MAX_RECORD_MOVES, things: str = "moves")
 
 
 def check_checkpoints(count: int, size: Size) -> None:
-    check_count(count, min(MAX_CHECKPOINTS, _MAX_CHECKPOINT_CELLS // (size[0] * size[1])), "checkpoints")
+    """A board of more than 16 cells may have fewer."""
+    check_count(count, MOST["checkpoints"] * 16 // max(16, size[0] * size[1]), "checkpoints")
+
+
+def check_spawns(record: Record) -> Record:
+    """`record`, unless a spawn in it is one that no record can hold."""
+    on_board = len(record.cells) - len(record.cells.lstrip(bytes(range(record.size[0] * record.size[1]))))
+    sound = min(on_board, len(record.fours) - len(record.fours.lstrip(b"\0\1")))
+    if sound < len(record.cells):
+        cause = "the spawn is " + ("off the board" if sound == on_board else "neither a 2 nor a 4")
+        raise damaged_move(cause, f"move {sound + 1:,}", record.first(sound))
+    return record
 
 
 def cannot_hold(target: str, what: str) -> InputError:

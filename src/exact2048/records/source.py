@@ -34,33 +34,37 @@ class Source:
     head: bytes
     reopen: Callable[[], BinaryIO]
 
+    def __post_init__(self) -> None:
+        if self.size > MAX_FILE_BYTES:
+            raise InputError("", f"it is larger than the limit of {MAX_FILE_BYTES // 2**20} MB", "Give a smaller file")
+
     @classmethod
     def of_bytes(cls, data: bytes, name: str) -> Self:
-        _check_size(len(data))
         return cls(name, len(data), data[:HEAD_BYTES], lambda: io.BytesIO(data))
 
     @classmethod
     def of_path(cls, path: Path) -> Self:
-        with _system_errors(), open(path, "rb", opener=_open_without_waiting) as stream:
-            status = os.fstat(stream.fileno())
-            if not stat.S_ISREG(status.st_mode):
-                return cls.of_stream(stream, str(path))
-            _check_size(status.st_size)
-            head = stream.read(HEAD_BYTES)
-        if len(head) < HEAD_BYTES:
-            return cls.of_bytes(head, str(path))
-        return cls(str(path), status.st_size, head, lambda: path.open("rb"))
-
-    @classmethod
-    def of_stream(cls, stream: BinaryIO, name: str) -> Self:
-        return cls.of_bytes(stream.read(MAX_FILE_BYTES + 1), name)
+        return cls.at(str(path))
 
     @classmethod
     def of_standard_input(cls) -> Self:
-        if sys.stdin is None:
+        return cls.at("-")
+
+    @classmethod
+    def at(cls, name: str) -> Self:
+        """A path, or `-` for standard input."""
+        if name == "-" and sys.stdin is None:
             raise InputError("", "standard input is closed", "Name a file")
         with _system_errors():
-            return cls.of_stream(sys.stdin.buffer, "-")
+            if name == "-":
+                return cls.of_bytes(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), name)
+            with open(name, "rb", opener=_open_without_waiting) as stream:
+                status = os.fstat(stream.fileno())
+                if not stat.S_ISREG(status.st_mode):
+                    return cls.of_bytes(stream.read(MAX_FILE_BYTES + 1), name)
+                if len(head := stream.read(HEAD_BYTES)) < HEAD_BYTES:
+                    return cls.of_bytes(head, name)
+        return cls(name, status.st_size, head, lambda: Path(name).open("rb"))
 
     @contextmanager
     def open(self) -> Iterator[BinaryIO]:
@@ -105,11 +109,6 @@ def lines_of(text: str) -> Iterator[str]:
     if "\n" not in text and "\r" not in text:  # as most replays are, and found many times faster
         return iter([text] if text else [])
     return (line[0] for line in _LINE.finditer(text))
-
-
-def _check_size(size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise InputError("", f"it is larger than the limit of {MAX_FILE_BYTES // 2**20} MB", "Give a smaller file")
 
 
 def _open_without_waiting(path: str, flags: int) -> int:

@@ -12,7 +12,7 @@ from exact2048.forensics.scores.claims import judge_reading
 from exact2048.forensics.verdict import Verdict
 from exact2048.records import Claim
 from exact2048.records.certainty import COVERED, Guess, Question, Reading
-from exact2048.records.claims import confirming, read_row
+from exact2048.records.claims import read_row
 from exact2048.records.tables import headings
 from exact2048.records.tables.cells import LEAST_REAL_SCORE, number_in
 from exact2048.rules.identity import FOUR_COST
@@ -91,7 +91,7 @@ class _Table:
             likely = f"A column may be misread, or the program may score in its own way. {example}"
         finding = f"{fails:,} of {total:,} rows do not fit, so nobody is accused. {likely}"
         origin = first.origin._replace(row=None, player="", notes=None)
-        return Audit.unreadable(origin, InputError("", finding, confirming(first.claim.layout)))
+        return Audit.unreadable(origin, InputError("", finding, first.claim.layout.confirming))
 
     def _settled(self, row: ClaimedRow, result: Audit) -> Audit:
         source = row.claim.player
@@ -111,7 +111,7 @@ class _Table:
         shows_game = bool(claim.board or result.named_file)
 
         def sign(cause: str, *, holds: object) -> Guess[Audit]:
-            return Guess(InputError("", cause, confirming(claim.layout)), bool(holds))
+            return Guess(InputError("", cause, claim.layout.confirming), bool(holds))
 
         named = result.named_file or headings.fit(claim.layout.columns.get("board", ""), "board")
         alone = shows_game and named and fits[None] + fails[None] == 1

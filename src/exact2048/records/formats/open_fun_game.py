@@ -2,17 +2,17 @@
 
 import math
 from array import array
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
 from exact2048.errors import InputError
 from exact2048.records.certainty import STATED, Reading
-from exact2048.records.jsontext import JsonReader, number, typed
-from exact2048.records.notes import note
+from exact2048.records.jsontext import COUNT, JsonReader, Shape, checked
 from exact2048.records.playback import play_back
-from exact2048.records.record import UNKNOWN_TIME, Record
-from exact2048.records.refusals import check_count, damaged, unsupported
+from exact2048.records.record import UNKNOWN_TIME, Record, note
+from exact2048.records.refusals import check_count, damaged, unsupported, within
 from exact2048.rules import Board, Direction, Spawn
 from exact2048.rules.limits import MAX_EXPONENT, MAX_SIDE
 from exact2048.rules.notation import fold
@@ -20,6 +20,8 @@ from exact2048.text import counted, quoted
 
 _TYPES = ("org.andstatus.game2048:GameRecord:1", "org.andstatus.game2048:GameRecord:2")
 _DIRECTIONS = {direction.word: direction for direction in Direction}
+_SLIDE: Shape = {"seconds": range(2**40 + 1), "retries": range(2**31 + 1)}
+_SPAWN: Shape = {"moves": [{"first": {"piece": range(1, 3), "square": {"x": range(MAX_SIDE), "y": range(MAX_SIDE)}}}]}
 _MAX_TRIALS = 20_000
 _OTHER_SETTINGS = (
     "2048 Open Fun Game has settings that allow blocked slides and repeated merges, and its files do not record them. "
@@ -27,72 +29,69 @@ _OTHER_SETTINGS = (
 )
 
 
-@dataclass
 class _Plies:
     """Plies, reduced to what a replay needs as they are read. Spawns and slides alternate, a spawn first."""
 
-    rows: bytearray = field(default_factory=bytearray)
-    columns: bytearray = field(default_factory=bytearray)
-    fours: bytearray = field(default_factory=bytearray)
-    directions: bytearray = field(default_factory=bytearray)
-    times: "array[int]" = field(default_factory=lambda: array("q"))
-    retries: int = 0
-    seconds: int = 0
-    gaps: list[int] = field(default_factory=list)
-    """The moves, counted from 0, whose spawns the program dropped when a later move was undone and replaced."""
+    def __init__(self) -> None:
+        self.spawns, self.directions, self.times = bytearray(), bytearray(), array("q")
+        """A spawn has three bytes: its row, its column, and 1 for a 4."""
+        self.retries = self.seconds = 0
+        self.gaps: list[int] = []
+        """The moves, counted from 0, whose spawns the program dropped when a later move was undone and replaced."""
 
-    def add(self, value: Any) -> None:
-        place = f"ply {len(self.fours) + len(self.directions) - len(self.gaps) + 1:,}"
-        ply = typed(value, dict, place)
-        kind = typed(ply.get("ply", ply.get("moveEnum", "place")), str, place)
+    @property
+    def awaits_spawn(self) -> bool:
+        return len(self.spawns) == 3 * len(self.directions)
+
+    def add(self, ply: Any) -> None:
+        kind = checked(checked(ply, dict).get("ply", ply.get("moveEnum", "place")), str)
         if kind != "place" and kind not in _DIRECTIONS:
-            raise unsupported(f"a ply of the kind {quoted(kind)}", place)
-        if kind != "place" and ply.get("retries") and 0 < len(self.fours) == len(self.directions):
+            raise unsupported(f"a ply of the kind {quoted(kind)}")
+        if kind != "place" and ply.get("retries") and self.spawns and self.awaits_spawn:
             self.gaps.append(len(self.directions) - 1)
-            for column in (self.rows, self.columns, self.fours):
-                column.append(0)
-        if (kind == "place") != (len(self.fours) == len(self.directions)):
-            raise damaged("spawns and slides do not alternate, which this program's undo can cause", place)
+            self.spawns += bytes(3)
+        if (kind == "place") != self.awaits_spawn:
+            raise damaged("spawns and slides do not alternate, which this program's undo can cause")
         if kind == "place":
-            self._spawn(typed(ply.get("moves"), list, f"{place}, moves"), place)
+            if len(checked(ply, _SPAWN)["moves"]) != 1:
+                raise damaged("a spawn must place exactly one tile")
+            tile = ply["moves"][0]["first"]
+            self.spawns.extend([tile["square"]["y"], tile["square"]["x"], tile["piece"] - 1])
             return
+        slide = checked({"seconds": self.seconds, "retries": 0} | ply, _SLIDE)
         self.directions.append(_DIRECTIONS[kind])
         check_count(len(self.directions))
-        seconds = number(ply.get("seconds", self.seconds), f"{place}, seconds", most=2**40)
-        self.times.append(1000 * (seconds - self.seconds) if seconds >= self.seconds else UNKNOWN_TIME)
-        self.seconds = seconds
-        self.retries += number(ply.get("retries", 0), f"{place}, retries", most=2**31)
-
-    def _spawn(self, steps: list[Any], place: str) -> None:
-        if len(steps) != 1:
-            raise damaged("a spawn must place exactly one tile", place)
-        tile = typed(typed(steps[0], dict, f"{place}, moves").get("first"), dict, f"{place}, first")
-        square = typed(tile.get("square"), dict, f"{place}, square")
-        self.fours.append(number(tile.get("piece"), f"{place}, piece", 1, 2) - 1)
-        self.rows.append(number(square.get("y"), f"{place}, y", most=MAX_SIDE - 1))
-        self.columns.append(number(square.get("x"), f"{place}, x", most=MAX_SIDE - 1))
+        self.times.append(max(1000 * (slide["seconds"] - self.seconds), UNKNOWN_TIME))
+        self.seconds, self.retries = slide["seconds"], self.retries + slide["retries"]
 
 
 def read(text: str) -> Reading[Record]:
-    header, plies = _read(text)
-    final = typed(header.get("finalBoard"), dict, "finalBoard")
-    board = _board(typed(final.get("pieces"), list, "pieces"))
-    side = board.size[0]
-    if len(plies.fours) == len(plies.directions):
-        raise damaged("its last slide has no spawn" if plies.fours else "it has no plies")
-    for position, square in enumerate(zip(plies.rows, plies.columns, strict=True)):
+    header: dict[str, Any] = {}
+    plies = _Plies()
+    for number, ply in enumerate(_plies(JsonReader(text), header), 1):
+        with within(f"ply {number:,}"):
+            plies.add(ply)
+    final = checked(header, {"finalBoard": {"pieces": [range(MAX_EXPONENT + 1)]}})["finalBoard"]
+    side = math.isqrt(count := len(final["pieces"]))
+    if side * side != count or not 2 <= side <= MAX_SIDE:
+        raise damaged(f"{count:,} of them make no square board", "pieces")
+    board = Board.from_exponents(fold(final["pieces"], (side, side)))
+    if plies.awaits_spawn:
+        raise damaged("its last slide has no spawn" if plies.spawns else "it has no plies")
+    rows, columns, fours = (bytes(plies.spawns[at::3]) for at in range(3))
+    for position, square in enumerate(zip(rows, columns, strict=True)):
         if max(square) >= side:
             raise damaged("the spawn is off the board", f"ply {2 * position + 1:,}")
     notes = {"note": header.get("note"), "started": header.get("start")}
     record = Record(
         size=board.size,
-        opening=(Spawn((plies.rows[0], plies.columns[0]), 4 if plies.fours[0] else 2),),
+        opening=(Spawn((rows[0], columns[0]), 4 if fours[0] else 2),),
         directions=bytes(plies.directions),
-        cells=bytes(row * side + column for row, column in zip(plies.rows, plies.columns, strict=True))[1:],
-        fours=bytes(plies.fours[1:]),
+        cells=bytes(row * side + column for row, column in zip(rows, columns, strict=True))[1:],
+        fours=fours[1:],
         times=plies.times or None,
         retries=plies.retries,
-        stated_score=None if "score" not in final else number(final["score"], "score"),
+        stated_score=None if "score" not in final else checked(final["score"], COUNT, "score"),
         halved_score=True,
         notes={name: note(value) for name, value in notes.items() if value and isinstance(value, str)},
     )
@@ -103,20 +102,16 @@ def read(text: str) -> Reading[Record]:
         )
         return Reading(_with_missing_spawns(record, plies.gaps, board), STATED, (remark,))
     end = play_back(record)
-    if end.fault:
-        return Reading(record, STATED, (_OTHER_SETTINGS,))
-    if end.board != board:
+    if not end.fault and end.board != board:
         raise damaged("its plies do not lead to its finalBoard, so some are missing or changed")
-    return Reading(record, STATED)
+    return Reading(record, STATED, (_OTHER_SETTINGS,) if end.fault else ())
 
 
-def _read(text: str) -> tuple[dict[str, Any], _Plies]:
-    """Layout 1 lists the plies inside the header. In layout 2 they follow it, one JSON value after another."""
-    reader, header, plies = JsonReader(text), {}, _Plies()
+def _plies(reader: JsonReader, header: dict[str, Any]) -> Iterator[Any]:
+    """Layout 1 lists them inside the `header`, which is filled on the way. In layout 2 they follow it, one by one."""
     for key in reader.keys():  # noqa: SIM118
         if key == "playersMoves":
-            for _ in reader.items():
-                plies.add(reader.value())
+            yield from (reader.value() for _ in reader.items())
             continue
         value = reader.value()
         if key == "type" and value not in _TYPES:
@@ -125,15 +120,7 @@ def _read(text: str) -> tuple[dict[str, Any], _Plies]:
         if key in ("finalBoard", "note", "start"):
             header[key] = value
     while not reader.finished:
-        plies.add(reader.value())
-    return header, plies
-
-
-def _board(pieces: list[Any]) -> Board:
-    side = math.isqrt(len(pieces))
-    if side * side != len(pieces) or not 2 <= side <= MAX_SIDE:
-        raise damaged(f"{len(pieces):,} of them make no square board", "pieces")
-    return Board.from_exponents(fold([number(piece, "pieces", most=MAX_EXPONENT) for piece in pieces], (side, side)))
+        yield reader.value()
 
 
 def _with_missing_spawns(record: Record, gaps: list[int], final: Board) -> Record:

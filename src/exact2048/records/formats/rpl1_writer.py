@@ -8,8 +8,7 @@ from itertools import chain, repeat
 from operator import itemgetter
 
 from exact2048.records.document import Encoded
-from exact2048.records.formats import rpl1_layout as layout
-from exact2048.records.losses import extras
+from exact2048.records.formats import rpl1
 from exact2048.records.record import UNKNOWN_TIME, Checkpoint, Record, Undo
 from exact2048.records.refusals import cannot_hold
 from exact2048.rules import Board
@@ -22,7 +21,7 @@ _HELD = ("undos", "checkpoints", "assisted")
 
 def encode_text(record: Record) -> Encoded:
     data, losses = encode(record)
-    return Encoded(layout.TEXT_PREFIX.encode() + base64.b64encode(data), losses)
+    return Encoded(rpl1.TEXT_PREFIX.encode() + base64.b64encode(data), losses)
 
 
 def encode(record: Record) -> Encoded:
@@ -31,41 +30,40 @@ def encode(record: Record) -> Encoded:
         raise cannot_hold("rpl1", f"a board with a side above {_MAX_SIDE}")
     if len(record.opening) > _MAX_OPENING:
         raise cannot_hold("rpl1", f"more than {_MAX_OPENING} opening tiles")
-    wide = rows * columns > layout.SHORT_CELLS
-    flags = layout.HAS_UNDO * bool(record.undos) | layout.HAS_CHECKPOINTS * bool(record.checkpoints)
-    data = bytearray([*layout.MAGIC, 16 * rows + columns, flags | layout.WIDE_TILES * wide, len(record.opening)])
+    wide = rows * columns > rpl1.SHORT_CELLS
+    flags = rpl1.HAS_UNDO * bool(record.undos) | rpl1.HAS_CHECKPOINTS * bool(record.checkpoints)
+    data = bytearray([*rpl1.MAGIC, 16 * rows + columns, flags | rpl1.WIDE_TILES * wide, len(record.opening)])
     for (row, column), tile in record.opening:
         cell, four = row * columns + column, int(tile == 4)
-        data += _varint(2 * cell + four if wide else cell + layout.SHORT_CELLS * four)
+        data += _varint(2 * cell + four if wide else cell + rpl1.SHORT_CELLS * four)
     if record.start is not None:
         data += _checkpoint(record.start)
-    for kind, name in layout.NOTES.items():
-        if name in record.notes:
-            data += _extension(kind, record.notes[name].encode(errors="replace"))
-    if record.assisted:
-        data += _extension(layout.Extension.AI_USED, b"")
+    extensions = {kind: record.notes[name] for kind, name in rpl1.NOTES.items() if name in record.notes}
+    for kind, text in (extensions | ({rpl1.AI_USED: ""} if record.assisted else {})).items():
+        content = text.encode(errors="replace")
+        data += bytes([rpl1.EXTENSION, *_varint(kind), *_varint(len(content))]) + content
 
     events = _events(record)
     moves = zip(record.directions, record.cells, record.fours, record.times or repeat(UNKNOWN_TIME), strict=False)
     for done, (direction, cell, four, time) in enumerate(moves):
         data += events.get(done, b"")
-        if cell < layout.SHORT_CELLS:
+        if cell < rpl1.SHORT_CELLS:
             data.append(direction + 4 * cell + 64 * four)
         else:
-            data += bytes([layout.LONG_MOVE, direction, *_varint(cell), four])
+            data += bytes([rpl1.LONG_MOVE, direction, *_varint(cell), four])
         data += _time(time)
     data += events.get(len(record.directions), b"")
-    data.append(layout.END)
+    data.append(rpl1.END)
     return Encoded(bytes(data) + zlib.crc32(data).to_bytes(4, "little"), _losses(record))
 
 
 def _losses(record: Record) -> tuple[str, ...]:
-    left_out = replace(record, notes={k: v for k, v in record.notes.items() if k not in layout.NOTES.values()})
+    left_out = replace(record, notes={k: v for k, v in record.notes.items() if k not in rpl1.NOTES.values()})
     if "mode" in record.notes and quoted(record.notes["mode"]) in (record.other_rules or ""):
         left_out = replace(left_out, other_rules=None)  # the mode says it again
-    losses = [phrase for field, phrase in extras(left_out).items() if field not in _HELD]
+    losses = [phrase for field, phrase in left_out.extras().items() if field not in _HELD]
     times = chain(record.times or (), (undo.time for undo in record.undos))
-    if too_long := sum(time >= layout.UNKNOWN for time in times):
+    if too_long := sum(time >= rpl1.UNTIMED for time in times):
         losses.append(f"{counted(too_long, 'time')} of more than 49 days")
     return tuple(losses)
 
@@ -78,27 +76,22 @@ def _events(record: Record) -> dict[int, bytearray]:
     for _, event in sorted(ordered, key=itemgetter(0)):  # stable: a checkpoint stays before the undo that follows it
         if isinstance(event, Checkpoint):
             events[event.after] += _checkpoint(event.board)
-        elif event.steps == 1:
-            events[event.after] += bytes([layout.UNDO]) + _time(event.time)
         else:
-            events[event.after] += bytes([layout.UNDO_SEVERAL]) + _varint(event.steps) + _time(event.time)
+            kind = [rpl1.UNDO] if event.steps == 1 else [rpl1.UNDO_SEVERAL, *_varint(event.steps)]
+            events[event.after] += bytes(kind) + _time(event.time)
     return events
 
 
 def _checkpoint(board: Board) -> bytes:
     exponents = [exponent for row in board.exponents for exponent in row]
-    if max(exponents) >= 2**layout.EXPONENT_BITS:
-        raise cannot_hold("rpl1", f"a stated board with a tile above 2^{2**layout.EXPONENT_BITS - 1}")
-    bits = sum(exponent << layout.EXPONENT_BITS * cell for cell, exponent in enumerate(exponents))
-    return bytes([layout.CHECKPOINT]) + bits.to_bytes(layout.checkpoint_length(len(exponents)), "little")
-
-
-def _extension(kind: int, content: bytes) -> bytes:
-    return bytes([layout.EXTENSION]) + _varint(kind) + _varint(len(content)) + content
+    if max(exponents) >= 2**rpl1.EXPONENT_BITS:
+        raise cannot_hold("rpl1", f"a stated board with a tile above 2^{2**rpl1.EXPONENT_BITS - 1}")
+    bits = sum(exponent << rpl1.EXPONENT_BITS * cell for cell, exponent in enumerate(exponents))
+    return bytes([rpl1.CHECKPOINT]) + bits.to_bytes((rpl1.EXPONENT_BITS * len(exponents) + 7) // 8, "little")
 
 
 def _time(time: int) -> bytearray:
-    return _varint(time if 0 <= time < layout.UNKNOWN else layout.UNKNOWN)
+    return _varint(time if 0 <= time < rpl1.UNTIMED else rpl1.UNTIMED)
 
 
 def _varint(value: int) -> bytearray:

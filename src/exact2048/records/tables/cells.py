@@ -25,9 +25,13 @@ _MARKDOWN = re.compile(r"(\*\*|`)([^*`]+)\1")
 class Row(NamedTuple):
     number: int
     cells: list[str]
-    fault: str = ""
-    """What is wrong with the row as a whole, as a clause."""
+    fault: InputError | None = None
+    """What is wrong with the row as a whole. With the number 0, it is what ended the table."""
     hidden: bool = False
+
+    @classmethod
+    def spoilt(cls, number: int, cells: list[str], cause: str, remedy: str = "Correct the row") -> "Row":
+        return cls(number, cells, InputError(f"row {number}", cause, remedy))
 
     def cell(self, column: int) -> str:
         """Its text without Markdown's emphasis, or nothing where it only says that there is no value."""

@@ -4,7 +4,7 @@ import csv
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 
 from exact2048.errors import InputError
 from exact2048.records.document import Document, ReadOptions
@@ -65,32 +65,21 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
             continue
         filled = number
         if len(line) > MAX_LINE:
-            yield Row(number, [], f"it is longer than the limit of {MAX_LINE:,} characters")
+            yield Row.spoilt(number, [], f"it is longer than the limit of {MAX_LINE:,} characters")
             continue
-        if separator.startswith(" "):
-            yield Row(number, re.split(separator + "+", line.strip()))
-            continue
-        cells, fault = _cells([line, "\0"], separator, strict=False), ""
-        if cells[-1].endswith("\n\0"):  # a quote was left open
+        spaced = separator.startswith(" ")
+        cells = re.split(separator + "+", line.strip()) if spaced else _cells([line, "\0"], separator, strict=False)
+        row = Row(number, cells)
+        if cells[-1].endswith("\n\0"):  # a quote was left open, so the row may go on in the next lines
             ahead.extend(islice(remaining, _MAX_ROW_LINES - len(ahead)))
-            if spanning := _spanning([line, *ahead], separator):
-                cells, taken = spanning
-                for _ in range(taken - 1):
-                    ahead.popleft()
-            else:
-                fault = "a quote is opened and never closed"
-        if any(map(str.strip, cells)):
-            yield Row(number, cells, fault)
+            rest = iter(ahead)
+            try:
+                row, ahead = Row(number, _cells(chain([line], rest), separator, strict=True)), deque(rest)
+            except csv.Error:
+                row = Row.spoilt(number, cells, "a quote is opened and never closed")
+        if any(map(str.strip, row.cells)):
+            yield row
 
 
 def _cells(lines: Iterable[str], separator: str, *, strict: bool) -> list[str]:
     return next(csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict), [])
-
-
-def _spanning(lines: list[str], separator: str) -> tuple[list[str], int] | None:
-    """The cells of a row with line breaks inside quotes, and how many lines it takes."""
-    rest = iter(lines)
-    try:
-        return _cells(rest, separator, strict=True), len(lines) - len(list(rest))
-    except csv.Error:
-        return None

@@ -111,7 +111,7 @@ def _logged_games(value: Object, options: ReadOptions) -> list[GameReader]:
 def _rows(keys: Iterable[str], objects: Iterable[tuple[int, Object | None]]) -> Iterator[Row]:
     for number, value in objects:
         if value is None:
-            yield Row(number, [], "it is not one whole JSON object")
+            yield Row.spoilt(number, [], "it is not one whole JSON object")
         else:
             yield Row(number, [_cell(value.get(key)) for key in keys])
 

@@ -5,7 +5,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
+from typing import NamedTuple
 
 from exact2048.errors import InputError
 from exact2048.records.document import Claim, Document, Layout, ReadOptions, Table
@@ -24,48 +26,36 @@ _SUMMARY = re.compile(
 )
 
 
+class Sheet(NamedTuple):
+    layout: Layout
+    rows: Callable[[], Iterable[Row]]
+    options: ReadOptions
+    place: str
+    """What a message calls it, if it cannot be read to its end."""
+
+
 def read_table(format: str, name: str, header: Header, rows: Callable[[], Iterator[Row]]) -> list[Document]:
     """The games of a step log, or else one table of claims."""
     if games := step_log.games_in(header, rows):
         return Document.of_games(games)
-    layout = layout_of(header)
-    return [Document(format, table_of([layout], lambda: claims_below(layout, rows(), header.options), name))]
+    return [Document(format, Table(partial(claims_in, [Sheet(layout_of(header), rows, header.options, name)], name)))]
 
 
-def table_of(layouts: Iterable[Layout], claims: Callable[[], Iterator[Claim]], name: str, *remarks: str) -> Table:
-    """A table that always has something to say: a failure in mid-file, or the lack of any row, is a last claim.
-
-    `remarks` on the whole table go with its first claim.
-    """
-    first, *_ = layouts = list(layouts)
-
-    def guarded() -> Iterator[Claim]:
-        problem: InputError | None = InputError(name, "it has a header but no rows", "Add a row for each claim")
-        try:
-            for claim in claims():
-                yield claim._replace(remarks=(*remarks, *claim.remarks)) if problem else claim
-                problem = None
-        except InputError as error:
-            problem = InputError(name, error.cause, error.remedy)
-        if problem:
-            yield Claim(first, Row(0, []), problem=problem)
-
-    return Table(tuple(dict.fromkeys(other for layout in layouts for other in layout.others.values())), guarded)
+def claims_in(sheets: list[Sheet], name: str, *remarks: str) -> Iterator[Claim]:
+    """There is always one, since the lack of any row is a problem. `remarks` on the whole table go with the first."""
+    claims = chain.from_iterable(_games(stacked(_claims(sheet))) for sheet in sheets)
+    empty = InputError(name, "it has a header but no rows", "Add a row for each claim")
+    first = next(claims, Claim(sheets[0].layout, Row(0, []), problem=empty))
+    yield first._replace(remarks=(*remarks, *first.remarks))
+    yield from claims
 
 
-def claims_below(layout: Layout, rows: Iterable[Row], options: ReadOptions) -> Iterator[Claim]:
-    """Damage further on takes no row with it: it is raised after the rows before it."""
-    damage: list[InputError] = []
-
-    def sound() -> Iterator[Row]:
-        try:
-            yield from (row for row in rows if row.number > layout.row)
-        except InputError as error:
-            damage.append(error)
-
-    yield from _games(stacked(_claims(layout, sound(), options)))
-    if damage:
-        raise damage[0]
+def up_to_damage(rows: Iterable[Row], place: str) -> Iterator[Row]:
+    """Damage takes no row with it: it becomes a last row."""
+    try:
+        yield from rows
+    except InputError as error:
+        yield Row(0, [], InputError(place, error.cause, error.remedy))
 
 
 def claim_in(layout: Layout, row: Row, block: int = 0) -> Claim:
@@ -81,9 +71,10 @@ def claim_in(layout: Layout, row: Row, block: int = 0) -> Claim:
         if ((text := texts[at].strip()) or layout.header[at].strip()) and at not in taken
     }
     beyond = {at: texts[at].strip() for at in range(width, len(texts)) if texts[at].strip() and at not in taken}
-    fault, remedy = row.fault, "Correct the row"
-    if beyond and layout.separator and not fault:
-        fault, remedy = f"it has {len(texts):,} cells, but the header has {width:,}", USE_QUOTES
+    problem = row.fault
+    if beyond and layout.separator and not problem:
+        cause = f"it has {len(texts):,} cells, but the header has {width:,}"
+        problem = InputError(f"row {row.number}", cause, USE_QUOTES)
     elif beyond:
         others |= {f"column {at + 1}": text for at, text in beyond.items()}
     return Claim(
@@ -99,18 +90,20 @@ def claim_in(layout: Layout, row: Row, block: int = 0) -> Claim:
         files=tuple(filter(None, map(row.cell, places.get("replay", ())))),
         others=others,
         block=block,
-        problem=InputError(f"row {row.number}", fault, remedy) if fault else None,
+        problem=problem,
     )
 
 
-def _claims(layout: Layout, rows: Iterator[Row], options: ReadOptions) -> Iterator[Claim]:
+def _claims(sheet: Sheet) -> Iterator[Claim]:
     """A further header begins another table. An empty row or one of words begins another block."""
+    layout, rows = sheet.layout, up_to_damage(sheet.rows(), sheet.place)
+    rows = (row for row in rows if not 0 < row.number <= sheet.layout.row)
     block, last, step = 0, layout.row, 0
     below = deque[Row]()
     while row := below.popleft() if below else next(rows, None):
         block += 0 < step < row.number - last  # some programs write an empty line after every row
         last, step = row.number, row.number - last
-        claim = claim_in(layout, row, block)
+        claim = claim_in(layout, row, block) if row.number else Claim(layout, row, problem=row.fault)
         if claim.score[:1].isdigit() or row.fault or any(map(str.isdigit, claim.board)):
             yield claim
             continue
@@ -119,7 +112,7 @@ def _claims(layout: Layout, rows: Iterator[Row], options: ReadOptions) -> Iterat
             continue  # files joined end to end repeat their header
         if len(filled) > 1 and all(cells.number_in(cell) is None for cell in filled):
             below.extend(islice(rows, TOP_ROWS - len(below)))
-            if other := _another_table(layout, row, list(below), options):
+            if other := _another_table(layout, row, list(below), sheet.options):
                 layout, step = replace(other, sheet=layout.sheet, separator=layout.separator), 0
                 continue
             block += 1
@@ -179,7 +172,7 @@ def _sums_up(score: int, total: int, count: int) -> bool:
 def _claims_something(claim: Claim) -> bool:
     """A title fills one cell, and a row of a table about something else has no roles."""
     given = claim.score or claim.board or claim.top_tile or claim.files or claim.problem
-    return bool(claim.layout.places and (given or sum(map(bool, claim.others.values())) > 1))
+    return not claim.row or bool(claim.layout.places and (given or sum(map(bool, claim.others.values())) > 1))
 
 
 def _start(cell: str, board: str) -> Board | None:

@@ -6,25 +6,28 @@ openpyxl's own reader is not used: it keeps whole parts in memory, and drops row
 import datetime
 import posixpath
 import re
+import zlib
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import product
 from string import ascii_uppercase
-from zipfile import ZipFile
+from xml.parsers.expat import ExpatError
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
 from exact2048.errors import InputError
-from exact2048.records.refusals import check_count
+from exact2048.records.refusals import check_count, damaged
+from exact2048.records.source import Source
 from exact2048.records.tables.cells import MAX_COLUMNS, SHEET_ROWS, Row
 from exact2048.records.tables.xmlstream import Element, elements
 from exact2048.rules.limits import MAX_FILE_BYTES
 
+_MAX_ENTRIES = 50_000
 _MAX_SHEETS = 100
 _SHEET_COLUMNS = 2**14
 _MAX_RATIO = 100
 _SMALL_PART_BYTES = 4 * 2**20
 _MAX_SHARED_TEXTS = 3_000_000
 _MAX_CELL = 2**16
-_MAX_ELEMENTS = 500_000
 _ESCAPE = re.compile("_x(00[0-9A-Fa-f]{2})_")
 _COLUMN_NAMES = ("".join(letters) for length in (1, 2, 3) for letters in product(ascii_uppercase, repeat=length))
 _COLUMNS = dict(zip(_COLUMN_NAMES, range(MAX_COLUMNS), strict=False))
@@ -33,10 +36,29 @@ _ASIAN_DATES = (*range(27, 37), *range(50, 59))
 _SAVE_AS_CSV = "Save the sheet with the claims as CSV"
 
 
-class Sheets:
-    """What all sheets share. The archive is given again for each reading, so that no file stays open."""
+class Workbook:
+    """What all sheets share. The archive is opened again for each reading, so that no file stays open."""
 
-    def __init__(self, archive: ZipFile) -> None:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self.titles: dict[str, str] = {}
+        """Each worksheet's title, by the name of its part."""
+        self.hidden: set[str] = set()
+        self.hides_columns = False
+        """Whether a sheet that has been looked at has a hidden column with content."""
+        self._from_1904 = False
+        with source.open() as stream:  # opening an archive lists its files in memory, so they are counted first
+            entries = sum(piece.count(b"PK\1\2") for piece in iter(lambda: stream.read(2**20), b""))
+        check_count(entries, _MAX_ENTRIES, "files in an archive")
+        with _archive(source) as archive:
+            self._read_shared(archive)
+
+    def rows(self, part: str) -> Iterator[Row]:
+        """The rows that have content. Hidden columns are left empty, so that nothing can show them."""
+        with _archive(self._source) as archive:
+            yield from self._rows(archive, part)
+
+    def _read_shared(self, archive: ZipFile) -> None:
         books = _related(archive, "", "officeDocument") if "_rels/.rels" in archive.namelist() else {}
         book = next(iter(books.values()), "")
         if not book.startswith("xl/") or book.endswith(".bin"):
@@ -45,15 +67,8 @@ class Sheets:
         if unpacked > MAX_FILE_BYTES:
             cause = f"it unpacks to {unpacked // 2**20:,} MB, past the limit of {MAX_FILE_BYTES // 2**20} MB"
             raise InputError("", cause, _SAVE_AS_CSV)
-
-        self.titles: dict[str, str] = {}
-        """Each worksheet's title, by the name of its part."""
-        self.hidden: set[str] = set()
-        self.hides_columns = False
-        """Whether a sheet that has been looked at has a hidden column with content."""
-        self._from_1904 = False
         worksheets = _related(archive, book, "worksheet")
-        for name, _, attributes, _ in _few_elements(archive, book):
+        for name, _, attributes, _ in _elements(archive, book):
             if name == "workbookPr":
                 self._from_1904 |= attributes.get("date1904") in ("1", "true")
             elif name == "sheet":
@@ -66,14 +81,12 @@ class Sheets:
         self._texts = _shared_texts(archive, texts) if texts else []
         self._date_styles = _date_styles(archive, styles) if styles else {}
 
-    def rows(self, archive: ZipFile, part: str) -> Iterator[Row]:
-        """The rows that have content. Hidden columns are left empty, so that nothing can show them."""
+    def _rows(self, archive: ZipFile, part: str) -> Iterator[Row]:
         hidden: set[int] = set()
         cells: list[str] = []
         value = formula = ""
-        column, number, count, pending = -1, 0, 0, 0
-        for name, parent, attributes, text in _elements(archive, part):
-            pending += 1
+        column, number, count = -1, 0, 0
+        for name, parent, attributes, text in _elements(archive, part, "row"):
             if name == "v" or (name == "t" and parent != "rPh"):
                 value = _joined(value, text)
             elif name == "f":
@@ -96,8 +109,7 @@ class Sheets:
                 check_count(max(number, count), SHEET_ROWS, "rows in a sheet")
                 if any(map(str.strip, cells)):
                     yield Row(number, cells, hidden=part in self.hidden or _is_hidden(attributes))
-                cells, column, pending = [], -1, 0
-            check_count(pending, _MAX_ELEMENTS, "XML elements in one row")
+                cells, column = [], -1
 
     def _shown(self, value: str, attributes: dict[str, str]) -> str:
         match attributes.get("t", "n"):
@@ -118,18 +130,29 @@ def _is_hidden(attributes: dict[str, str]) -> bool:
     return attributes.get("hidden") in ("1", "true")
 
 
-def _elements(archive: ZipFile, name: str) -> Iterator[Element]:
+@contextmanager
+def _archive(source: Source) -> Iterator[ZipFile]:
+    with source.open() as stream:
+        try:
+            with ZipFile(stream) as archive:
+                if any(part.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for part in archive.infolist()):
+                    # zipfile unpacks the other methods without a bound
+                    raise InputError("", "it is a zip archive packed as no workbook is", "Unpack it")
+                yield archive
+        except InputError:
+            raise
+        except (BadZipFile, EOFError, OSError, RuntimeError, zlib.error):  # RuntimeError: a password, a newer zip
+            raise damaged("its zip archive cannot be unpacked") from None
+        except (ExpatError, LookupError, OverflowError, ValueError):
+            raise damaged("a part of the workbook is missing or malformed") from None
+
+
+def _elements(archive: ZipFile, name: str, unit: str = "") -> Iterator[Element]:
     part = archive.getinfo(name)
     if part.file_size > max(_SMALL_PART_BYTES, _MAX_RATIO * part.compress_size):
         raise InputError("", f"a part unpacks to more than the limit of {_MAX_RATIO} times its size", _SAVE_AS_CSV)
     with archive.open(part) as stream:
-        yield from elements(stream)
-
-
-def _few_elements(archive: ZipFile, part: str) -> Iterator[Element]:
-    for count, element in enumerate(_elements(archive, part), 1):
-        check_count(count, _MAX_ELEMENTS, "XML elements in a part without cells")
-        yield element
+        yield from elements(stream, unit)
 
 
 def _related(archive: ZipFile, part: str, kind: str) -> dict[str, str]:
@@ -137,22 +160,20 @@ def _related(archive: ZipFile, part: str, kind: str) -> dict[str, str]:
     folder, name = posixpath.split(part)
     return {
         attributes["Id"]: posixpath.normpath(posixpath.join(folder, attributes["Target"])).lstrip("/")
-        for _, _, attributes, _ in _few_elements(archive, posixpath.join(folder, "_rels", f"{name}.rels"))
+        for _, _, attributes, _ in _elements(archive, posixpath.join(folder, "_rels", f"{name}.rels"))
         if attributes.get("Type", "").endswith(f"/{kind}")
     }
 
 
 def _shared_texts(archive: ZipFile, part: str) -> list[str]:
-    texts, value, pending = [], "", 0
-    for name, parent, _, text in _elements(archive, part):
-        pending += 1
+    texts, value = [], ""
+    for name, parent, _, text in _elements(archive, part, "si"):
         if name == "t" and parent != "rPh":  # which holds a guide to pronunciation
             value = _joined(value, text)
         elif name == "si":
             texts.append(_unescaped(value))
             check_count(len(texts), _MAX_SHARED_TEXTS, "different texts")
-            value, pending = "", 0
-        check_count(pending, _MAX_ELEMENTS, "XML elements in one text")
+            value = ""
     return texts
 
 
@@ -171,7 +192,7 @@ def _date_styles(archive: ZipFile, part: str) -> dict[str, bool]:
 
     codes = {str(number): code for number, code in (dict.fromkeys(_ASIAN_DATES, "y-m-d") | BUILTIN_FORMATS).items()}
     styles = []
-    for name, parent, attributes, _ in _few_elements(archive, part):
+    for name, parent, attributes, _ in _elements(archive, part):
         if (parent, name) == ("numFmts", "numFmt"):
             codes[attributes["numFmtId"]] = attributes.get("formatCode", "")[:255]
         elif (parent, name) == ("cellXfs", "xf"):

@@ -13,10 +13,11 @@ _CHUNK_BYTES = 2**14
 _MAX_DEPTH = 64
 _MAX_NAMES = 10_000
 _MAX_PIECE = 2**20
+_MAX_ELEMENTS = 500_000
 
 
-def elements(stream: IO[bytes]) -> Iterator[Element]:
-    """Each element as it ends, so children come before their parent.
+def elements(stream: IO[bytes], unit: str = "") -> Iterator[Element]:
+    """Each element as it ends, so children come before their parent. Their number is limited anew after each `unit`.
 
     >>> import io
     >>> list(elements(io.BytesIO(b'<x:c r="A1"><v>4</v></x:c>')))
@@ -40,11 +41,13 @@ def elements(stream: IO[bytes]) -> Iterator[Element]:
     parser.buffer_text = True
     parser.StartElementHandler, parser.EndElementHandler, parser.CharacterDataHandler = start, end, texts.append
     parser.StartDoctypeDeclHandler = _refuse_doctype
-    fed = last_end = 0
+    fed = last_end = count = 0
     while chunk := stream.read(_CHUNK_BYTES):
         parser.Parse(chunk)
         fed += len(chunk)
         last_end = fed if ended else last_end
+        count = 0 if any(element[0] == unit for element in ended) else count + len(ended)
+        check_count(count, _MAX_ELEMENTS, "XML elements in one row, text or part")
         check_count(fed - last_end, _MAX_PIECE, "bytes in one XML element")
         check_count(len(above), _MAX_DEPTH, "levels of XML")
         check_count(len(names), _MAX_NAMES, "XML names")

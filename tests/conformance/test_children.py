@@ -11,7 +11,7 @@ import pytest
 
 from exact2048 import InputError
 from exact2048.conformance import check
-from exact2048.conformance.protocol import BadReply
+from exact2048.conformance.protocol import Misbehaviour
 from exact2048.conformance.subjects.process import Process
 from tests.conformance.clones import SpawnsWhenBlocked
 from tests.conformance.helpers import example, failures, result
@@ -127,7 +127,7 @@ def test_the_child_ends_even_if_the_checker_is_killed(tmp_path):
 def test_a_child_that_replies_without_reading_is_given_up():
     with Process("while :; do echo 1; sleep 9; done", timeout=0.1, startup=5) as process:
         process.answer({"op": "reset"})
-        with pytest.raises(BadReply, match="without reading"):
+        with pytest.raises(Misbehaviour, match="without reading"):
             process.answer({"op": "x" * 2**20})
 
 

@@ -4,6 +4,8 @@ Each passes on what the package reports, and mends nothing. None of the packages
 """
 
 import random
+from collections.abc import Callable, Iterator
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -17,12 +19,15 @@ _CLOCKWISE = ("up", "right", "down", "left")
 
 
 def _reply(values: Any, score: Any, over: Any, legal: Any) -> dict[str, Any]:
-    board = np.asarray(values).astype(np.int64).tolist()
-    return {"board": board, "score": float(score), "over": bool(over), "legal": legal}
+    return {"board": np.asarray(values, np.int64).tolist(), "score": float(score), "over": bool(over), "legal": legal}
 
 
-def _allowed(order: tuple[str, ...], mask: Any) -> list[str]:
-    return [way for way, allowed in zip(order, np.asarray(mask), strict=True) if allowed]
+def _keyed(function: Callable[..., Any], seed: int, calls: Iterator[int]) -> Callable[..., Any]:
+    """`function` compiled by JAX, and given a fresh random key as its last argument."""
+    import jax
+
+    compiled = jax.jit(lambda number, *rest: function(*rest, jax.random.fold_in(jax.random.PRNGKey(seed), number)))
+    return lambda *arguments: compiled(next(calls), *arguments)
 
 
 class Pgx:
@@ -31,40 +36,29 @@ class Pgx:
     _ORDER = ("left", "up", "right", "down")
 
     def __init__(self, seed: int = 0) -> None:
-        import jax
         import pgx
         from pgx.play2048 import _legal_action_mask
-
-        env = pgx.make("2048")
-
-        def keyed(function: Any) -> Any:
-            return jax.jit(lambda number, *rest: function(*rest, jax.random.fold_in(jax.random.PRNGKey(seed), number)))
 
         def with_board(exponents: Any, key: Any) -> Any:
             state = env.init(key).replace(_board=exponents.ravel(), legal_action_mask=_legal_action_mask(exponents))
             return state.replace(observation=env.observe(state))
 
-        self._init, self._step, self._with_board = map(keyed, (env.init, env.step, with_board))
-        self._calls, self._score = 0, 0.0
+        env, calls = pgx.make("2048"), count(1)
+        self._init, self._step, self._load = (_keyed(one, seed, calls) for one in (env.init, env.step, with_board))
 
     def reset(self) -> dict[str, Any]:
-        self._score = 0.0
-        return self._call(self._init)
+        return self._show(self._init())
 
     def move(self, direction: str) -> dict[str, Any]:
-        return self._call(self._step, self._state, self._ORDER.index(direction))
+        return self._show(self._step(self._state, self._ORDER.index(direction)), self._score)
 
     def load(self, board: list[list[int]]) -> dict[str, Any]:
-        self._score = 0.0
-        return self._call(self._with_board, np.array(Board(board).exponents, np.int32))
+        return self._show(self._load(np.array(Board(board).exponents, np.int32)))
 
-    def _call(self, function: Any, *arguments: Any) -> dict[str, Any]:
-        self._calls += 1
-        self._state: Any = function(self._calls, *arguments)
-        state = self._state
-        self._score += float(np.asarray(state.rewards)[0])
-        values = tile_values(np.asarray(state.observation).argmax(-1))
-        return _reply(values, self._score, state.terminated, _allowed(self._ORDER, state.legal_action_mask))
+    def _show(self, state: Any, score_before: float = 0.0) -> dict[str, Any]:
+        self._state, self._score = state, score_before + float(np.asarray(state.rewards)[0])
+        values, mask = tile_values(np.asarray(state.observation).argmax(-1)), np.asarray(state.legal_action_mask)
+        return _reply(values, self._score, state.terminated, dict(zip(self._ORDER, mask, strict=True)))
 
 
 class Jumanji:
@@ -74,32 +68,26 @@ class Jumanji:
         import jax
         from jumanji.environments import Game2048
 
-        env = Game2048(size)
+        def with_board(exponents: Any, key: Any) -> Any:
+            return env.reset(key)[0].replace(board=exponents, action_mask=env._get_action_mask(exponents))
 
-        def start(number: Any) -> Any:
-            return env.reset(jax.random.fold_in(jax.random.PRNGKey(seed), number))[0]
-
-        def with_board(number: Any, exponents: Any) -> Any:
-            return start(number).replace(board=exponents, action_mask=env._get_action_mask(exponents))
-
-        self._start, self._step, self._with_board = map(jax.jit, (start, env.step, with_board))
-        self._games = 0
+        env, calls = Game2048(size), count(1)
+        self._reset, self._load = (_keyed(one, seed, calls) for one in (env.reset, with_board))
+        self._step = jax.jit(env.step)
 
     def reset(self) -> dict[str, Any]:
-        self._games += 1
-        return self._show(self._start(self._games))
+        return self._show(self._reset()[0])
 
     def move(self, direction: str) -> dict[str, Any]:
         state, timestep = self._step(self._state, _CLOCKWISE.index(direction))
         return self._show(state, over=np.asarray(timestep.step_type) == 2)  # dm_env's LAST
 
     def load(self, board: list[list[int]]) -> dict[str, Any]:
-        self._games += 1
-        return self._show(self._with_board(self._games, np.array(Board(board).exponents, np.int32)))
+        return self._show(self._load(np.array(Board(board).exponents, np.int32)))
 
     def _show(self, state: Any, over: Any = False) -> dict[str, Any]:
         self._state = state
-        return _reply(tile_values(np.asarray(state.board)), state.score, over, _allowed(_CLOCKWISE, state.action_mask))
+        return _reply(tile_values(np.asarray(state.board)), state.score, over, np.asarray(state.action_mask))
 
 
 class OpenSpiel:

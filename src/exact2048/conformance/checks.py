@@ -4,14 +4,14 @@ import logging
 import os
 import shlex
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from exact2048.conformance.fork.runner import SPAWN_BEHAVIOURS, Fork, spawn_sites
-from exact2048.conformance.protocol import BadReply, Request, Subject
+from exact2048.conformance.protocol import Subject
 from exact2048.conformance.report import Report
 from exact2048.conformance.subjects import host
 from exact2048.conformance.subjects.encodings import ENCODINGS
@@ -70,23 +70,25 @@ def check(
         raise InputError("check", cause, "Give one of --command, --python, --gym and --fork")
     if gym is None and (actions or encoding or board_attribute or gym_arguments):
         raise InputError("check", "an option for Gymnasium environments was given without one", "Use it with --gym")
+    if encoding not in (None, *ENCODINGS):
+        raise InputError("encoding", f"{quoted(str(encoding))} is not one", f"Use one of: {', '.join(ENCODINGS)}")
     (spawns, seed), allowed = checked_options(spawns, seed, timeout), _allowed_rules(allow)
 
     def child(name: str, command: str | Sequence[str], startup: int) -> Subject:
         process = running.enter_context(Process(command, timeout, startup * timeout))
-        return Subject(printable(name), process.answer, process.stop)
+        return Subject(name, process.answer, process.stop)
 
     with ExitStack() as running:
         if game is not None:
             running.enter_context(seeded_globally(seed))
-            subject = Subject(getattr(game, "__qualname__", type(game).__qualname__), _in_process(game, seed))
+            subject = Subject(getattr(game, "__qualname__", type(game).__qualname__), answerer(lambda: game, seed))
         elif fork is not None:
             runner = running.enter_context(Fork(Path(fork), seed, timeout, unconfined=unconfined))
             subject, located = runner.subject(), runner.locate(SPAWN_BEHAVIOURS)
         elif python is not None:
             subject = child(python, host.command(seed=seed, python=python), _PYTHON_STARTUP)
         elif gym is not None:
-            options = {"actions": _order(actions), "encoding": _encoding(encoding), "board_attribute": board_attribute}
+            options = {"actions": _order(actions), "encoding": encoding, "board_attribute": board_attribute}
             job = host.command(seed=seed, gym=gym, arguments=dict(gym_arguments or {}), **options)
             subject = child(gym, job, _PYTHON_STARTUP)
         elif command:
@@ -150,34 +152,9 @@ def _allowed_rules(names: Iterable[str]) -> frozenset[str]:
     return rules
 
 
-def _in_process(game: Any, seed: int) -> Callable[[Request], Any]:
-    answer = None
-
-    def guarded(request: Request) -> Any:
-        nonlocal answer
-        try:
-            answer = answer or answerer(game, seed)
-            return answer(request)
-        except BadReply:
-            raise
-        except Exception as error:
-            raise BadReply.raised(error) from error
-
-    return guarded
-
-
 def _order(actions: Sequence[str] | None) -> list[int] | None:
-    if actions is None:
-        return None
-    order = [int(Direction(action)) for action in actions]  # type: ignore[arg-type]
-    if sorted(order) != list(Direction):
-        raise InputError(
-            "actions", "each direction must come once", "List them from action 0, as in left,up,right,down"
-        )
+    order = None if actions is None else [int(Direction(action)) for action in actions]  # type: ignore[arg-type]
+    if order is not None and sorted(order) != list(Direction):
+        remedy = "List them from action 0, as in left,up,right,down"
+        raise InputError("actions", "each direction must come once", remedy)
     return order
-
-
-def _encoding(name: str | None) -> str | None:
-    if name is not None and name not in ENCODINGS:
-        raise InputError("encoding", f"{quoted(name)} is not one", f"Use one of: {', '.join(ENCODINGS)}")
-    return name

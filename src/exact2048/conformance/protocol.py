@@ -6,8 +6,8 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
-from itertools import islice
-from typing import Annotated, Any, NamedTuple, NoReturn, Self
+from itertools import chain, islice
+from typing import Annotated, Any, NoReturn
 
 import msgspec
 
@@ -18,6 +18,7 @@ from exact2048.rules.limits import MAX_SIDE
 from exact2048.text import printable, quoted
 
 Request = dict[str, Any]
+Answer = Callable[[Request], Any]
 Rows = tuple[tuple[int, ...], ...]
 
 RESET = {"op": "reset"}
@@ -28,23 +29,23 @@ LONG_REQUESTS = ("lines", "tally", "exact", "batch")
 
 _BATCH = 100
 _REPLY_FORM = 'Reply like {"board": [[0, 2], [4, 0]], "score": 0, "over": false}, with tile values by row'
-_MEND = "Mend that, and check again"
+MEND = "Mend that, and check again"
 _EXCEPTION = re.compile(r"[\w.]*(Error|Exception)\b")
 _DIRECTIONS = {key: way for way in Direction for key in (way.word, way.letter.lower(), int(way))}
 _IN_RANGE = msgspec.Meta(gt=-(2**62), lt=2**62)
 
 
 class Misbehaviour(InputError):
-    """The game under test crashed, hung or broke the protocol."""
+    """The game under test crashed, hung or broke the protocol. `Subject` adds its name, the request and its errors."""
 
-    crashed = False
-    """Whether it raised an error or exited, so that starting it again is worth a try."""
     report: Report | None = None
     """All that could be judged, if the game got as far as showing a board."""
 
-    def __init__(self, place: str, cause: str, remedy: str, request: str = "", stderr: str = "") -> None:
-        super().__init__(place, cause, remedy)
-        self.request, self.stderr = request, stderr
+    def __init__(self, cause: str, remedy: str = _REPLY_FORM, crashed: bool = False) -> None:
+        """It `crashed` if it raised an error or exited, so that starting it again is worth a try."""
+        super().__init__("", cause, remedy)
+        self.args = cause, remedy, crashed  # so that it survives pickling from a worker
+        self.crashed, self.request, self.stderr = crashed, Request(), ""
 
     def in_brief(self) -> str:
         """The cause, with the exception that it printed, or else its last line, unless the cause names that."""
@@ -53,49 +54,34 @@ class Misbehaviour(InputError):
         return self.cause if last.partition(":")[0] in self.cause else f"{self.cause}, after printing: {last[:200]}"
 
     def __str__(self) -> str:
-        lines = [super().__str__(), f"Last request: {self.request}"]
+        lines = [super().__str__(), f"Last request: {json.dumps(self.request)}"]
         if self.stderr:
             lines += ["Its standard error ended with:", *(f"  {printable(line)}" for line in self.stderr.splitlines())]
         return "\n".join(lines)
 
 
-class BadReply(Exception):
-    """A cause and a remedy, to which `Subject` adds the place and the request."""
+class Reply(msgspec.Struct, dict=True, rename={"cells": "board", "draws": "random_draws"}):
+    """Its numbers need not be tiles: a wrong tile is a finding, and a wrong shape is not."""
 
-    def __init__(self, cause: str, remedy: str = _REPLY_FORM, *, crashed: bool = False) -> None:
-        super().__init__(cause)
-        self.cause, self.remedy, self.crashed = cause, remedy, crashed
-
-    @classmethod
-    def raised(cls, error: Exception) -> Self:
-        missing = isinstance(error, ModuleNotFoundError)
-        return cls(f"it raised {error!r}", "Install what it needs beside exact2048" if missing else _MEND, crashed=True)
-
-
-class _Fields(msgspec.Struct):
-    """A reply as it is written. Its numbers need not be tiles: a wrong tile is a finding, and a wrong shape is not."""
-
-    board: tuple[tuple[int | None, ...], ...]
+    cells: tuple[tuple[int | None, ...], ...]
     score: Annotated[int, _IN_RANGE] | Annotated[float, _IN_RANGE] | None = None
     over: bool | None = None
     won: bool | None = None
     legal: Any = None
+    """As it was written, and then as a list of directions."""
     truncated: bool | None = None
-    random_draws: list[float] | None = None
-
-
-class Reply(NamedTuple):
-    rows: Rows
-    board: Board | None
-    """The same rows, unless one of their numbers is no tile."""
-    largest: int
-    score: float | None
-    over: bool | None
-    won: bool | None
-    legal: list[Direction] | None
-    truncated: bool | None
-    draws: list[float] | None
+    draws: list[float] | None = None
     """What `Math.random` gave, as a fork's runner reports it."""
+
+    def __post_init__(self) -> None:
+        self.rows: Rows = self.cells  # type: ignore[assignment]
+        if None in chain(*self.cells):
+            self.rows = tuple(tuple(cell or 0 for cell in row) for row in self.cells)
+        self.largest = max(chain(*self.rows), default=0)
+        try:
+            self.board: Board | None = Board(self.rows)
+        except InputError:  # one of its numbers is no tile
+            self.board = None
 
 
 def load_request(board: Board) -> Request:
@@ -123,10 +109,8 @@ class Subject:
     Its first reply may hold `notes` for the report, and `can_keep_playing` if it understands that request.
     """
 
-    def __init__(
-        self, name: str, answer: Callable[[Request], Any], stop: Callable[[], str] = str, *, is_fork: bool = False
-    ) -> None:
-        self.name, self._answer, self._stop, self.is_fork = name, answer, stop, is_fork
+    def __init__(self, name: str, answer: Answer, stop: Callable[[], str] = str, *, is_fork: bool = False) -> None:
+        self.name, self._answer, self._stop, self.is_fork = printable(name), answer, stop, is_fork
         self.requests = 0
         self._ahead: deque[tuple[Request, Any]] = deque()
         first = self.ask(RESET)
@@ -138,7 +122,7 @@ class Subject:
         self.notes = [str(text)[:500] for text in notes[:20]] if isinstance(notes, list) else []
         self.can_keep_playing, self.started_by_page = first.get("can_keep_playing"), first.get("started_by_page")
         if any(1 in row for row in self.first.rows):
-            self.refuse(BadReply("its opening holds a 1", "Reply with tile values (2, 4, 8), not exponents"))
+            self.refuse(Misbehaviour("its opening holds a 1", "Reply with tile values (2, 4, 8), not exponents"))
 
     def state_after(self, request: Request) -> Reply:
         return self._read(self.ask(request))
@@ -171,56 +155,45 @@ class Subject:
             self._ahead.clear()
         try:
             reply = self._ahead.popleft()[1] if self._ahead else self._answer(request)
-        except BadReply as problem:
-            self.refuse(problem)
-        if not isinstance(reply, dict):
-            self.refuse(BadReply(f"its reply is not an object but {_shown(reply)}"))
-        if reply.get("error") and "board" not in reply:
-            cause, remedy = (printable(str(text)[:500]) for text in (reply["error"], reply.get("remedy", _MEND)))
-            self.refuse(BadReply(cause, remedy, crashed=reply.get("crashed") is True))
+            if not isinstance(reply, dict):
+                raise Misbehaviour(f"its reply is not an object but {_shown(reply)}")
+            if reply.get("error") and "board" not in reply:
+                cause, remedy = (printable(str(text)[:500]) for text in (reply["error"], reply.get("remedy", MEND)))
+                raise Misbehaviour(cause, remedy, reply.get("crashed") is True)
+        except Misbehaviour as error:
+            self.refuse(error)
         return reply
 
-    def refuse(self, problem: BadReply) -> NoReturn:
+    def refuse(self, error: Misbehaviour) -> NoReturn:
         self._ahead.clear()
-        request = {key: value for key, value in self._request.items() if key != "requests"}
-        error = Misbehaviour(self.name, problem.cause, problem.remedy, json.dumps(request), self._stop())
-        error.crashed = problem.crashed
-        raise error from problem.__cause__
+        error.place, error.stderr = self.name, self._stop()
+        error.request = {key: value for key, value in self._request.items() if key != "requests"}
+        raise error
 
-    def _read(self, reply: Mapping[str, Any]) -> Reply:
+    def _read(self, written: Mapping[str, Any]) -> Reply:
         try:
             for key in self._required:
-                if reply.get(key) is None:
-                    raise BadReply(f'its reply has no "{key}": {_shown(reply)}')
-            said = msgspec.convert(reply, _Fields, strict=False)
-            if (widths := list(map(len, said.board))) != self._widths or not widths:
+                if written.get(key) is None:
+                    raise Misbehaviour(f'its reply has no "{key}": {_shown(written)}')
+            reply = msgspec.convert(written, Reply, strict=False)
+            if (widths := list(map(len, reply.rows))) != self._widths or not widths:
                 self._set_size(widths)
-            rows, board = _board(said.board)
-            legal = None if said.legal is None else _legal(said.legal)
+            reply.legal = None if reply.legal is None else _legal(reply.legal)
         except msgspec.ValidationError as error:
-            self.refuse(BadReply(f"its reply {_shown(reply)} has the wrong form ({error})"))
-        except BadReply as problem:
-            self.refuse(problem)
-        largest = max(map(max, rows))
-        return Reply(rows, board, largest, said.score, said.over, said.won, legal, said.truncated, said.random_draws)
+            self.refuse(Misbehaviour(f"its reply {_shown(written)} has the wrong form ({error})"))
+        except Misbehaviour as error:
+            self.refuse(error)
+        return reply
 
     def _set_size(self, widths: list[int]) -> None:
         if len(set(widths)) > 1:
-            raise BadReply('the rows of its "board" differ in length')
+            raise Misbehaviour('the rows of its "board" differ in length')
         size = f"{len(widths)}x{max(widths, default=0)}"
         if sum(widths) < 2 or max(len(widths), *widths) > MAX_SIDE:
-            raise BadReply(f'its "board" is {size}', f"Deal at least two cells, and no side above {MAX_SIDE}")
+            raise Misbehaviour(f'its "board" is {size}', f"Deal at least two cells, and no side above {MAX_SIDE}")
         if self._widths:
-            raise BadReply("its board is {}, but the first was {}x{}".format(size, *self.size), "Keep one size")
+            raise Misbehaviour("its board is {}, but the first was {}x{}".format(size, *self.size), "Keep one size")
         self._widths = widths
-
-
-def _board(cells: tuple[tuple[Any, ...], ...]) -> tuple[Rows, Board | None]:
-    try:
-        return cells, Board(cells)
-    except InputError:
-        rows = tuple(tuple(cell or 0 for cell in row) for row in cells)
-        return (rows, None) if rows == cells else _board(rows)
 
 
 def _legal(value: Any) -> list[Direction]:
@@ -231,7 +204,7 @@ def _legal(value: Any) -> list[Direction]:
         if len(value) == len(Direction) and all(flag in (0, 1) for flag in value):
             return [way for way in Direction if value[way]]
         return sorted({_DIRECTIONS[way.lower() if isinstance(way, str) else operator.index(way)] for way in value})
-    raise BadReply(f'its "legal" is {_shown(value)}', 'List directions, such as ["up", "left"]')
+    raise Misbehaviour(f'its "legal" is {_shown(value)}', 'List directions, such as ["up", "left"]')
 
 
 def _shown(value: Any) -> str:

@@ -11,7 +11,7 @@ from typing import Annotated, Any, TypeVar
 import typer
 
 from exact2048.cli.options import Full, Json, Overwrite, Seed, check_outputs
-from exact2048.cli.output import progress, say_json, show
+from exact2048.cli.output import progress, show
 from exact2048.errors import InputError
 from exact2048.files import atomic_write
 from exact2048.text import quoted
@@ -26,10 +26,6 @@ def _what(metavar: str, text: str) -> Any:
 
 def _for_gym(metavar: str, text: str) -> Any:
     return typer.Option(metavar=metavar, help=text, rich_help_panel="With --gym")
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(check)
 
 
 def check(
@@ -97,10 +93,8 @@ def check(
     if junit:
         with atomic_write(junit, overwrite=overwrite) as stream:
             stream.write(as_junit(report or found))
-    if report and as_json:
-        say_json(report.as_json())
-    elif report:
-        show(report, full=full)
+    if report:
+        show(report, full=full, json=as_json)
     raise typer.Exit(int(not found.accepted)) if isinstance(found, Report) else found
 
 

@@ -9,17 +9,13 @@ import typer
 from exact2048 import conformance
 from exact2048.cli.commands.check import Unconfined, with_consent
 from exact2048.cli.options import Full, Json, Overwrite, check_outputs
-from exact2048.cli.output import save, say_json, show, warn
+from exact2048.cli.output import save, show, warn
 from exact2048.errors import InputError
 from exact2048.rules.behaviours import OriginalRules
 
 
 def _for_fork(metavar: str, text: str) -> Any:
     return typer.Option(metavar=metavar, help=text, rich_help_panel="With --fork")
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(rules)
 
 
 def rules(
@@ -56,9 +52,6 @@ def rules(
     if report:
         save(result, report=report, overwrite=overwrite)
         warn(f"Wrote {report}.")
-    if json:
-        say_json(result.as_json())
-    else:
-        show(result, full=full)
+    show(result, full=full, json=json)
     if findings and findings.crash:
         raise findings.crash

@@ -4,17 +4,17 @@ import shutil
 import subprocess
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import msgspec
 
-from exact2048.conformance.protocol import BadReply, Request, Subject
+from exact2048.conformance.protocol import Misbehaviour, Request, Subject
 from exact2048.conformance.report import Site
 from exact2048.conformance.subjects.process import Process
 from exact2048.errors import InputError
-from exact2048.text import printable
 
 GENERATORS = {
     "browser": "New tiles are drawn with Math.random, which the fork does not seed.",
@@ -49,9 +49,9 @@ class CodeLine(msgspec.Struct, frozen=True):
     role: str
     column: int | None
     """Where `code` starts, if it is only a part of a very long line."""
-    is_choice: bool
+    is_choice: bool = False
     """For the spawn cell, whether this line makes the choice, and does not just pass it on."""
-    ran: bool
+    ran: bool = True
     """False if it ran only when its conditions were forced."""
 
     @property
@@ -72,7 +72,7 @@ class Located(msgspec.Struct, frozen=True):
     """For randomness, a key of GENERATORS."""
 
 
-class Fork:
+class Fork(AbstractContextManager["Fork"]):
     """Leaving the `with` block ends its processes."""
 
     def __init__(self, folder: Path, seed: int, timeout: float, *, unconfined: bool = False) -> None:
@@ -91,17 +91,11 @@ class Fork:
             cause += ", which could then read and change your files"
             raise CannotConfine(str(folder), cause, f"{remedy}, or add --unconfined if you trust the code")
         self._job = {"folder": home, "seed": str(seed), "timeout": timeout, "parser": node.parser}
+        main = str(_SCRIPTS / "main.cjs")
         # The search loads the page anew for each experiment, so optimising its code would only cost time.
-        self._player, self._searcher = (
-            Process(
-                [node.path, *flags, *more, str(_SCRIPTS / "main.cjs")], timeout, 2 * timeout, with_environment=False
-            )
-            for more in ([], ["--no-opt"])
-        )
+        start = partial(Process, timeout=timeout, startup=2 * timeout, with_environment=False)
+        self._player, self._searcher = (start([node.path, *flags, *more, main]) for more in ([], ["--no-opt"]))
         self._background = ThreadPoolExecutor(1)
-
-    def __enter__(self) -> Self:
-        return self
 
     def __exit__(self, *_: object) -> None:
         self._background.shutdown(wait=False, cancel_futures=True)  # a search under way ends with its process
@@ -111,7 +105,7 @@ class Fork:
     def subject(self, force: dict[str, Any] | None = None) -> Subject:
         """The game, to be played. With `force`, the expressions with those `ids` all give that `value`."""
         answer = partial(self._answer, self._player, force=force)
-        return Subject(printable(str(self.folder)), answer, self._player.stop, is_fork=True)
+        return Subject(str(self.folder), answer, self._player.stop, is_fork=True)
 
     def locate(self, behaviours: Iterable[str]) -> Iterator[Located]:
         """The search starts at once, and goes on while the game is played."""
@@ -120,7 +114,7 @@ class Fork:
     def _locate(self, behaviour: str) -> Located:
         try:
             reply = self._answer(self._searcher, {"op": "lines", "behaviour": behaviour})
-        except BadReply as problem:
+        except Misbehaviour as problem:
             self._searcher.stop()
             reply = {"error": problem.cause}
         if "error" in reply:
@@ -128,7 +122,7 @@ class Fork:
         return msgspec.convert(reply, Located)
 
     def _answer(self, process: Process, request: Request, force: dict[str, Any] | None = None) -> Any:
-        return process.answer(request | {"force": force, "job": None if process.is_running else self._job})
+        return process.answer(request | {"force": force, "job": None if process.run else self._job})
 
 
 def spawn_sites(value: Located, cell: Located, randomness: Located) -> tuple[tuple[Site, ...], list[str]]:

@@ -20,6 +20,7 @@ from exact2048.conformance.spawns.tally import Tally
 from exact2048.rules import Board, Slide
 from exact2048.rules.game import WINNING_TILE
 from exact2048.rules.limits import Size
+from exact2048.rules.notation import fold
 from exact2048.rules.spawn import FOUR_CHANCE
 from exact2048.show.numbers import percent
 
@@ -74,13 +75,10 @@ def moments(size: Size, count: int, largest: int, chance: random.Random) -> Iter
     for number in range(count):
         top = tops[number % len(tops)]
         filled = 1 + (number + number // len(tops)) % (cells - 1)
-        exponents = [
-            top,
-            *(chance.randint(1, max(top - rank, 1)) for rank in range(1, filled)),
-            *[0] * (cells - filled),
-        ]
-        chance.shuffle(exponents)
-        board = Board.from_exponents(exponents[start : start + size[1]] for start in range(0, cells, size[1]))
+        tiles = [2**top, *(2 ** chance.randint(1, max(top - rank, 1)) for rank in range(1, filled))]
+        tiles += [0] * (cells - filled)
+        chance.shuffle(tiles)
+        board = Board(fold(tiles, size))
         # A tile 2^k is worth (k - 1) * 2^k, less 4 for each spawned 4 in it, of which there is about one in each 22.
         score = sum((tile.bit_length() - 2) * tile - 4 * (tile // 22) for tile in board.tiles)
         slides = [board.slide(direction) for direction in board.legal_moves()]
@@ -102,7 +100,7 @@ class Measurement:
             self._subject.ask(RESET)  # another fault stands in the way, and it may have ended the game
         elif counts["draws"] or len(counts["cell"]) > 1:  # a generator of its own may be seeded by the position
             for aspect, shares in self.screened.items():
-                shares.append(max(_shares(moment, aspect, counts[aspect], moves), key=lambda one: abs(one.straying)))
+                shares.append(_furthest(moment, aspect, counts[aspect], moves))
 
     def confirm(self, aspect: Aspect) -> None:
         if self.is_exact(aspect):
@@ -131,12 +129,11 @@ class Measurement:
     def _measure(self, moment: Moment, aspect: Aspect) -> tuple[_Share, bool] | None:
         """The outcome that strays furthest, and whether that is beyond doubt."""
         if exact := self._ask("exact", moment, aspect=aspect)["chances"]:
-            share = max(_shares(moment, aspect, exact, 0), key=lambda one: abs(one.straying))
+            share = _furthest(moment, aspect, exact, 0)
             return None if _NO_TILE in exact else (share, abs(share.found - share.fair) > _TOLERANCE)
         counts = self._ask("tally", moment, count=_SAMPLE_MOVES, evenly=False)[aspect]
-        shares = _shares(moment, aspect, counts, _SAMPLE_MOVES)
-        share = max(shares, key=lambda one: abs(one.straying))
-        alpha = FALSE_ALARM / (len(self.screened) * 2 * _SUSPECTS * len(shares))
+        share = _furthest(moment, aspect, counts, _SAMPLE_MOVES)
+        alpha = FALSE_ALARM / (len(self.screened) * 2 * _SUSPECTS * len(moment.fair(aspect)))
         hits = np.arange(_SAMPLE_MOVES) < round(share.found * _SAMPLE_MOVES)
         tally = Tally(np.full(_SAMPLE_MOVES, share.fair), hits, alpha)
         return None if _NO_TILE in counts else (share, tally.excess >= 0 or share.found > share.fair == 0)
@@ -148,11 +145,10 @@ class Measurement:
         return self._subject.ask({"op": op, **position, "won": won, "slid": slide.board.rows, **details})
 
 
-def _shares(moment: Moment, aspect: Aspect, counts: dict[str, float], moves: int) -> list[_Share]:
-    return [
-        _Share(moment, outcome, counts.get(outcome, 0) / (moves or 1), fair, moves)
-        for outcome, fair in moment.fair(aspect).items()
-    ]
+def _furthest(moment: Moment, aspect: Aspect, counts: dict[str, float], moves: int) -> _Share:
+    fair = moment.fair(aspect)
+    shares = (_Share(moment, outcome, counts.get(outcome, 0) / (moves or 1), fair[outcome], moves) for outcome in fair)
+    return max(shares, key=lambda share: abs(share.straying))
 
 
 def _failure(aspect: Aspect, worst: _Share, measured: list[_Share]) -> RuleResult:

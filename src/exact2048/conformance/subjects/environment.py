@@ -10,7 +10,7 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from exact2048.conformance.protocol import UNSUPPORTED, BadReply, differences
+from exact2048.conformance.protocol import UNSUPPORTED, Misbehaviour, differences
 from exact2048.conformance.subjects.encodings import Array, board_array, find_decoder
 from exact2048.errors import InputError
 from exact2048.rules import Board, Direction
@@ -23,7 +23,7 @@ def make(gym: str, arguments: dict[str, Any], **options: Any) -> "Environment":
         env = gymnasium.make(gym, **{"disable_env_checker": True, **arguments})
     except (gymnasium.error.Error, ModuleNotFoundError) as error:
         remedy = "Install its package beside exact2048, and write the ID as MODULE:ID so that the module is imported"
-        raise BadReply(f"Gymnasium cannot make it ({str(error).rstrip('.')})", remedy) from None
+        raise Misbehaviour(f"Gymnasium cannot make it ({str(error).rstrip('.')})", remedy) from None
     return Environment(env, **options)
 
 
@@ -41,7 +41,7 @@ class Environment:
     ) -> None:
         space = env.action_space
         if not isinstance(space, gymnasium.spaces.Discrete) or space.n != len(Direction):
-            raise BadReply(f"its action space is {space}, not Discrete(4)", "Wrap it in a class for --python")
+            raise Misbehaviour(f"its action space is {space}, not Discrete(4)", "Wrap it in a class for --python")
         self._env, self._first_action, self._attribute = env, int(space.start), board_attribute
         self._score = 0.0
         games, taken = self._probe(seed)
@@ -54,10 +54,8 @@ class Environment:
             f"Actions are {order} ({'as given' if actions else 'found by probing; --actions checks an order'}).",
         ]
         if not self._loads_by_option and board_attribute is None:
-            found = [name for name in list(vars(env.unwrapped)) if self._holder(name)]
-            self._notes += (
-                f"Its attribute {name} holds the board: try --board-attribute {name}." for name in found[:1]
-            )
+            for name in list(filter(self._holder, list(vars(env.unwrapped))))[:1]:
+                self._notes.append(f"Its attribute {name} holds the board: try --board-attribute {name}.")
 
     def reset(self) -> dict[str, Any]:
         return self._begin() | {"notes": self._notes}
@@ -76,22 +74,20 @@ class Environment:
         convert = self._holder(self._attribute)
         if convert is None:
             cause = f"its attribute {self._attribute} does not hold the board as values or exponents"
-            raise BadReply(cause, "Give --board-attribute the name of one that does")
+            raise Misbehaviour(cause, "Give --board-attribute the name of one that does")
         setattr(self._env.unwrapped, self._attribute, convert(board))
         return {"board": board, "score": 0, "over": False}
 
     def _holder(self, attribute: str) -> Callable[[list[list[int]]], Any] | None:
         """Starts a game. If `attribute` then holds the board, returns what puts any board into its form."""
-        shown = np.array(self._begin()["board"])
+        shown = np.ravel(self._begin()["board"])
         value = getattr(self._env.unwrapped, attribute, None)
-        if not isinstance(value, list | np.ndarray):
-            return None
         try:
-            held = np.asarray(value)
+            held = np.asarray(value if isinstance(value, list | np.ndarray) else [])
         except ValueError:
             return None
-        as_values = np.array_equal(held.ravel(), shown.ravel())
-        if not as_values and not np.array_equal(held.ravel(), np.log2(np.maximum(shown, 1)).ravel()):
+        as_values = np.array_equal(held.ravel(), shown)
+        if not as_values and not np.array_equal(held.ravel(), np.log2(np.maximum(shown, 1))):
             return None
 
         def convert(board: list[list[int]]) -> Any:
@@ -118,7 +114,7 @@ class Environment:
         try:
             board = self._decoder.decode(array)
         except ValueError:
-            raise BadReply(f"its observation now has shape {array.shape}", "Keep one size throughout") from None
+            raise Misbehaviour(f"its observation now has shape {array.shape}", "Keep one size throughout") from None
         return (board.astype(np.int64) if (board % 1 == 0).all() else board).tolist()
 
     def _probe(self, seed: int) -> tuple[list[list[Array]], list[list[int]]]:
@@ -147,12 +143,12 @@ class Environment:
         best, second = sorted(support, key=support.__getitem__, reverse=True)[:2]
         if support[best] - support[second] < _PROBE_STEPS:
             remedy = "Pass the order, such as --actions up,right,down,left"
-            raise BadReply("probing did not show which action is which direction", remedy)
+            raise Misbehaviour("probing did not show which action is which direction", remedy)
         return list(best)
 
     def _takes_board_option(self) -> bool:
         board = Board.empty(np.shape(self._begin()["board"])).place((0, 0), 8)
         try:
-            return Board(self._begin(options={"board": [list(row) for row in board.rows]})["board"]) == board
+            return Board(self._begin(options={"board": list(map(list, board.rows))})["board"]) == board
         except Exception:  # an environment is free to refuse options that it does not know, in any way
             return False

@@ -8,8 +8,8 @@ import traceback
 from pathlib import Path
 from typing import Any
 
-from exact2048.conformance.protocol import BadReply
-from exact2048.conformance.subjects.objects import Answer, answerer, seeded_globally
+from exact2048.conformance.protocol import Misbehaviour
+from exact2048.conformance.subjects.objects import answerer, seeded_globally
 
 _NAME_FORM = "Write MODULE:NAME or FILE.py:NAME, such as game:Game"
 
@@ -27,38 +27,31 @@ def main() -> None:
     os.dup2(2, 1)
     sys.stdout = sys.stderr
     sys.path.insert(0, str(Path.cwd()))
-    answer, encode = None, json.JSONEncoder(default=repr, skipkeys=True).encode
+    answer = answerer(lambda: _target(**job), job["seed"])
     with seeded_globally(job["seed"]):
         for line in requests:
             try:
-                answer = answer or _start(**job)
                 reply = answer(json.loads(line))
-            except BadReply as problem:
-                reply = _refusal(problem)
-            except Exception as error:
-                _print_own_frames(error)
-                reply = _refusal(BadReply.raised(error))
-            replies.write(encode(reply) + "\n")
-            replies.flush()
+            except Misbehaviour as error:
+                if error.__cause__:
+                    _print_own_frames(error.__cause__)
+                reply = {"error": error.cause, "remedy": error.remedy, "crashed": error.crashed}
+            print(json.dumps(reply, default=repr, skipkeys=True), file=replies, flush=True)
 
 
-def _refusal(problem: BadReply) -> dict[str, Any]:
-    return {"error": problem.cause, "remedy": problem.remedy, "crashed": problem.crashed}
-
-
-def _print_own_frames(error: Exception) -> None:
+def _print_own_frames(error: BaseException) -> None:
     """The traceback, without the checker's part of it."""
     trace = traceback.TracebackException.from_exception(error)
     trace.stack[:] = [frame for frame in trace.stack if Path(frame.filename).parent != Path(__file__).parent]
     print("".join(trace.format()), end="", file=sys.stderr, flush=True)
 
 
-def _start(seed: int, python: str | None = None, **gym: Any) -> Answer:
+def _target(python: str | None = None, **gym: Any) -> Any:
     if python is not None:
-        return answerer(_imported(python), seed)
+        return _imported(python)
     from exact2048.conformance.subjects.environment import make
 
-    return answerer(make(seed=seed, **gym), seed)
+    return make(**gym)
 
 
 def _imported(spec: str) -> Any:
@@ -66,18 +59,18 @@ def _imported(spec: str) -> Any:
     if module.endswith(".py"):
         path = Path(module).expanduser()
         if not path.is_file():
-            raise BadReply(f"there is no file {module}", _NAME_FORM)
+            raise Misbehaviour(f"there is no file {module}", _NAME_FORM)
         sys.path.insert(0, str(path.resolve().parent))
         module = path.stem
     if not name or not module or module.startswith("."):
-        raise BadReply("it does not name a module and an object in it", _NAME_FORM)
+        raise Misbehaviour("it does not name a module and an object in it", _NAME_FORM)
     try:
         found = importlib.import_module(module)
     except ModuleNotFoundError as error:
         remedy = "Run the check in the folder that holds it, or install it beside exact2048"
-        raise BadReply(f"there is no module {error.name}", remedy) from None
+        raise Misbehaviour(f"there is no module {error.name}", remedy) from None
     for part in name.split("."):
         if not hasattr(found, part):
-            raise BadReply(f"{getattr(found, '__file__', module)} has no {name}", _NAME_FORM)
+            raise Misbehaviour(f"{getattr(found, '__file__', module)} has no {name}", _NAME_FORM)
         found = getattr(found, part)
     return found

@@ -5,41 +5,39 @@ import random
 import sys
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 import numpy as np
 
-from exact2048.conformance.protocol import UNSUPPORTED, BadReply, Request
+from exact2048.conformance.protocol import MEND, UNSUPPORTED, Answer, Misbehaviour, Request
 from exact2048.rules import Board
-
-Answer = Callable[[Request], Any]
 
 _SHAPES = "Give a class with reset() and move(direction), or a function from a request to a reply"
 _FIELDS = ("board", "score", "over", "won", "legal")
 _SCALARS, _COLLECTIONS = frozenset({int, bool, str, float, type(None)}), (list, tuple, set, frozenset)
 
 
-def answerer(target: Any, seed: int) -> Answer:
-    """`target` is a game, something that makes one, or a function that takes a request."""
-    seeds = random.Random(f"games {seed}")
-    if not inspect.isclass(target) and _is_game(target):
-        game, make = target, None
-    elif not callable(target):
-        raise BadReply(f"it is {_a(target)}, with no move method", _SHAPES)
-    elif inspect.isclass(target) or not _needs_arguments(target):
-        make = _Maker(target, seeds)
-        game = make()
-    else:
-        return lambda request: plain(target(request))
-    if _is_environment(game):
-        from exact2048.conformance.subjects.environment import Environment
+def answerer(find: Callable[[], Any], seed: int) -> Answer:
+    """At the first request, `find` gives a game, something that makes one, or a function that takes a request."""
 
-        game = Environment(game, seed=seed)
-    if not _is_game(game):
-        raise BadReply(f"it gives {_a(game)}, with no move method", _SHAPES)
-    if not hasattr(game, "reset") and make is None:
-        raise BadReply("it has no reset method", "Add one, or give the class, so that each game can be a new object")
-    return _Game(game, None if hasattr(game, "reset") else make)
+    @cache
+    def start() -> Answer:
+        target = find()
+        if inspect.isclass(target) or _is_game(target) or not _needs_arguments(target):
+            return _Game(target, seed)
+        return lambda request: plain(target(request))
+
+    def answer(request: Request) -> Any:
+        try:
+            return start()(request)
+        except Misbehaviour:
+            raise
+        except Exception as error:
+            remedy = "Install what it needs beside exact2048" if isinstance(error, ModuleNotFoundError) else MEND
+            raise Misbehaviour(f"it raised {error!r}", remedy, crashed=True) from error
+
+    return answer
 
 
 @contextmanager
@@ -68,32 +66,35 @@ def plain(value: Any) -> Any:
     return value.tolist() if hasattr(value, "tolist") else value
 
 
-class _Maker:
-    """Calls a class or factory, with a `seed` if it takes one."""
-
-    def __init__(self, factory: Callable[..., Any], seeds: random.Random) -> None:
-        self._factory, self._seeds = factory, seeds
-        self.takes = set(_parameters(factory))
-        if needed := _needs_arguments(factory):
-            raise BadReply(f"it needs the argument {needed[0]}", "Give a function that makes a game with no arguments")
-
-    def __call__(self, **options: Any) -> Any:
-        if "seed" in self.takes:
-            options["seed"] = self._seeds.getrandbits(31)
-        return self._factory(**options)
-
-
 class _Game:
-    """With `make`, the game has no reset: each one is a new object, as with `exact2048.Game`."""
+    """A game, or a class or function that makes one. Without a reset, each game is a new object, as with our own."""
 
-    def __init__(self, game: Any, make: _Maker | None) -> None:
-        self._game, self._make = game, make
+    def __init__(self, target: Any, seed: int) -> None:
+        self._target, self._game, self._takes = target, target, _parameters(target)
+        self._seeds = random.Random(f"games {seed}")
+        is_maker = inspect.isclass(target) or (callable(target) and not _is_game(target))
+        if is_maker and (needed := _needs_arguments(target)):
+            remedy = "Give a function that makes a game with no arguments"
+            raise Misbehaviour(f"it needs the argument {needed[0]}", remedy)
+        if is_maker:
+            self._make()
+        if _is_environment(self._game):
+            from exact2048.conformance.subjects.environment import Environment
+
+            self._game = Environment(self._game, seed=seed)
+        if not _is_game(self._game):
+            found = f"{'gives' if is_maker else 'is'} an object of type {type(self._game).__name__}"
+            raise Misbehaviour(f"it {found}, with no move method", _SHAPES)
+        self._is_remade = not hasattr(self._game, "reset")
+        if self._is_remade and not is_maker:
+            remedy = "Add one, or give the class, so that each game can be a new object"
+            raise Misbehaviour("it has no reset method", remedy)
 
     def __call__(self, request: Request) -> Any:
         game, result = self._game, None
         match request["op"]:
-            case "reset" if self._make:
-                game = self._game = self._make()
+            case "reset" if self._is_remade:
+                self._make()
             case "reset":
                 result = game.reset()
             case "move":
@@ -103,26 +104,27 @@ class _Game:
                     result = game.load(request["board"])
                 except NotImplementedError:
                     return UNSUPPORTED
-            case "load" if self._make and "board" in self._make.takes:
-                board = Board(request["board"]) if isinstance(game.board, Board) else request["board"]
-                game = self._game = self._make(board=board)
+            case "load" if self._is_remade and "board" in self._takes:
+                self._make(board=Board(request["board"]) if isinstance(game.board, Board) else request["board"])
             case "keep_playing":
                 result = game.keep_playing()
             case _:
                 return UNSUPPORTED
         is_reply = isinstance(result, Mapping) and ("board" in result or "unsupported" in result)
-        reply = plain(result) if is_reply else _attributes(game)
+        reply = plain(result if is_reply else _attributes(self._game))
         if request["op"] == "reset" and callable(getattr(game, "keep_playing", None)):
             reply["can_keep_playing"] = True
         return reply
 
+    def _make(self, **options: Any) -> None:
+        if "seed" in self._takes:
+            options["seed"] = self._seeds.getrandbits(31)
+        self._game = self._target(**options)
+
 
 def _attributes(game: Any) -> dict[str, Any]:
-    return {
-        key: plain(value() if callable(value) else value)
-        for key in _FIELDS
-        if (value := getattr(game, key, None)) is not None
-    }
+    found = {key: getattr(game, key, None) for key in _FIELDS}
+    return {key: value() if callable(value) else value for key, value in found.items() if value is not None}
 
 
 def _is_environment(thing: Any) -> bool:
@@ -136,7 +138,7 @@ def _is_game(thing: Any) -> bool:
 def _parameters(function: Callable[..., Any]) -> Mapping[str, inspect.Parameter]:
     try:
         return inspect.signature(function).parameters
-    except ValueError:  # compiled code may have no signature
+    except (TypeError, ValueError):  # it is no function, or compiled code with no signature
         return {}
 
 
@@ -149,7 +151,3 @@ def _needs_arguments(function: Callable[..., Any]) -> list[str]:
         and parameter.default is parameter.empty
         and parameter.kind not in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
     ]
-
-
-def _a(thing: Any) -> str:
-    return f"an object of type {type(thing).__name__}"

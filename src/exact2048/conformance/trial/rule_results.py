@@ -12,7 +12,7 @@ from exact2048.conformance.trial.run import Trial
 from exact2048.conformance.trial.storage import BEST_KEY, GAME_KEY
 from exact2048.text import counted
 
-_MISPLACING = {
+_SKEWING = {
     Fault.WRONG_WAY,
     Fault.STOPS_SHORT,
     Fault.JUMPS,
@@ -55,90 +55,60 @@ def rule_results(trial: Trial, *, judge_values: bool = True) -> tuple[RuleResult
 
 def _exact(trial: Trial) -> dict[Rule, RuleResult]:
     seen, storage, size, first = trial.observer.seen, trial.storage, trial.subject.size, trial.subject.first
-    can_load = trial.observer.can_load
-    unreached = "It did not come up" + (
-        "." if can_load or trial.crashes else " in play, and positions cannot be loaded."
-    )
-    if trial.observer.departures.times or trial.crashes:
-        unreached += " Another failure may stand in the way."
-    patterns = "by play alone, since positions cannot be loaded"
-    if trial.crashes:
-        patterns = "as far as the check got"
-    elif can_load:
-        patterns = f"with {'every pattern' if max(size) <= LONGEST_COVERED_LINE else 'random patterns'} of a line"
+    can_load, results = trial.observer.can_load, {}
+    why = "" if can_load or trial.crashes else " in play, and positions cannot be loaded"
+    obstacle = " Another failure may stand in the way." if trial.observer.departures.times or trial.crashes else ""
+
+    def add(rule: Rule, exercised: object, passed: str, untested: str | None = None) -> None:
+        reason = passed if exercised else untested or f"It did not come up{why}.{obstacle}"
+        results[rule] = RuleResult(rule.value, "pass" if exercised else "untested", reason)
+
+    add(Rule.SPAWN_COUNT, seen.spawns, f"One new tile came after each of {counted(seen.spawns, 'move')}.")
+    add(Rule.BLOCKED, seen.blocked, f"{counted(seen.blocked, 'swipe')} that could move no tile changed nothing.")
+    right = f"Its list was right on {counted(seen.legal_lists, 'board')}."
+    add(Rule.LEGAL, seen.legal_lists, right, "It does not list them.")
+
+    patterns = f"with {'every pattern' if max(size) <= LONGEST_COVERED_LINE else 'random patterns'} of a line"
+    if trial.crashes or not can_load:
+        patterns = "as far as the check got" if trial.crashes else "by play alone, since positions cannot be loaded"
+    slid = f"{counted(seen.slides, 'slide')} in all {len(roomy(size))} directions were right, {patterns}."
+    all_ways = len(seen.directions) == len(roomy(size))
+    add(Rule.DIRECTIONS, all_ways, slid, "Not every direction gave a move that could be judged.")
+
+    guarded = f"In {counted(seen.guarded, 'move')}, a tile that had just merged met its equal and did not merge again."
+    add(Rule.MERGE_GUARD, seen.guarded, guarded)
+
+    scored = f"{counted(seen.scored, 'move')} with merges scored the tiles that they made."
+    add(Rule.SCORE, seen.scored, scored, "It does not report a score." if first.score is None else None)
+
     pause = "pauses there" if seen.pauses else "plays on without a pause, which is no failure"
-    kept = f"It keeps only {', '.join(sorted(storage.keys))[:200]}" if storage.keys else "It keeps nothing"
-    unstored = "Only --fork can see what a game saves."
-    if trial.subject.is_fork:
-        unstored = unreached
-        if not storage.keys >= {GAME_KEY, BEST_KEY} and not trial.crashes:
-            unstored = f"{kept} in localStorage, where the original keeps {BEST_KEY} and {GAME_KEY}."
-    too_small = "it took or moved no larger tiles." if can_load else "positions cannot be loaded."
-    table: dict[Rule, tuple[object, str, str]] = {
-        Rule.SPAWN_COUNT: (seen.spawns, f"One new tile came after each of {counted(seen.spawns, 'move')}.", unreached),
-        Rule.DIRECTIONS: (
-            len(seen.directions) == len(roomy(size)),
-            f"{counted(seen.slides, 'slide')} in all {len(roomy(size))} directions were right, {patterns}.",
-            "Not every direction gave a move that could be judged.",
-        ),
-        Rule.MERGE_GUARD: (
-            seen.guarded,
-            f"In {counted(seen.guarded, 'move')}, a tile that had just merged met its equal and did not merge again.",
-            unreached,
-        ),
-        Rule.SCORE: (
-            seen.scored,
-            f"{counted(seen.scored, 'move')} with merges scored the tiles that they made.",
-            "It does not report a score." if first.score is None else unreached,
-        ),
-        Rule.BLOCKED: (
-            seen.blocked,
-            f"{counted(seen.blocked, 'swipe')} that could move no tile changed nothing.",
-            unreached,
-        ),
-        Rule.WIN: (
-            seen.reports_won and seen.wins,
-            f"It is won when a merge makes 2048, and not before. It {pause}.",
-            unreached if seen.reports_won else "It does not say whether the game is won.",
-        ),
-        Rule.OVER: (
-            seen.dead_boards and seen.full_live_boards,
-            f"It was over on {counted(seen.dead_boards, 'full board')} with no move, and not on "
-            f"{seen.full_live_boards:,} with one.",
-            "It does not say whether the game is over." if first.over is None else unreached,
-        ),
-        Rule.LEGAL: (
-            seen.legal_lists,
-            f"Its list was right on {counted(seen.legal_lists, 'board')}.",
-            "It does not list them.",
-        ),
-        Rule.LARGE: (
-            seen.largest_merge >= LARGEST_TILE,
-            f"Tiles slide and merge up to {LARGEST_TILE}.",
-            unreached if trial.crashes else f"The largest merge seen made {seen.largest_merge}: {too_small}",
-        ),
-        Rule.SIZE: (
-            True,
-            "The board is always {}x{}".format(*size)
-            + (", like the original's." if size == (4, 4) else ". The original's is 4x4, but its rule fits any size."),
-            "",
-        ),
-        Rule.STORAGE: (
-            storage.lost_games and BEST_KEY in storage.keys,
-            f"{BEST_KEY} and {GAME_KEY} were right after {counted(storage.looks, 'move')}, and lost games deleted.",
-            unstored,
-        ),
-    }
-    return {
-        rule: RuleResult(rule.value, "pass", passed) if exercised else RuleResult(rule.value, "untested", untested)
-        for rule, (exercised, passed, untested) in table.items()
-    }
+    silent = None if seen.reports_won else "It does not say whether the game is won."
+    add(Rule.WIN, seen.wins and not silent, f"It is won when a merge makes 2048, and not before. It {pause}.", silent)
+
+    ends = f"{counted(seen.dead_boards, 'full board')} with no move, and not on {seen.full_live_boards:,} with one"
+    silent = "It does not say whether the game is over." if first.over is None else None
+    add(Rule.OVER, seen.dead_boards and seen.full_live_boards, f"It was over on {ends}.", silent)
+
+    limit = "it took or moved no larger tiles" if can_load else "positions cannot be loaded"
+    small = None if trial.crashes else f"The largest merge seen made {seen.largest_merge}: {limit}."
+    add(Rule.LARGE, seen.largest_merge >= LARGEST_TILE, f"Tiles slide and merge up to {LARGEST_TILE}.", small)
+
+    like = ", like the original's" if size == (4, 4) else ". The original's is 4x4, but its rule fits any size"
+    add(Rule.SIZE, True, f"The board is always {size[0]}x{size[1]}{like}.")
+
+    unstored = None if trial.subject.is_fork else "Only --fork can see what a game saves."
+    if trial.subject.is_fork and not storage.keys >= {GAME_KEY, BEST_KEY} and not trial.crashes:
+        kept = f"only {', '.join(sorted(storage.keys))[:200]}" if storage.keys else "nothing"
+        unstored = f"It keeps {kept} in localStorage, where the original keeps {BEST_KEY} and {GAME_KEY}."
+    stored = f"{BEST_KEY} and {GAME_KEY} were right after {counted(storage.looks, 'move')}, and lost games deleted."
+    add(Rule.STORAGE, storage.lost_games and BEST_KEY in storage.keys, stored, unstored)
+    return results
 
 
 def _statistical(trial: Trial, blame: Blame, *, judge_values: bool) -> dict[Rule, RuleResult]:
     """A bias that the opening shares with later tiles is one fault, and is reported as theirs."""
     faults = {finding.fault for finding in blame.findings}
-    is_skewed = bool(faults & _MISPLACING or blame.unexplained)
+    is_skewed = bool(faults & _SKEWING or blame.unexplained)
     value, at_start = RuleResult(Rule.SPAWN_VALUE.value, "untested", "It was forced."), []
     if judge_values:
         at_start.append(trial.openings.values())

@@ -9,17 +9,7 @@ from functools import partial
 from itertools import permutations
 from typing import NamedTuple
 
-from exact2048.conformance.protocol import (
-    MOVES,
-    RESET,
-    BadReply,
-    Misbehaviour,
-    Request,
-    Rows,
-    Subject,
-    load_request,
-    rows_text,
-)
+from exact2048.conformance.protocol import MOVES, RESET, Misbehaviour, Request, Rows, Subject, load_request, rows_text
 from exact2048.conformance.spawns.measurement import Measurement, Moment, moments
 from exact2048.conformance.spawns.sample import Spawns
 from exact2048.conformance.trial import positions
@@ -137,10 +127,10 @@ class Trial:
             self.first_crash, self._needs_restart = self.first_crash or self._departure(error), True
 
     def _departure(self, error: Misbehaviour) -> Departure:
-        request = json.loads(error.request)
+        request = error.request
         board = Board(request["board"]) if "board" in request else self._now.board if request["op"] == "move" else None
         move = Direction(request["direction"]) if "direction" in request else None
-        return Departure(board, move, "a reply" if board else f"a reply to {error.request}", error.in_brief())
+        return Departure(board, move, "a reply" if board else f"a reply to {json.dumps(request)}", error.in_brief())
 
     def _try_loading(self, _: int) -> None:
         """A load that garbles a simple board would make every later finding meaningless."""
@@ -148,7 +138,7 @@ class Trial:
         reply = self.subject.load(board)
         if reply and reply.board != board:
             remedy = 'Reply with the board as it was given, with no new tile, or with {"unsupported": true}'
-            self.subject.refuse(BadReply(f"asked to load {board}, it gave {rows_text(reply.rows)}", remedy))
+            self.subject.refuse(Misbehaviour(f"asked to load {board}, it gave {rows_text(reply.rows)}", remedy))
         self.observer.can_load = reply is not None
 
     def _watch_storage(self, _: int) -> None:

@@ -80,7 +80,7 @@ class Browser {
       });
       return array;
     };
-    const inputs = new Map([...options].map(([id, members]) => [id, tolerant({ ...members })]));
+    const inputs = new Map(options.map(([id, members]) => [id, tolerant({ ...members })]));
     const getElementById = (id) => (inputs.has(id) ? (this.optionsRead.add(id), inputs.get(id)) : anything);
     const querySelector = (selector) => (selector?.[0] === "#" ? getElementById(selector.slice(1)) : anything);
     // Where Node offers it, the global object is an ordinary one, whose members are read many times faster.

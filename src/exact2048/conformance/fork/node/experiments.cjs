@@ -2,6 +2,7 @@
 //
 // A scenario is `{ before, play, fromLoad }`. `before(game)` sets the game up, and `play(game)` is watched, as is
 // the loading of the page if `fromLoad` is set. Runs repeat exactly, so whatever differs is due to the change.
+// A change is a pair: a node, and SKIP, a truth to force on it, or a function of its value and of how often it has run.
 "use strict";
 
 const { Game } = require("./game.cjs");
@@ -23,43 +24,37 @@ class Experiments {
   }
 
   /**
-   * `changes` maps a node to SKIP, or to a function of its value and of how often it has run. The expression still
-   * runs before its result is replaced, so it uses up its draws. Gives the game, or null if it threw or never ended.
+   * Gives the game, or null if it threw or never ended. An expression still runs before its result is replaced, so it
+   * uses up its draws. Where each condition is forced to what it would be anyway, the scenario's trace will do.
    */
-  run(scenario, changes = new Map()) {
-    // Where a condition is forced to what it would be anyway, nothing changes, so the last such run will do.
-    const usual = this.#traces.get(scenario);
-    const isIdle = ([node, { truth }]) => truth !== undefined && !usual.truths.get(node)?.has(!truth);
-    if (usual && [...changes].every(isIdle)) return usual.game;
-    return this.#play(scenario, changes).game;
+  run(scenario, ...changes) {
+    const isIdle = ([node, truth]) =>
+      typeof truth === "boolean" &&
+      !this.trace(scenario).events.some((one) => one.node === node && !one.value === truth);
+    return (changes.every(isIdle) ? this.trace(scenario) : this.#play(scenario, changes)).game;
   }
 
-  /** Also gives an event for each expression that ran, in the order in which they ended, with what `watch` then saw. */
-  trace(scenario, watch) {
-    const traced = this.#play(scenario, new Map(), [], watch);
-    const truths = new Map();
-    for (const { node, value } of traced.events) truths.set(node, (truths.get(node) ?? new Set()).add(Boolean(value)));
-    this.#traces.set(scenario, { game: traced.game, truths });
-    return traced;
+  /** The unchanged `game`, and an event for each expression that ran, in the order in which they ended. */
+  trace(scenario) {
+    if (!this.#traces.has(scenario)) this.#traces.set(scenario, this.#play(scenario, [], []));
+    return this.#traces.get(scenario);
   }
 
   /** The events at which what `watch` sees changes. */
   writes(scenario, watch) {
-    const { game, events, first } = this.trace(scenario, watch);
+    const { game, events, first } = this.#play(scenario, [], [], watch);
     return game ? events.filter((event, n) => event.seen !== (n ? events[n - 1].seen : first)) : [];
   }
 
   /** The events, earliest first, that carry a value to its effect: give one of them another value, and it arrives. */
-  *carriers(scenario, events, isCandidate, replace, hasArrived) {
+  *carriers(scenario, [isCandidate, replace], hasArrived, events = this.trace(scenario).events) {
     const arrives = (node, applies) => {
-      const game = this.run(scenario, new Map([[node, (value, n) => (applies(value, n) ? replace(value) : value)]]));
+      const game = this.run(scenario, [node, (value, n) => (applies(value, n) ? replace(value) : value)]);
       return game && hasArrived(game);
     };
     const triesLeft = new Map();
     for (const event of events.filter(({ node, value }) => !node.isStatement && isCandidate(value))) {
-      if (!triesLeft.has(event.node))
-        triesLeft.set(event.node, arrives(event.node, isCandidate) ? MOST_OCCURRENCES : 0);
-      const left = triesLeft.get(event.node);
+      const left = triesLeft.get(event.node) ?? (arrives(event.node, isCandidate) ? MOST_OCCURRENCES : 0);
       triesLeft.set(event.node, left - 1);
       if (left > 0 && arrives(event.node, (_, n) => n === event.occurrence)) yield event;
     }
@@ -67,39 +62,38 @@ class Experiments {
 
   /** Where a constant comes from: the first expression whose value, replaced by `other`, has the effect. */
   origin(scenario, constant, other, hasArrived) {
-    const whole = { ...scenario, fromLoad: true };
-    const [first] = this.carriers(
-      whole,
-      this.trace(whole).events,
-      (value) => value === constant,
-      () => other,
-      hasArrived,
-    );
+    const [first] = this.carriers({ ...scenario, fromLoad: true }, swap(constant, other), hasArrived);
     return first ? [first.node] : [];
+  }
+
+  /** The conditions that ran in these scenarios and that have an effect. Of `a && b` and its `b`, only the `b`. */
+  conditions(scenarios, hasEffect, isCandidate = () => true) {
+    const events = scenarios.flatMap((scenario) => this.trace(scenario).events);
+    const nodes = nodesOf(events.filter((event) => event.node.isCondition && isCandidate(event))).filter(hasEffect);
+    return nodes.filter((node) => !nodes.some((other) => other.parent === node));
   }
 
   /**
    * The conditions that switch something on and off: forced one way it happens in every scenario, and forced the other
    * way in none. `happened(game, scenario)` is true, false, or null if anything else went wrong.
    */
-  switches(scenarios, happened, isCandidate = () => true) {
-    const events = scenarios.flatMap((scenario) => this.trace(scenario).events);
-    const found = nodesOf(events.filter((event) => event.node.isCondition && isCandidate(event))).filter((node) => {
+  switches(scenarios, happened, isCandidate) {
+    const isSwitch = (node) => {
       const outcome = (scenario, truth) => {
-        const game = this.run(scenario, new Map([[node, forcedTo(truth)]]));
+        const game = this.run(scenario, [node, truth]);
         return game && happened(game, scenario);
       };
       const whenTrue = outcome(scenarios[0], true);
       if (whenTrue === null) return false;
       return scenarios.every((one, n) => outcome(one, false) === !whenTrue && (!n || outcome(one, true) === whenTrue));
-    });
-    return innermost(found);
+    };
+    return this.conditions(scenarios, isSwitch, isCandidate);
   }
 
   /** The statements without which something goes wrong, and not those that merely call them. */
   needed(scenario, goesWrong) {
     const events = this.trace(scenario).events.filter(({ node }) => node.isStatement);
-    const found = new Set(nodesOf(events).filter((node) => goesWrong(new Map([[node, SKIP]]))));
+    const found = new Set(nodesOf(events).filter((node) => goesWrong([node, SKIP])));
     const callers = new Set(nodesOf(events.filter(({ node }) => found.has(node)).flatMap(ancestors)));
     return [...found].filter((node) => !callers.has(node));
   }
@@ -125,7 +119,7 @@ class Experiments {
   #play({ before, play, fromLoad, seed = 0 }, changes, events, watch) {
     const { expressions } = this.source;
     const [counts, changed] = [new Map(), new Array(expressions.length)];
-    for (const [node, change] of changes) changed[node.id] = change;
+    for (const [node, change] of changes) changed[node.id] = typeof change === "boolean" ? forcedTo(change) : change;
     let [isOn, steps, open, game, first] = [fromLoad, 0, null, null, undefined];
     const enter = (id) => {
       if (++steps > MOST_STEPS) throw new RangeError("The scenario did not end");
@@ -173,7 +167,12 @@ function move(rows, slid, direction = LEFT, score = 0) {
 }
 
 function forcedTo(truth) {
-  return Object.assign((value) => (Boolean(value) === truth ? value : truth), { truth });
+  return (value) => (Boolean(value) === truth ? value : truth);
+}
+
+/** For `carriers`: which values to replace, and by what. */
+function swap(constant, other) {
+  return [(value) => value === constant, () => other];
 }
 
 /** The expressions that were still being worked out when this one ran, innermost first. */
@@ -191,34 +190,9 @@ function nodesOf(events) {
   return [...new Set(events.map(({ node }) => node))];
 }
 
-/** Of `a && b` and its `b`, the `b`. */
-function innermost(nodes) {
-  return nodes.filter((node) => !nodes.some((other) => other.parent === node));
-}
-
 function runOnce(events) {
   const repeated = new Set(nodesOf(events.filter(({ occurrence }) => occurrence)));
   return events.filter(({ node }) => !repeated.has(node));
 }
 
-/** What a finder gives for each line: the expression, and what the experiment showed that it does. */
-function cite(nodes, role) {
-  return nodes.map((node) => ({ node, role }));
-}
-
-module.exports = {
-  Experiments,
-  SKIP,
-  UP,
-  RIGHT,
-  DOWN,
-  LEFT,
-  ancestors,
-  calls,
-  cite,
-  forcedTo,
-  innermost,
-  move,
-  nodesOf,
-  runOnce,
-};
+module.exports = { Experiments, SKIP, UP, RIGHT, DOWN, LEFT, ancestors, calls, move, nodesOf, runOnce, swap };

@@ -156,10 +156,8 @@ class Game {
       if (!script.isModule) return this.browser.run(compiled.get(script));
       if (!exported.has(script)) {
         exported.set(script, {}); // modules that import one another see nothing yet
-        exported.set(
-          script,
-          this.browser.run(compiled.get(script))((name) => run(script.imports.get(name))),
-        );
+        const imported = (name) => run(script.imports.get(name));
+        exported.set(script, this.browser.run(compiled.get(script))(imported));
       }
       return exported.get(script);
     };

@@ -8,28 +8,13 @@ const { randomStream } = require("./browser.cjs");
 const { Position } = require("./chances.cjs");
 const { Experiments } = require("./experiments.cjs");
 const { Game, Refusal } = require("./game.cjs");
-const moves = require("./move_lines.cjs");
 const { Source } = require("./source.cjs");
-const spawns = require("./spawn_lines.cjs");
 const { useParser } = require("./syntax.cjs");
 
 const BATCH_MS = 100;
 const WORK = new vm.Script("work()");
 const DIRECTIONS = ["up", "right", "down", "left"];
-const FINDERS = {
-  Opening: spawns.openingTiles,
-  "Spawn value": spawns.spawnValue,
-  "Spawn cell": spawns.spawnCell,
-  Directions: moves.directions,
-  "Merge guard": moves.mergeGuard,
-  Score: moves.score,
-  "Blocked swipe": spawns.blockedSwipe,
-  Win: moves.win,
-  Over: moves.over,
-  Size: moves.size,
-  Storage: moves.storage,
-  Randomness: spawns.randomness,
-};
+const FINDERS = { ...require("./move_lines.cjs"), ...require("./spawn_lines.cjs") };
 const AFTER_A_CRASH =
   "Mend that line, and check again. If it does not fail in a browser, it needs more of one than the checker " +
   "imitates, so check the game with --command";
@@ -37,23 +22,26 @@ const AFTER_A_CRASH =
 const timed = vm.createContext();
 let job, random, source, game, forced, lab;
 
-/** The lines that decide a behaviour, in the order of the files. A line keeps the first role that was found for it. */
+/** The lines that decide a behaviour, in the order of the files. Its finder has its name: spawnCell for "Spawn cell". */
 function find(behaviour) {
   if (!job.parser) throw new Refusal("this build of Node.js does not lend its parser", "Use one from nodejs.org");
-  const { lines, ...rest } = FINDERS[behaviour]((lab ??= new Experiments(source)));
-  const quoted = new Map();
-  for (const { node, role, isChoice = false, ran = true } of lines) {
-    for (const line of source.quote(node)) {
-      const key = JSON.stringify(line);
-      if (line.code && !quoted.has(key)) quoted.set(key, { ...line, role, is_choice: isChoice, ran });
-    }
-  }
-  const inOrder = (a, b) => a.file.localeCompare(b.file) || a.line - b.line || a.column - b.column;
-  return {
-    lines: [...quoted.values()].sort(inOrder),
-    files: source.scripts.map(({ file }) => source.name(file)),
-    ...rest,
+  const found = {
+    lines: [],
+    doubts: [],
+    /** Quotes expressions, with what the experiment showed that they do. A line keeps its first role. */
+    cite(nodes, role, details) {
+      for (const line of nodes.flatMap((node) => source.quote(node))) {
+        const isKnown = this.lines.some((old) => !inOrder(old, line) && old.code === line.code);
+        if (line.code && !isKnown) this.lines.push({ ...line, role, ...details });
+      }
+    },
+    doubt: (text) => found.doubts.push(text),
+    doubtIfNone: (text, among = found.lines) => among.length || found.doubt(text),
   };
+  const inOrder = (a, b) => a.file.localeCompare(b.file) || a.line - b.line || a.column - b.column;
+  const name = behaviour.toLowerCase().replace(/ (.)/, (_, letter) => letter.toUpperCase());
+  FINDERS[name]((lab ??= new Experiments(source)), found);
+  return { ...found, lines: found.lines.sort(inOrder), files: source.scripts.map(({ file }) => source.name(file)) };
 }
 
 /** Starts the game, unless it is running with the same `force`. Gives what the checker should know of a new one. */
@@ -65,10 +53,11 @@ function start(force) {
   return { can_keep_playing: true, started_by_page: game.startedByPage, notes: game.notes };
 }
 
-function act(request, direction) {
+function act(request, direction = DIRECTIONS.indexOf(request.direction)) {
   game.browser.draws = [];
   if (request.op === "storage") return { storage: Object.fromEntries(game.browser.stored) };
-  if (request.op === "tally") return new Position(game, random, request, direction).tally(request.count, request.evenly);
+  if (request.op === "tally")
+    return new Position(game, random, request, direction).tally(request.count, request.evenly);
   if (request.op === "exact") return { chances: new Position(game, random, request, direction).exact(request.aspect) };
   if (request.op === "reset") game.emit("restart");
   if (request.op === "move") game.emit("move", direction);
@@ -85,7 +74,9 @@ function batch(requests) {
   timed.work = () => {
     for (const request of requests) {
       const { order } = request;
-      direction = order ? order.find((one) => order.length === 1 || game.isOpen(one)) : way(request);
+      direction = order
+        ? order.find((one) => order.length === 1 || game.isOpen(one))
+        : DIRECTIONS.indexOf(request.direction);
       if (direction === undefined) return;
       const reply = act(request, direction);
       replies.push(Object.assign(reply, { direction }));
@@ -99,10 +90,6 @@ function batch(requests) {
     replies.push({ ...failure(error), direction });
   }
   return { replies };
-}
-
-function way(request) {
-  return DIRECTIONS.indexOf(request.direction);
 }
 
 function failure(error) {
@@ -122,7 +109,7 @@ function answer(request) {
   }
   if (request.op === "lines") return find(request.behaviour);
   const introduction = start(request.force);
-  return { ...(request.op === "batch" ? batch(request.requests) : act(request, way(request))), ...introduction };
+  return { ...(request.op === "batch" ? batch(request.requests) : act(request)), ...introduction };
 }
 
 // A browser logs a promise that fails, and carries on.

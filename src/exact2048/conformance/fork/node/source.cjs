@@ -9,6 +9,7 @@ const { parse, rewrite } = require("./syntax.cjs");
 const LONGEST_LINE = 160;
 const LONGEST_EXCERPT = 80;
 const MOST_LINES = 6;
+const CONTROLS = /<!--[^]*?-->|(<input\b[^>]*>)|(<select\b[^>]*>)([^]*?)<\/select/gi;
 const SEVERAL_STATEMENTS = /Program|Block|Function|Sequence|VariableDeclaration|ForStatement/;
 
 class Source {
@@ -21,7 +22,7 @@ class Source {
     this.folder = folder;
     const page = path.join(folder, "index.html");
     const html = this.#isFile(page) ? fs.readFileSync(page, "utf8") : "";
-    this.options = optionsIn(html);
+    this.options = [...optionsIn(html)];
     this.loaded = this.#inPage(page, html);
     if (!this.scripts.some(({ file }) => file !== page) && !this.loaded.some(startsGame))
       this.loaded = this.#inFolder();
@@ -89,14 +90,15 @@ class Source {
     const [first, deferred] = [[], []];
     for (const match of html.matchAll(/<!--[^]*?-->|<script\b([^>]*)>([^]*?)<\/script\s*>/dgi)) {
       const [, attributes, code] = match;
-      const type = /\stype\s*=\s*["']?([\w/+-]+)/i.exec(attributes)?.[1] ?? "javascript";
-      if (attributes === undefined || !/(java|ecma)script|module/i.test(type)) continue;
+      if (attributes === undefined) continue; // a comment
+      const [type, address] = [attribute("type", attributes) || "javascript", attribute("src", attributes)];
+      if (!/(java|ecma)script|module/i.test(type)) continue;
       const isModule = type === "module";
-      const address = /\ssrc\s*=\s*(?:"([^"]*)|'([^']*)|(\S*))/i.exec(attributes);
       // Blanks in place of the markup before it keep the page's line and column numbers.
-      const script = address
-        ? this.#at(address[1] ?? address[2] ?? address[3], page, isModule)
-        : this.#add(page, isModule, html.slice(0, match.indices[2][0]).replace(/./g, " ") + code);
+      const script =
+        address !== undefined
+          ? this.#at(address, page, isModule)
+          : this.#add(page, isModule, html.slice(0, match.indices[2][0]).replace(/./g, " ") + code);
       if (script) (isModule || (address && /\sdefer\b/i.test(attributes)) ? deferred : first).push(script);
     }
     return [...first, ...deferred];
@@ -105,11 +107,12 @@ class Source {
   /** Without a page that names the game's scripts, all that there are, with the one that starts the game last. */
   #inFolder() {
     const home = path.join(this.folder, fs.existsSync(path.join(this.folder, "js", "/")) ? "js" : "");
-    const files = fs
-      .readdirSync(home)
+    const files = fs.readdirSync(home).map((name) => path.join(home, name));
+    const isScript = (file) => file.endsWith(".js") && this.#isFile(file);
+    const scripts = files
       .sort()
-      .map((name) => path.join(home, name));
-    const scripts = files.filter((file) => file.endsWith(".js") && this.#isFile(file)).map((file) => this.#add(file, false));
+      .filter(isScript)
+      .map((file) => this.#add(file, false));
     return scripts.sort((a, b) => startsGame(a) - startsGame(b));
   }
 
@@ -133,29 +136,22 @@ class Source {
   }
 }
 
+function attribute(name, tag) {
+  return new RegExp(`\\s${name}\\s*=\\s*(?:"([^"]*)|'([^']*)|([^\\s>]*))`, "i").exec(tag)?.slice(1).join("");
+}
+
 /** The page's inputs and drop-down lists by their ids, as they are before the player touches them. */
-function optionsIn(html) {
-  const attribute = (name, tag) =>
-    new RegExp(`\\s${name}\\s*=\\s*(?:"([^"]*)|'([^']*)|([^\\s>]*))`, "i").exec(tag)?.slice(1).join("");
-  const options = new Map();
-  for (const [, input, select, list] of html.matchAll(
-    /<!--[^]*?-->|(<input\b[^>]*>)|(<select\b[^>]*>)([^]*?)<\/select/gi,
-  )) {
-    if (input)
-      options.set(attribute("id", input), {
-        value: attribute("value", input) ?? "",
-        checked: /\schecked\b/i.test(input),
-      });
-    const entries = [...(list ?? "").matchAll(/(<option\b[^>]*>)([^<]*)/gi)];
+function* optionsIn(html) {
+  for (const [, input, select, list = ""] of html.matchAll(CONTROLS)) {
+    const checked = /\schecked\b/i.test(input);
+    if (input) yield [attribute("id", input), { value: attribute("value", input) ?? "", checked }];
+    const entries = [...list.matchAll(/(<option\b[^>]*>)([^<]*)/gi)];
     if (!entries.length) continue;
-    const choices = entries.map(([, tag, text]) => ({ value: attribute("value", tag) ?? text.trim(), text }));
-    const selectedIndex = Math.max(
-      0,
-      entries.findIndex(([, tag]) => /\sselected\b/i.test(tag)),
-    );
-    options.set(attribute("id", select), { options: choices, selectedIndex, value: choices[selectedIndex].value });
+    const options = entries.map(([, tag, text]) => ({ value: attribute("value", tag) ?? text.trim(), text }));
+    const selected = entries.findIndex(([, tag]) => /\sselected\b/i.test(tag));
+    const selectedIndex = Math.max(0, selected);
+    yield [attribute("id", select), { options, selectedIndex, value: options[selectedIndex].value }];
   }
-  return options;
 }
 
 function startsGame({ code }) {

@@ -1,19 +1,7 @@
-// Finds the lines that deal new tiles. Each finder gives `lines`, and `doubts` about what it could not find.
+// Finds the lines that deal new tiles. Each finder experiments in `lab`, and tells `found`.
 "use strict";
 
-const {
-  LEFT,
-  RIGHT,
-  SKIP,
-  UP,
-  ancestors,
-  calls,
-  cite,
-  forcedTo,
-  move,
-  nodesOf,
-  runOnce,
-} = require("./experiments.cjs");
+const { LEFT, RIGHT, SKIP, UP, ancestors, calls, move, nodesOf, runOnce, swap } = require("./experiments.cjs");
 
 const MARKER = 512;
 const OTHER_DRAWS = [0.001, 0.06, 0.3, 0.7, 0.94, 0.999];
@@ -95,15 +83,7 @@ function tracedChoices(lab, moves) {
       // What ran before and carried nothing is tried again only in the functions that did carry.
       const owners = new Set([...carrying].map(({ owner }) => owner));
       const fresh = events.filter(({ node }) => !tried.has(node) || carrying.has(node) || owners.has(node.owner));
-      const carriers = [
-        ...lab.carriers(
-          scenario,
-          fresh,
-          (value) => value === tile,
-          () => MARKER,
-          arrived,
-        ),
-      ];
+      const carriers = [...lab.carriers(scenario, swap(tile, MARKER), arrived, fresh)];
       for (const { node, value } of fresh) if (value === tile && carriers.length) tried.add(node);
       const outside = carriers.filter((event) => !isInConstructor(event));
       const picks = outside.filter(({ node }) => node.type === "ConditionalExpression" || node.computed);
@@ -124,32 +104,28 @@ function otherChoices(lab, moves, choices, carrying, isPlausible) {
     if (carrying.some((other) => within(other, node) || (node.name && node.name === other.name))) continue;
     if ([...choices, ...found].some((choice) => within(node, choice))) continue;
     const marked = [node, () => MARKER];
-    const forced = node.guards.map(([test, truth]) => [test, forcedTo(truth)]);
-    const arrives = (changes) => moves.some((one) => dealt(lab.run(one, new Map(changes)), one)?.value === MARKER);
-    if (arrives([marked]) || (forced.length && arrives([marked, ...forced]))) found.push(node);
+    const arrives = (...changes) => moves.some((one) => dealt(lab.run(one, ...changes), one)?.value === MARKER);
+    if (arrives(marked) || (node.guards.length && arrives(marked, ...node.guards))) found.push(node);
   }
   return found;
 }
 
 /** Statements such as `value *= 2`, if leaving them out changes the tiles that are dealt. */
 function adjustments(lab, moves, carrying) {
-  const values = (changes) => {
+  const values = (...changes) => {
     const seen = [];
-    const play = (game) => {
-      for (let n = 0; n < 60; n++)
-        seen.push([moves[0].before(game), moves[0].play(game), dealt(game, moves[0])?.value]);
-    };
-    return lab.run({ play }, changes) && String(seen);
+    const deal = (game) => seen.push([moves[0].before(game), moves[0].play(game), dealt(game, moves[0])?.value]);
+    return lab.run({ play: (game) => Array.from({ length: 60 }, () => deal(game)) }, ...changes) && String(seen);
   };
   const isCarried = ({ left, owner }) =>
     left.name && carrying.some((one) => one.name === left.name && one.owner === owner);
   return lab.source.expressions
     .filter((node) => moves.length && node.type === "AssignmentExpression" && node.operator !== "=" && isCarried(node))
-    .filter((node) => ![null, values()].includes(values(new Map([[node, SKIP]]))));
+    .filter((node) => ![null, values()].includes(values([node, SKIP])));
 }
 
 /** Also gives `choices`, the ids of the expressions to force so as to fix the value. */
-function spawnValue(lab) {
+function spawnValue(lab, found) {
   const moves = spawningMoves(lab);
   const [traced, carrying] = tracedChoices(lab, moves);
   const gaveTile = new Map();
@@ -161,36 +137,26 @@ function spawnValue(lab) {
   }
   const others = otherChoices(lab, moves, traced, carrying, (node) => gaveTile.get(node) !== false);
   const [choices, idle] = [[...traced, ...others], others.filter((node) => !gaveTile.has(node))];
-  const lines = [
-    ...cite(
-      choices.filter((node) => !idle.includes(node)),
-      "chooses the value",
-    ),
-    ...cite(idle, "chooses the value in a branch that the trial moves did not take").map((line) => ({
-      ...line,
-      ran: false,
-    })),
-  ];
-  lines.push(...cite(adjustments(lab, moves, carrying), "changes the value after it is chosen"));
+  found.choices = choices.map(({ id }) => id);
+  found.cite([...traced, ...others.filter((node) => gaveTile.has(node))], "chooses the value");
+  found.cite(idle, "chooses the value in a branch that the trial moves did not take", { ran: false });
+  found.cite(adjustments(lab, moves, carrying), "changes the value after it is chosen");
   for (const choice of choices) {
-    const rivals = choices.filter(
-      (other) => within(other, choice.owner ?? choice) || within(choice, other.owner ?? other),
-    );
+    const rivals = choices.filter((one) => within(one, choice.owner ?? choice) || within(choice, one.owner ?? one));
     const allGuards = (node) => (node ? [...node.guards, ...allGuards(node.owner)] : []);
     const isCommon = ([test, truth]) =>
       rivals.every((one) => allGuards(one).some(([a, b]) => a === test && b === truth));
     const tests = choice.guards.filter((guard) => !isCommon(guard)).map(([test]) => test);
-    lines.push(...cite(tests, "decides which line gives the value"));
+    found.cite(tests, "decides which line gives the value");
   }
-  const doubts = lines.length ? [] : [moves.length ? "No expression could be shown to supply the value." : NO_SPAWN];
+  found.doubtIfNone(moves.length ? "No expression could be shown to supply the value." : NO_SPAWN);
   if (idle.length) {
     const places = new Set(idle.map((node) => `${lab.source.name(node.script.file)}:${node.loc.start.line}`));
-    doubts.push(
+    found.doubt(
       `The trial moves never ran ${[...places].join(", ")} unless forced to. ` +
         "Such a branch may need a rare position, or an option of the page, which the checker leaves as it is.",
     );
   }
-  return { lines, doubts, choices: choices.map(({ id }) => id) };
 }
 
 /** The random numbers of a move, whoever made them, and whether changing each changes the tile's value or cell. */
@@ -198,132 +164,91 @@ function draws(lab, scenario) {
   const { game, events } = lab.trace(scenario);
   const usual = dealt(game, scenario);
   const isRandom = ({ value }) => typeof value === "number" && value > 0 && value < 1 && String(value).length > 7;
-  const derived = new Set(
-    events.filter((event) => isRandom(event) && event.parent?.value !== event.value).map(({ parent }) => parent),
-  );
-  const firsts = new Map(
-    events
-      .filter(isRandom)
-      .reverse()
-      .map((event) => [event.value, event]),
-  );
-  const made = [...firsts.values()].filter((event) => !derived.has(event) && event.node.type !== "Literal");
-  return (usual ? made.sort((a, b) => events.indexOf(a) - events.indexOf(b)).slice(0, MOST_DRAWS) : []).map(
-    (source) => {
-      const use = [source, ...ancestors(source)].findLast(({ value }) => value === source.value);
-      const tiles = OTHER_DRAWS.flatMap((draw) => {
-        const change = (value, n) => (n === use.occurrence ? draw : value);
-        return dealt(lab.run(scenario, new Map([[use.node, change]])), scenario) ?? [];
-      });
-      const steersValue = tiles.some(({ value }) => value !== usual.value);
-      const steersCell = tiles.some(({ x, y }) => x !== usual.x || y !== usual.y);
-      return { source, use, steersValue, steersCell, isBrowsers: game.browser.draws.includes(source.value) };
-    },
-  );
+  const numbers = usual ? events.filter(isRandom) : [];
+  const derived = new Set(numbers.filter(({ parent, value }) => parent?.value !== value).map(({ parent }) => parent));
+  const firsts = new Map(numbers.map((event) => [event.value, event]).reverse());
+  const isMade = (event) => firsts.get(event.value) === event && !derived.has(event) && event.node.type !== "Literal";
+  const made = numbers.filter(isMade).slice(0, MOST_DRAWS);
+  return made.map((source) => {
+    const use = [source, ...ancestors(source)].findLast(({ value }) => value === source.value);
+    const tiles = OTHER_DRAWS.flatMap((draw) => {
+      const change = (value, n) => (n === use.occurrence ? draw : value);
+      return dealt(lab.run(scenario, [use.node, change]), scenario) ?? [];
+    });
+    const steersValue = tiles.some(({ value }) => value !== usual.value);
+    const steersCell = tiles.some(({ x, y }) => x !== usual.x || y !== usual.y);
+    return { source, use, steersValue, steersCell, isBrowsers: game.browser.draws.includes(source.value) };
+  });
 }
 
-function spawnCell(lab) {
+function spawnCell(lab, found) {
   const [scenario] = spawningMoves(lab);
-  if (!scenario) return { lines: [], doubts: [NO_SPAWN] };
+  if (!scenario) return found.doubt(NO_SPAWN);
   const all = draws(lab, scenario);
   const forValue = all.filter((draw) => draw.steersValue && !draw.steersCell).flatMap(({ use }) => calls(use));
-  const placing = placements(lab, scenario).flat();
-  const lines = [];
+  // Where both draws go through one helper, the choice is made by its caller.
+  const shared = [...forValue, ...placements(lab, scenario).flat()];
   for (const { use } of all.filter(({ steersCell }) => steersCell)) {
-    // Where both draws go through one helper, the choice is made by its caller.
-    const own = [...new Set([use.node, ...calls(use)])].filter(
-      (node) => !forValue.includes(node) && !placing.includes(node),
-    );
-    lines.push(
-      ...cite(own.slice(0, 1), "makes the draw that picks the cell").map((line) => ({ ...line, isChoice: true })),
-    );
-    lines.push(
-      ...cite(
-        own
-          .slice(1)
-          .filter(({ owner }) => owner !== own[0].owner)
-          .slice(-1),
-        "asks for that cell",
-      ),
-    );
+    const own = [...new Set([use.node, ...calls(use)])].filter((node) => !shared.includes(node));
+    found.cite(own.slice(0, 1), "makes the draw that picks the cell", { is_choice: true });
+    found.cite(own.filter(({ owner }) => owner !== own[0].owner).slice(-1), "asks for that cell");
   }
   // With or without a draw, the cell is picked by the first expression that runs once and can send the tile elsewhere.
   const { game, events } = lab.trace(scenario);
   const tile = dealt(game, scenario);
   const other = { x: tile?.x === 1 && tile.y === 1 ? 0 : 1, y: 1 };
-  const [pick] = lab.carriers(
-    scenario,
-    tile ? runOnce(events) : [],
-    (value) => value?.x === tile.x && value.y === tile.y,
-    (value) => Object.assign(value, other),
-    (changed) => dealt(changed, scenario)?.x === other.x && dealt(changed, scenario).y === other.y,
-  );
-  if (pick) lines.push({ node: pick.node, role: "picks the cell", isChoice: !lines.length });
-  return { lines, doubts: lines.length ? [] : ["No draw and no single expression could be shown to pick the cell."] };
+  const isAt = (cell, { x, y }) => cell?.x === x && cell.y === y;
+  const sendAway = [(value) => isAt(value, tile), (value) => Object.assign(value, other)];
+  const arrived = (changed) => isAt(dealt(changed, scenario), other);
+  const [pick] = lab.carriers(scenario, sendAway, arrived, tile ? runOnce(events) : []);
+  if (pick) found.cite([pick.node], "picks the cell", { is_choice: !found.lines.length });
+  found.doubtIfNone("No draw and no single expression could be shown to pick the cell.");
 }
 
-/** Also gives `generator`: "browser", "crypto", "fixed seed", "changing seed", or null if no draw steers a tile. */
-function randomness(lab) {
+/** Also gives `generator`: "browser", "crypto", "fixed seed" or "changing seed", if that can be told. */
+function randomness(lab, found) {
   const moves = spawningMoves(lab);
-  const steering = moves
-    .flatMap((scenario) => draws(lab, scenario))
-    .filter((draw) => draw.steersValue || draw.steersCell);
-  if (!steering.length) {
-    const doubt = moves.length ? "No number between 0 and 1 was seen to steer a new tile." : NO_SPAWN;
-    return { lines: [], doubts: [doubt], generator: null };
-  }
-  const [browsers, own] = [true, false].map((wanted) => steering.filter(({ isBrowsers }) => isBrowsers === wanted));
-  const drawing = [...moves, opening(lab)].flatMap((one) => lab.writes(one, ({ browser }) => browser.draws.length));
-  const lines = cite(nodesOf(drawing), "calls Math.random");
-  if (!own.length) return { lines, doubts: [], generator: "browser" };
+  if (!moves.length) return found.doubt(NO_SPAWN);
+  const steering = moves.flatMap((one) => draws(lab, one)).filter((draw) => draw.steersValue || draw.steersCell);
+  if (!steering.length) return found.doubt("No number between 0 and 1 was seen to steer a new tile.");
+  const own = steering.filter(({ isBrowsers }) => !isBrowsers);
+  const drawing = [...moves, opening(lab)].map((one) => lab.writes(one, ({ browser }) => browser.draws.length));
+  found.cite(nodesOf(drawing.flat()), "calls Math.random");
+  if (!own.length) return (found.generator = "browser");
 
   const replaces = ({ node, value }, { browser }) =>
     node.type === "AssignmentExpression" && value === browser.math.random && value !== browser.random;
   const { game, events } = lab.trace({ ...opening(lab), fromLoad: true });
-  lines.push(
-    ...cite(nodesOf(own.map(({ use }) => use)), "draws from the fork's own generator"),
-    ...cite(nodesOf(own.map(({ source }) => source)), "works out that generator's next number"),
-    ...cite(nodesOf(events.filter((event) => game && replaces(event, game))).slice(-1), "replaces Math.random"),
-  );
-  const usesCrypto = lab.writes(moves[0], ({ browser }) => browser.cryptoCalls).length > 0;
-  const usesBrowser = lab.writes(moves[0], ({ browser }) => browser.draws.length).length > 0;
-  if (usesCrypto || (usesBrowser && !browsers.length))
-    return { lines, doubts: [], generator: usesCrypto ? "crypto" : null };
+  found.cite(nodesOf(own.map(({ use }) => use)), "draws from the fork's own generator");
+  found.cite(nodesOf(own.map(({ source }) => source)), "works out that generator's next number");
+  found.cite(nodesOf(events.filter((event) => game && replaces(event, game))).slice(-1), "replaces Math.random");
+  if (lab.writes(moves[0], ({ browser }) => browser.cryptoCalls).length) return (found.generator = "crypto");
+  if (drawing[0].length && own.length === steering.length) return;
   // Another seed gives the page another Math.random and another time of day.
   const ownNumbers = (seed) => draws(lab, { ...moves[0], seed }).filter(({ isBrowsers }) => !isBrowsers);
   const [first, second] = [1, 2].map((seed) => ownNumbers(seed)[0]?.source.value);
-  return { lines, doubts: [], generator: first !== undefined && first === second ? "fixed seed" : "changing seed" };
+  found.generator = first !== undefined && first === second ? "fixed seed" : "changing seed";
 }
 
-function openingTiles(lab) {
+function openingTiles(lab, found) {
   const scenario = { ...opening(lab), fromLoad: true };
-  const { game, events } = lab.trace(scenario);
-  const count = (played) => played?.tilesBeyond(scenario.slid)?.length;
-  const usual = count(game);
-  const carriers = [
-    ...lab.carriers(
-      scenario,
-      events,
-      (n) => n === usual,
-      (n) => n + 1,
-      (one) => count(one) === usual + 1,
-    ),
-  ];
-  const lines = [
-    ...cite(nodesOf(carriers.slice(0, 1)), "sets the number of opening tiles"),
-    ...cite(nodesOf(carriers.slice(-1)), "counts them out"),
-    ...cite(requests(lab, opening(lab), spawningMoves(lab)[0]), "deals an opening tile"),
-  ];
-  return { lines, doubts: lines.length ? [] : ["No call was seen to put a tile on the board of a new game."] };
+  const count = (game) => game?.tilesBeyond(scenario.slid)?.length;
+  const usual = count(lab.run(scenario));
+  const carriers = [...lab.carriers(scenario, swap(usual, usual + 1), (game) => count(game) === usual + 1)];
+  found.cite(nodesOf(carriers.slice(0, 1)), "sets the number of opening tiles");
+  found.cite(nodesOf(carriers.slice(-1)), "counts them out");
+  found.cite(requests(lab, opening(lab), spawningMoves(lab)[0]), "deals an opening tile");
+  found.doubtIfNone("No call was seen to put a tile on the board of a new game.");
 }
 
-function blockedSwipe(lab) {
+function blockedSwipe(lab, found) {
   const scenarios = [lab.swipe([64], [64]), lab.swipe([0, 64], [64]), lab.swipe([0, 64], [64], UP)];
   const asking = requests(lab, scenarios[1], opening(lab));
   const spawned = (game, { slid }) => (game.tilesBeyond(slid) ? game.tilesBeyond(slid).length > 0 : null);
   const tests = lab.switches(scenarios, spawned, (event) => !calls(event).some((node) => asking.includes(node)));
-  const lines = [...cite(tests, "decides whether a new tile follows a swipe"), ...cite(asking, "deals that tile")];
-  return { lines, doubts: tests.length ? [] : ["No one condition switches the new tile after a swipe on and off."] };
+  found.cite(tests, "decides whether a new tile follows a swipe");
+  found.cite(asking, "deals that tile");
+  found.doubtIfNone("No one condition switches the new tile after a swipe on and off.", tests);
 }
 
-module.exports = { blockedSwipe, openingTiles, randomness, spawnCell, spawnValue };
+module.exports = { blockedSwipe, opening: openingTiles, randomness, spawnCell, spawnValue };

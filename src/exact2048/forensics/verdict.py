@@ -3,8 +3,10 @@
 import math
 from collections.abc import Collection, Iterable
 from enum import StrEnum
+from typing import Any
 
 from exact2048.errors import InputError
+from exact2048.rules import Board
 from exact2048.show import Badge, Tone
 from exact2048.show.numbers import about
 
@@ -85,3 +87,14 @@ def fair_games(probability: float, *, at_most: bool = False) -> str:
 def significant(number: float) -> float:
     """Six digits, so that output does not depend on the last bits of a CPU's `exp` and `log`."""
     return float(f"{number:.6g}")
+
+
+def facts(result: object, *names: str) -> dict[str, Any]:
+    """These attributes of a result, as JSON has them."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return list(map(plain, value))
+        return str(value) if isinstance(value, Board | StrEnum) else value
+
+    return {name: plain(getattr(result, name)) for name in names}

@@ -141,7 +141,7 @@ def checked(value: Any, shape: Shape, place: str = "", *, exact: bool = False) -
     """`value`, if it has this shape. True is no number, and an `exact` object has no other keys."""
     if isinstance(shape, Nullable):
         return value if value is None else checked(value, shape.shape, place, exact=exact)
-    kind = shape if isinstance(shape, type) else int if isinstance(shape, range) else type(shape)
+    kind: Any = shape if isinstance(shape, type) else int if isinstance(shape, range) else type(shape)
     if type(value) is not kind:
         raise damaged("it is missing" if value is None else f"it is not {_KINDS[kind]}", place)
     if isinstance(shape, range) and value not in shape:

@@ -2,13 +2,17 @@
 
 import os
 import re
+from contextlib import suppress
 from itertools import islice
+from pathlib import Path
 
 from exact2048.errors import InputError
 from exact2048.records.claims import read_row
+from exact2048.records.detection import is_picture
 from exact2048.records.document import Document, Position, Table
 from exact2048.records.reading import read
 from exact2048.records.refusals import within
+from exact2048.records.source import Source
 from exact2048.rules import Board
 from exact2048.rules.limits import Size
 
@@ -25,6 +29,13 @@ def names_a_file(word: str) -> bool:
     if _ONLY_NUMBERS.fullmatch(word):
         return False
     return word == "-" or bool(_FILE_ENDING.search(word)) or os.path.lexists(word)
+
+
+def names_a_picture(word: str) -> bool:
+    """Only a plain file is looked at, since a pipe can be read only once."""
+    with suppress(InputError, OSError):
+        return Path(word).is_file() and is_picture(Source.at(word).head)
+    return False
 
 
 def position_in(word: str, size: Size | None = None) -> Position:

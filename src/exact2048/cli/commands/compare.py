@@ -18,8 +18,9 @@ from exact2048.cli.options import (
     TileSetSize,
     check_outputs,
     check_plot,
+    refuse_given,
 )
-from exact2048.cli.output import save, say_json, show, showing_refusals
+from exact2048.cli.output import save, show, showing_refusals
 from exact2048.errors import InputError
 from exact2048.rules.notation import parse_size
 
@@ -53,7 +54,10 @@ def compare(
     check_outputs([report, plot], [a, b], overwrite)
     check_plot(plot, overwrite)
     if board:
-        _check_typed(board, score_a or score_b)
+        if len(board) > 2:
+            raise InputError("--board", f"it is given {len(board)} times", "Give one for both scores, or one each")
+        pictures = {"--score-a": score_a, "--score-b": score_b}
+        refuse_given(pictures, "it is for pictures", "With --board, A and B are the scores")
         sides = None if size is None else parse_size(size)
         found = forensics.compare_scores(
             board[0], a, b, board_b=board[-1], size=sides, exponents=exponents, alpha=alpha
@@ -61,32 +65,13 @@ def compare(
     else:
         from exact2048.records import ReadOptions
 
-        _check_files(a, b, size)
+        refuse_given({"--size": size}, "a file has its own size", "Leave it out, or give --board")
+        if all(re.fullmatch(r"\d[\d,. ]*", name) and not Path(name).exists() for name in (a, b)):
+            remedy = 'Give the tiles too, as in: compare --board "2048 16 4 2" 20160 20140'
+            raise InputError("--board", "it is missing, and two scores alone do not explain a gap", remedy)
         options = ReadOptions(encoding=encoding, exponents=exponents)
         with showing_refusals(json):
             found = forensics.compare_files(a, b, scores=(score_a, score_b), options=options, alpha=alpha)
     save(found, report=report, plot=plot, overwrite=overwrite)
-    if json:
-        say_json(found.as_json())
-    else:
-        show(found, full=full)
+    show(found, full=full, json=json)
     raise typer.Exit(found.exit_status(strict=strict))
-
-
-def _check_typed(boards: list[str], score: str | None) -> None:
-    if len(boards) > 2:
-        raise InputError("--board", f"it is given {len(boards)} times", "Give one board for both scores, or one each")
-    if score:
-        raise InputError("--score-a and --score-b", "they are for pictures", "With --board, A and B are the scores")
-
-
-def _check_files(a: str, b: str, size: str | None) -> None:
-    if size:
-        raise InputError("--size", "a file has its own size", "Leave it out, or give --board")
-    if all(re.fullmatch(r"\d[\d,. ]*", name) and not Path(name).exists() for name in (a, b)):
-        remedy = 'Give the tiles too, as in: compare --board "2048 16 4 2" 20160 20140'
-        raise InputError("--board", "it is missing, and two scores alone do not explain a gap", remedy)
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(compare)

@@ -22,7 +22,3 @@ def convert(
     from exact2048.records import ReadOptions, read_record
 
     write_replay(lambda: read_record(source, ReadOptions(encoding)), target, to, overwrite=overwrite, json=json)
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(convert)

@@ -1,7 +1,6 @@
 """`exact2048 score`."""
 
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
@@ -24,9 +23,7 @@ from exact2048.cli.output import save, say_json, show, showing_refusals
 from exact2048.errors import InputError
 from exact2048.rules.notation import parse_size
 
-if TYPE_CHECKING:
-    from exact2048.forensics import Judgement
-
+SETTINGS = BOARDS_MAY_START_WITH_A_DASH
 _HELP = (
     'The board is rows between slashes, as in "2,4/0,8", a board code, just the tiles, as in "2048 16 4 2", or a '
     "screenshot. A score may also stand alone. A folder of screenshots gives a line for each."
@@ -60,7 +57,9 @@ def score(
     """
     from exact2048.forensics.scores.claims import judge_reading
     from exact2048.records.claims import read_words
-    from exact2048.records.typed import names_a_file
+    from exact2048.records.refusals import within
+    from exact2048.records.source import Source
+    from exact2048.records.typed import names_a_file, names_a_picture
 
     words = words or []
     refuse_options(words)
@@ -68,14 +67,20 @@ def score(
     check_plot(plot, overwrite)
     if words and names_a_file(words[0]):
         refuse_given({"--top-tile": top_tile, "--exponents": exponents}, "a file shows its own board")
-        if all(map(names_a_file, words)) and (len(words) > 1 or not _is_picture(Path(words[0]))):
+        if all(map(names_a_file, words)) and (len(words) > 1 or not names_a_picture(words[0])):
             refuse_given({"--score": points, "--moves": moves, "--size": size, "--plot": plot}, "it is for one picture")
             from exact2048.cli.commands.audit import audit
 
             audit(words, alpha=alpha, strict=strict, full=explain, report=report, overwrite=overwrite, json=json)
             return
+        from exact2048.forensics.scores.pictures import judge_picture
+
+        if points and words[1:]:
+            raise InputError("--score", "a score also follows the picture", "Give it once")
+        with within(name := words[0]):
+            data = Source.at(name).data()
         with showing_refusals(json):
-            claim = _judge_picture(words, points, size, moves, alpha)
+            claim = judge_picture(data, name, score=" ".join(words[1:]) or points, size=size, moves=moves, alpha=alpha)
     else:
         sides = None if size is None else parse_size(size)
         reading = read_words(words, score=points, size=sides, top_tile=top_tile, moves=moves, exponents=exponents)
@@ -86,34 +91,3 @@ def score(
     else:
         show(claim, full=explain)
     raise typer.Exit(claim.exit_status(strict=strict))
-
-
-def _is_picture(path: Path) -> bool:
-    from exact2048.records.detection import is_picture
-
-    if not path.is_file():  # a pipe can be read only once
-        return False
-    try:
-        with path.open("rb") as stream:
-            return is_picture(stream.read(64))
-    except OSError:
-        return False
-
-
-def _judge_picture(
-    words: list[str], points: str | None, size: str | None, moves: str | None, alpha: float
-) -> "Judgement":
-    from exact2048.forensics.scores.pictures import judge_picture
-    from exact2048.records.refusals import within
-    from exact2048.records.source import Source
-
-    name, typed = words[0], " ".join(words[1:])
-    if typed and points:
-        raise InputError("--score", "a score also follows the picture", "Give it once")
-    with within(name):
-        data = Source.of_path(Path(name)).data()
-    return judge_picture(data, name, score=typed or points, size=size, moves=moves, alpha=alpha)
-
-
-def register(app: typer.Typer) -> None:
-    app.command(context_settings=BOARDS_MAY_START_WITH_A_DASH)(score)

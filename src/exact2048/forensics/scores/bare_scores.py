@@ -1,10 +1,10 @@
 """What a score proves without a board: alone, or with the top tile."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import partial
 
 from exact2048.forensics.scores import conditions
-from exact2048.forensics.scores.jams import Jams, jam_tiles
+from exact2048.forensics.scores.jams import Jams
 from exact2048.forensics.scores.judgement import Judgement
 from exact2048.forensics.scores.luck import luck_near
 from exact2048.forensics.verdict import Untested, Verdict, fair_games, significant
@@ -18,58 +18,24 @@ _TOO_LONG_TO_READ = 10**15
 
 def judge_bare_score(score: int, top_tile: int | None, size: Size, alpha: float) -> Judgement:
     """Such a claim is unlikely only if every board that fits it is."""
-    faults = list(conditions.tile_faults([top_tile], size)) if top_tile else []
-    if faults:
-        return Judgement(Verdict.IMPOSSIBLE, tuple(faults), (), size, None, score, top_tile=top_tile)
-    fitting = low, high = score_range(top_tile, size)
+    judgement = partial(Judgement, tiles=(), size=size, board=None, score=score, top_tile=top_tile)
+    if top_tile and (faults := list(conditions.tile_faults([top_tile], size))):
+        return judgement(Verdict.IMPOSSIBLE, tuple(faults))
+    low, high = conditions.score_range(top_tile, size)
     games = f"A game whose top tile is {top_tile}" if top_tile else f"A game on a {size[0]}x{size[1]} board"
     most = f"{high:,}" if high < _TOO_LONG_TO_READ else f"over {ten_to(len(str(high)) - 1)}"
-    reasons = [f"{games} scores from {low:,} to {most}, always in steps of {FOUR_COST}."]
-    jams, p_value = Jams(0), None
-    untested: tuple[Untested, ...] = (Untested.SPAWNS,)
+    fitting = f"{games} scores from {low:,} to {most}, always in steps of {FOUR_COST}."
+    doubled = _when_doubled(score, top_tile, size, alpha) if top_tile else []
     if faults := list(_faults(score, low, high)):
-        verdict, reasons, untested = Verdict.IMPOSSIBLE, faults + reasons, ()
-    else:
-        jams, luck = _forced_jams(score, top_tile, size), _best_luck(score, top_tile, size)
-        too_low = luck < jams.alpha_left(alpha)
-        verdict = Verdict.UNLIKELY if too_low or jams.unlikely(alpha) else Verdict.CONSISTENT
-        reasons.insert(0 if jams.unlikely(alpha) else 1, jams.sentence(alpha, at_least=True))
-        if too_low:
-            reasons.insert(0, _too_low(luck))
-        if verdict is Verdict.UNLIKELY:
-            p_value, untested = significant(jams.p_value(luck)), ()
-    if score and top_tile and verdict.exit_status and _ordinary_when_doubled(score, top_tile, size, alpha):
-        reasons.append(f"Twice this score, {2 * score:,}, would fit. {HALVED}")
-    return Judgement(
-        verdict,
-        tuple(filter(None, reasons)),
-        (),
-        size,
-        None,
-        score,
-        p_value=p_value,
-        untested=untested,
-        jams=jams.count,
-        top_tile=top_tile,
-        score_range=fitting,
-    )
+        return judgement(Verdict.IMPOSSIBLE, (*faults, fitting, *doubled))
 
-
-def score_range(top_tile: int | None, size: Size) -> tuple[int, int]:
-    """No game with this top tile, or on this board, scores less than the first or more than the second.
-
-    The least is that of the top tile built from 4s alone. The most is that of the top tile as often as there is room
-    to build it, one of every smaller tile from 4 up, and no spawned 4s.
-
-    >>> score_range(None, (4, 4)), score_range(2048, (4, 4))
-    ((0, 3932100), (18432, 159748))
-    """
-    cells = size[0] * size[1]
-    cap = _best_scores_at_jams(cells)[-1][1]
-    if top_tile is None:
-        return 0, cap
-    power = top_tile.bit_length() - 1
-    return max(0, (power - 2) * top_tile), min(cap, ((cells - power + 2) * (power - 1) + power - 3) * top_tile + 4)
+    jams, luck = Jams.forced_by(score, top_tile or 0, size[0] * size[1]), _best_luck(score, top_tile, size)
+    too_low = [_too_low(luck)] if luck < jams.alpha_left(alpha) else []
+    reasons = (*too_low, *jams.beside(fitting, alpha, at_least=True))
+    if too_low or jams.unlikely(alpha):
+        p_value = significant(jams.p_value(luck))
+        return judgement(Verdict.UNLIKELY, (*reasons, *doubled), p_value=p_value, jams=jams.count)
+    return judgement(Verdict.CONSISTENT, reasons, untested=(Untested.SPAWNS,), jams=jams.count)
 
 
 def _faults(score: int, low: int, high: int) -> Iterator[str]:
@@ -81,16 +47,6 @@ def _faults(score: int, low: int, high: int) -> Iterator[str]:
         yield "The score is too high: the board has no room for the tiles that it would take."
     if score % FOUR_COST:
         yield f"{conditions.NOT_A_MULTIPLE} This one is not."
-
-
-@cache
-def _best_scores_at_jams(cells: int) -> list[tuple[int, int]]:
-    """For each jam, its sum of tiles and the most that a game scores without getting past it."""
-    return [(sum(tiles), Terms.of(tiles).score(fours=passed)) for passed, tiles in enumerate(jam_tiles(cells))]
-
-
-def _forced_jams(score: int, top_tile: int | None, size: Size) -> Jams:
-    return Jams(sum(score > best or (top_tile or 0) > mass for mass, best in _best_scores_at_jams(size[0] * size[1])))
 
 
 def _best_luck(score: int, top_tile: int | None, size: Size) -> float:
@@ -113,8 +69,9 @@ def _too_low(p_value: float) -> str:
     )
 
 
-def _ordinary_when_doubled(score: int, top_tile: int, size: Size, alpha: float) -> bool:
-    low, high = score_range(top_tile, size)
-    if score >= (top_tile.bit_length() - 2) * top_tile or any(_faults(2 * score, low, high)):
-        return False
-    return _best_luck(2 * score, top_tile, size) >= alpha
+def _when_doubled(score: int, top_tile: int, size: Size, alpha: float) -> list[str]:
+    """A remark on a score that is low for its top tile, if twice as much would be ordinary."""
+    is_low, twice = 0 < score < Terms.of([top_tile]).score(fours=0), 2 * score
+    fits = is_low and not any(_faults(twice, *conditions.score_range(top_tile, size)))
+    ordinary = fits and _best_luck(twice, top_tile, size) >= alpha
+    return [f"Twice this score, {twice:,}, would fit. {HALVED}"] if ordinary else []

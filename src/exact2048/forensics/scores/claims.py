@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from exact2048.errors import InputError
 from exact2048.forensics.scores import backward, conditions
 from exact2048.forensics.scores.bare_scores import HALVED, judge_bare_score
 from exact2048.forensics.scores.jams import Jams
-from exact2048.forensics.scores.judgement import Judgement
+from exact2048.forensics.scores.judgement import Judgement as Judgement
 from exact2048.forensics.scores.luck import USUAL_SHARE, Luck, luck_at, luck_near
 from exact2048.forensics.verdict import DEFAULT_ALPHA, Untested, Verdict, check_alpha, fair_games, significant
 from exact2048.records import StatedClaim
@@ -18,8 +18,6 @@ from exact2048.rules import Board
 from exact2048.rules.identity import FOUR_COST, Terms
 from exact2048.rules.limits import Size
 from exact2048.text import counted
-
-__all__ = ["Judgement", "Stated", "judge_claim", "judge_reading"]
 
 Stated = Board | str | Iterable[int]
 """A board, its text, or a list of tiles."""
@@ -51,7 +49,6 @@ def judge_claim(
     >>> print(judge_claim(None, 20_000, top_tile=4096).verdict)
     impossible
     """
-    check_alpha(alpha)
     return judge_reading(read_claim(board, score, size=size, top_tile=top_tile, moves=moves), alpha, start)
 
 
@@ -82,43 +79,31 @@ def _judged(stated: StatedClaim, alpha: float, start: Board | None) -> Judgement
 def _with_tiles(stated: StatedClaim, alpha: float, start: Board | None) -> Judgement:
     tiles, size, board, score = stated[:4]
     terms = Terms.of(tiles).since(Terms.of(start.tiles)) if start else Terms.of(tiles)
-    judgement = partial(Judgement, tiles=tiles, size=size, board=board, score=score, top_tile=tiles[0], start=start)
     faults = list(_score_faults(stated, terms, start))
     fours = moves = None
     if score is not None and not faults:
         fours = (terms.score(0) - score) // FOUR_COST
         moves = terms.moves(fours, opening=0) if start else terms.moves(fours)
-        faults += _moves_faults(stated.moves, moves)
+        if stated.moves not in (None, moves):
+            exactly = f"These tiles and this score take exactly {counted(moves, 'move')}, not {stated.moves:,}."
+            faults.append(f"{exactly} Blocked swipes, undone moves and the opening tiles do not count.")
     if not start:
         faults = [*conditions.tile_faults(tiles, size), *faults] or list(_history_faults(stated, fours))
-    if terms.mass < 0:
-        return judgement(Verdict.IMPOSSIBLE, tuple(faults))
-
-    luck = luck_near(terms.mass, None if faults else fours)
-    fewest, most = (0, terms.mass // 4) if start else conditions.possible_fours(tiles, size)
-    high, low = (terms.score(min(max(count, fewest), most)) for count in luck.usual())
-    fitting = (max(0, terms.score(most)), terms.score(fewest)) if fewest <= most else None
-    mean = round(luck.mean, 2)
-    judgement = partial(
-        judgement, fours=fours, moves=moves, expected_fours=mean, usual_scores=(low, high), score_range=fitting
-    )
+    claim = partial(Judgement, tiles=tiles, size=size, board=board, score=score, top_tile=tiles[0], start=start)
     if faults:
-        return judgement(Verdict.IMPOSSIBLE, tuple(faults))
+        return claim(Verdict.IMPOSSIBLE, tuple(faults), fours=fours, moves=moves)
 
-    mass = sum(tiles)
-    jams = Jams.between(mass - terms.mass, mass, size[0] * size[1])
-    untested: tuple[Untested, ...] = (Untested.START,) if start else ()
+    jams = Jams.between(sum(tiles) - terms.mass, sum(tiles), size[0] * size[1])
+    untested = (Untested.START,) if start else ()
     if fours is None:
-        unlucky, untested = False, (*untested, Untested.SCORE)
+        unlucky, finding = False, _no_score_sentence(*claim(Verdict.CONSISTENT, ()).score_range or (0, 0))
         p_value = jams.p_value(1) if jams.unlikely(alpha) else None
-        finding = _no_score_sentence(*fitting or (0, 0))
     else:
-        of_fours = luck.p_value(fours)
-        unlucky, p_value = significant(of_fours) < jams.alpha_left(alpha), significant(jams.p_value(of_fours))
-        finding = _luck_sentence(fours, luck, unlucky)
-    reasons = [jams.sentence(alpha), finding] if jams.unlikely(alpha) else [finding, jams.sentence(alpha)]
+        unlucky, finding, p_value = _luck(terms.mass, fours, jams, alpha)
     verdict = Verdict.UNLIKELY if unlucky or jams.unlikely(alpha) else Verdict.CONSISTENT
-    return judgement(verdict, tuple(filter(None, reasons)), p_value=p_value, untested=untested, jams=jams.count)
+    gaps = (*untested, Untested.SCORE) if fours is None else untested
+    reasons = jams.beside(finding, alpha) if jams.count else (finding,)
+    return claim(verdict, reasons, fours=fours, moves=moves, p_value=p_value, untested=gaps, jams=jams.count)
 
 
 def _score_faults(claim: StatedClaim, terms: Terms, start: Board | None) -> Iterator[str]:
@@ -134,21 +119,14 @@ def _score_faults(claim: StatedClaim, terms: Terms, start: Board | None) -> Iter
         yield "The score is too low: it would need more spawned 4s than the tiles have grown by since the start."
 
 
-def _moves_faults(stated: int | None, implied: int) -> Iterator[str]:
-    if stated not in (None, implied):
-        yield (
-            f"These tiles and this score take exactly {counted(implied, 'move')}, not {stated:,}. "
-            "Blocked swipes, undone moves and the opening tiles do not count."
-        )
-
-
 def _history_faults(claim: StatedClaim, fours: int | None) -> Iterator[str]:
     """The last few moves must be possible. The plainest reason is given."""
     board = claim.board
     if board and backward.may_be_reached(board, fours):
         return
     start = f"{conditions.NO_WAY_HERE} in these cells."
-    if board and conditions.last_spawns(claim.tiles, claim.size, None) and not _could_be_latest(board):
+    packed = not board or conditions.is_opening(claim.tiles, None) or backward.follows_a_slide(board)
+    if not packed and conditions.last_spawns(claim.tiles, claim.size, None):
         yield f"{start} After a move, all tiles but the new 2 or 4 are packed against one wall, and these are not."
     elif faults := list(conditions.last_spawn_faults(claim.tiles, claim.size, fours)):
         yield from faults
@@ -158,13 +136,18 @@ def _history_faults(claim: StatedClaim, fours: int | None) -> Iterator[str]:
         yield f"{start} Every way of taking back the last few moves ends at a board that no move leaves."
 
 
-def _could_be_latest(board: Board) -> bool:
-    return conditions.is_opening(board.tiles, None) or backward.follows_a_slide(board)
-
-
 def _no_score_sentence(low: int, high: int) -> str:
     fits = f"Only a score of {low:,} fits them" if low == high else f"Only scores from {low:,} to {high:,} fit them"
     return f"Nothing rules out these tiles. {fits}. Without a score, the luck of the spawns is not judged."
+
+
+@lru_cache(maxsize=2**13)  # the rows of a long table share few sums and counts
+def _luck(mass: int, fours: int, jams: Jams, alpha: float) -> tuple[bool, str, float]:
+    """Whether the count of 4s is unlikely, the sentence on it, and the claim's p-value."""
+    luck = luck_near(mass, fours)
+    p_value = luck.p_value(fours)
+    unlikely = significant(p_value) < jams.alpha_left(alpha)
+    return unlikely, _luck_sentence(fours, luck, unlikely), significant(jams.p_value(p_value))
 
 
 def _luck_sentence(fours: int, luck: Luck, unlikely: bool) -> str:

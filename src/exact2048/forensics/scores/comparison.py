@@ -1,34 +1,21 @@
 """Why two scores differ: by their tiles, and by 4 points for each spawned 4."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, Self
 
+from exact2048.forensics.scores.charts import gap_charts, luck_chart
 from exact2048.forensics.scores.claims import Stated, judge_reading
 from exact2048.forensics.scores.judgement import Judgement
-from exact2048.forensics.scores.luck import luck_at, luck_chart
-from exact2048.forensics.scores.sides import Side
-from exact2048.forensics.verdict import DEFAULT_ALPHA, Verdict, badge, check_alpha, fair_games, significant
+from exact2048.forensics.scores.luck import luck_at
+from exact2048.forensics.verdict import DEFAULT_ALPHA, Verdict, badge, check_alpha, facts, fair_games, significant
 from exact2048.records.claims import read_claim
 from exact2048.records.refusals import within
-from exact2048.rules.identity import FOUR_COST
+from exact2048.rules import Board
+from exact2048.rules.identity import FOUR_COST, Terms
 from exact2048.rules.limits import Size
-from exact2048.show import (
-    Axis,
-    Block,
-    Caveat,
-    Chart,
-    Columns,
-    Heading,
-    Note,
-    Points,
-    Section,
-    Series,
-    Shown,
-    Table,
-    Text,
-)
+from exact2048.show import Block, Caveat, Columns, Heading, Note, Points, Section, Shown, Table, Text, Tiles
 from exact2048.show.numbers import signed, whole
 from exact2048.text import counted
 
@@ -37,14 +24,62 @@ COMPARISON_CAVEAT = (
 )
 
 
-class GapPoint(NamedTuple):
-    """Two replays at a mass that both passed through."""
+class Judged(Protocol):
+    """The verdict on a game alone, as `score` or `audit` gives it."""
 
-    mass: int
-    gap: int
-    """A's score minus B's."""
-    fours_gap: int
-    """The part of that which is due to 4s."""
+    @property
+    def verdict(self) -> Verdict: ...
+    @property
+    def reasons(self) -> Sequence[str]: ...
+    @property
+    def untested(self) -> Sequence[str]: ...
+    @property
+    def picture(self) -> Any: ...
+    def blocks(self) -> Iterable[Block]: ...
+
+
+class Side(NamedTuple):
+    """A game at one moment. `fours` and `moves` are None where the score is impossible."""
+
+    name: str
+    """Users' text."""
+    judged: Judged
+    """For a replay it covers the whole game."""
+    tiles: tuple[int, ...]
+    board: Board | None
+    score: int
+    fours: int | None
+    moves: int | None
+    faults: tuple[str, ...] = ()
+    """Why no game gives this board and score."""
+    start: Terms = Terms(0, 0)
+    """The terms of a custom start."""
+    start_score: int = 0
+
+    @classmethod
+    def of_claim(cls, name: str, claim: Judgement) -> Self:
+        assert claim.score is not None
+        faults = claim.reasons if claim.verdict is Verdict.IMPOSSIBLE else ()
+        return cls(name, claim, claim.tiles, claim.board, claim.score, claim.fours, claim.moves, faults)
+
+    def __repr__(self) -> str:
+        return f"<Side {self.name!r}, score {self.score:,}: {badge(self.verdict, self.judged.untested).text}>"
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.judged.verdict
+
+    @property
+    def terms(self) -> Terms:
+        """T and W of what was played."""
+        return Terms.of(self.tiles).since(self.start)
+
+    def shown_tiles(self, caption: str) -> Tiles:
+        return Tiles(self.board.rows, caption) if self.board else Tiles.listed(self.tiles, 4, caption)
+
+    def as_json(self) -> dict[str, Any]:
+        counts = facts(self, "name", "board", "tiles", "score", "fours", "moves")
+        return counts | facts(self.judged, "verdict", "untested", "reasons")
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -56,8 +91,8 @@ class Comparison(Shown):
     final: "Comparison | None" = None
     """Where `a` and `b` are the last moment at which two replays had the same tiles: their ends, if those differ."""
     remarks: tuple[str, ...] = ()
-    gap_path: tuple[GapPoint, ...] = field(default=(), repr=False, compare=False)
-    """The gap between two replays as they grow. Empty for scores without moves."""
+    gap_path: Sequence[Sequence[int]] = field(default=(), compare=False)
+    """At sums of tiles that two replays both passed through: the sum, the gap, and the part of it due to 4s."""
 
     def __repr__(self) -> str:
         return f"<Comparison {self.a.score:,} and {self.b.score:,}: {self.headline}>"
@@ -136,19 +171,13 @@ class Comparison(Shown):
     @property
     def caveat(self) -> str:
         """What it does not prove, and then what the verdicts on A and B do not."""
-        theirs = (block for _, side in self.sides for block in side.judged.blocks() if isinstance(block, Caveat))
-        own = [COMPARISON_CAVEAT] if self.possible else []
-        return " ".join(dict.fromkeys([*own, *(str(block.text) for block in theirs)]))
+        theirs = (str(one.text) for _, side in self.sides for one in side.judged.blocks() if isinstance(one, Caveat))
+        return " ".join(dict.fromkeys([COMPARISON_CAVEAT, *theirs] if self.possible else theirs))
 
     def exit_status(self, *, strict: bool = False) -> int:
         """A gap that is explained gives 0. With `strict`, both games must also be consistent and fully tested."""
         doubtful = self.untested or self.a.verdict.exit_status or self.b.verdict.exit_status
         return int(not self.possible or (strict and bool(doubtful)))
-
-    def distribution(self) -> list[tuple[int, float]]:
-        """(gap, probability) points for two fair games with these tiles, for a chart."""
-        points = luck_at(self.a.terms.mass).difference_series(luck_at(self.b.terms.mass))
-        return [(self.tiles_gap - FOUR_COST * difference, share) for difference, share in reversed(points)]
 
     def blocks(self) -> Iterator[Block]:
         yield Heading(self.headline + (" at the same tiles" if self.final else ""))
@@ -161,7 +190,7 @@ class Comparison(Shown):
         if self.final:
             ends = [Text(f"{self.final.headline}."), Points(self.final.gap_reasons), *self.final._moment()]
             yield Section("At their ends", ends)
-        yield from self._charts()
+        yield from self._charts() if self.possible else ()
         for label, side in self.sides:
             detail = [block for block in side.judged.blocks() if not isinstance(block, Heading | Caveat)]
             yield Section(f"{label} alone", detail, folded=True, badge=badge(side.verdict, side.judged.untested))
@@ -171,18 +200,11 @@ class Comparison(Shown):
     def as_json(self) -> dict[str, Any]:
         pictures = [side.judged.picture for _, side in self.sides]
         return {
-            "same_tiles": self.same_tiles,
-            "gap": self.gap,
-            "tiles_gap": self.tiles_gap,
-            "fours_gap": self.fours_gap,
-            "fours": list(self.fours),
-            "p_value": self.p_value,
-            "untested": list(map(str, self.untested)),
+            **facts(self, "same_tiles", "gap", "tiles_gap", "fours_gap", "fours", "p_value", "untested"),
             "a": self.a.as_json(),
             "b": self.b.as_json(),
             "final": self.final and self.final.as_json(),
-            "reasons": list(self.reasons),
-            "caveat": self.caveat,
+            **facts(self, "reasons", "caveat"),
             **({"pictures": [picture and picture.as_json() for picture in pictures]} if any(pictures) else {}),
         }
 
@@ -209,20 +231,15 @@ class Comparison(Shown):
             yield table
 
     def _charts(self) -> Iterator[Block]:
-        if not self.possible:
-            return
         if len(self.gap_path) > 1:
-            whole_gap = [(point.mass, point.gap) for point in self.gap_path]
-            from_fours = [(point.mass, point.fours_gap) for point in self.gap_path]
-            lines = {"The whole gap, A minus B": whole_gap, "The part due to 4s, which lasts": from_fours}
-            x, y, level = Axis("Sum of the tiles"), Axis(label=signed), Series("level", [[0]], colour="muted")
-            yield Columns([Chart(title, x, y, [level, Series("line", points)]) for title, points in lines.items()])
+            yield gap_charts(self.gap_path)
         claim = self.a.judged
         if self.same_tiles and isinstance(claim, Judgement):
             yield from filter(None, [claim.chart({label: side.score for label, side in self.sides})])
         else:
-            marks = {"This gap": self.gap}
-            yield luck_chart("The gaps that luck alone gives", "A's score minus B's", self.distribution(), marks)
+            series = luck_at(self.a.terms.mass).difference_series(luck_at(self.b.terms.mass))
+            points = [(self.tiles_gap - FOUR_COST * difference, share) for difference, share in reversed(series)]
+            yield luck_chart("The gaps that luck alone gives", "A's score minus B's", points, {"This gap": self.gap})
 
     def _gap_sentence(self) -> str:
         extra = abs(self.fours_gap) // FOUR_COST
@@ -307,3 +324,9 @@ def _move_between(earlier: tuple[int, ...], later: tuple[int, ...]) -> tuple[int
             return None
         points, made = points + merged * tile, merged // 2
     return points, spawn
+
+
+class GapPoint(NamedTuple):
+    mass: int
+    gap: int
+    fours_gap: int

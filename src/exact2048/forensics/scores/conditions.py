@@ -6,7 +6,7 @@ Each function named `..._faults` yields a sentence for each of its conditions th
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from exact2048.forensics.scores.jams import jams_below
+from exact2048.forensics.scores.jams import best_scores_at_jams, jams_below
 from exact2048.rules.identity import FOUR_COST, Terms
 from exact2048.rules.limits import Size
 from exact2048.rules.spawn import OPENING_TILES
@@ -63,6 +63,23 @@ def possible_fours(tiles: Sequence[int], size: Size) -> tuple[int, int]:
     """The fewest and the most 4s that can have spawned. A 2 on the board was never part of a spawned 4."""
     mass = sum(tiles)
     return jams_below(mass, size[0] * size[1]), (mass - 2 * tiles.count(2)) // 4
+
+
+def score_range(top_tile: int | None, size: Size) -> tuple[int, int]:
+    """No game with this top tile, or on this board, scores less than the first or more than the second.
+
+    The least is that of the top tile built from 4s alone. The most is that of the top tile as often as there is room
+    to build it, one of every smaller tile from 4 up, and no spawned 4s.
+
+    >>> score_range(None, (4, 4)), score_range(2048, (4, 4))
+    ((0, 3932100), (18432, 159748))
+    """
+    cells = size[0] * size[1]
+    cap = best_scores_at_jams(cells)[-1][1]
+    if top_tile is None:
+        return 0, cap
+    power = top_tile.bit_length() - 1
+    return max(0, (power - 2) * top_tile), min(cap, ((cells - power + 2) * (power - 1) + power - 3) * top_tile + 4)
 
 
 def is_opening(tiles: Sequence[int], fours: int | None) -> bool:

@@ -6,8 +6,10 @@ past such a sum only if a 4 spawns when the sum is 2 less. That has a chance of 
 
 import math
 from fractions import Fraction
+from functools import cache
 from typing import NamedTuple, Self
 
+from exact2048.rules.identity import Terms
 from exact2048.rules.spawn import FOUR_CHANCE
 from exact2048.text import counted, ten_to
 
@@ -32,6 +34,11 @@ class Jams(NamedTuple):
         """Those between two sums of tiles. A game without a custom start has a `start_mass` of 0."""
         return cls(max(0, jams_below(end_mass, cells) - jams_below(start_mass + 2, cells)))
 
+    @classmethod
+    def forced_by(cls, score: int, top_tile: int, cells: int) -> Self:
+        """Those that every game with this score and top tile got past."""
+        return cls(sum(score > best or top_tile > mass for mass, best in best_scores_at_jams(cells)))
+
     @property
     def bound(self) -> float:
         """No player gets past them all with a greater chance."""
@@ -48,6 +55,11 @@ class Jams(NamedTuple):
     def alpha_left(self, alpha: float) -> float:
         """The level at which the other tests of luck flag a game."""
         return alpha * float(1 - _JAMS_SHARE) if self.count else alpha
+
+    def beside(self, finding: str, alpha: float, *, at_least: bool = False) -> tuple[str, ...]:
+        """The `sentence` on any jams with another finding. It comes first if it decides."""
+        both = self.sentence(alpha, at_least=at_least), finding
+        return tuple(filter(None, both if self.unlikely(alpha) else reversed(both)))
 
     def sentence(self, alpha: float, *, at_least: bool = False) -> str:
         """Empty for no jams."""
@@ -88,11 +100,13 @@ def jams_below(mass: int, cells: int) -> int:
     return count
 
 
-def jam_tiles(cells: int) -> list[list[int]]:
-    """The tiles of each jam that a game can come to, in order. No game gets past the last.
+@cache
+def best_scores_at_jams(cells: int) -> list[tuple[int, int]]:
+    """For each jam in order, its sum and the most that a game scores without getting past it. None passes the last.
 
-    >>> jam_tiles(2)
-    [[2, 4], [2, 8], [4, 8]]
+    >>> best_scores_at_jams(2)  # with the tiles 4 and 2, 8 and 2, and 8 and 4
+    [(6, 4), (10, 12), (12, 12)]
     """
     ladder = [2**power for power in range(1, cells + 2)]
-    return [[tile for tile in ladder if tile != missing] for missing in reversed(ladder)]
+    jams = (Terms.of(tile for tile in ladder if tile != missing) for missing in reversed(ladder))
+    return [(terms.mass, terms.score(fours=passed)) for passed, terms in enumerate(jams)]

@@ -4,15 +4,13 @@ With n = W/2, b 4s come with n - 2b 2s, so P(b) is proportional to C(n - b, b) *
 """
 
 import math
-from functools import cached_property, lru_cache
-from statistics import NormalDist
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from exact2048.rules.identity import FOUR_COST, expected_fours
+from exact2048.rules.identity import expected_fours
 from exact2048.rules.spawn import FOUR_CHANCE
-from exact2048.show import Axis, Chart, Series
 from exact2048.show.thinning import CHART_POINTS
 
 Floats = NDArray[np.float64]
@@ -23,9 +21,6 @@ _REACH = 38
 _NEAR, _NEAR_REACH = 4, 9
 """For a count within the first number of deviations, what lies beyond the second is lost in a float's rounding."""
 _BINS_PER_DEVIATION = 1000
-_MOST_BARS = 60
-_FARTHEST = 3
-"""In widths of the curve. A mark farther out would squeeze the curve flat, so it stands at the end of the scale."""
 
 
 class Luck:
@@ -56,11 +51,8 @@ class Luck:
         self._below, self._above = np.zeros((2, len(self._edges)))
         self._weights.cumsum(out=self._below[1:])
         self._weights[::-1].cumsum(out=self._above[-2::-1])
+        self._middles = self._edges[:-1] + (self._width - 1) / 2
         self.mean = expected_fours(mass)
-
-    @cached_property
-    def _middles(self) -> Floats:
-        return self._edges[:-1] + (self._width - 1) / 2
 
     @cached_property
     def deviation(self) -> float:
@@ -69,28 +61,18 @@ class Luck:
     def exactly(self, fours: ArrayLike) -> Floats:
         return np.asarray(np.interp(np.asarray(fours), self._middles, self._weights, left=0, right=0) / self._width)
 
-    def at_most(self, fours: ArrayLike) -> Floats:
-        return np.asarray(np.interp(np.add(fours, 1), self._edges, self._below))
-
-    def at_least(self, fours: ArrayLike) -> Floats:
-        return np.asarray(np.interp(np.asarray(fours), self._edges, self._above))
-
     def tails(self, fours: int) -> tuple[float, float]:
-        """`at_most` and `at_least` of one count."""
-        if self._width == 1 and 0 <= (at := fours - self._first) < len(self._weights):
-            return self._below.item(at + 1), self._above.item(at)
-        return float(self.at_most(fours)), float(self.at_least(fours))
+        """The chances of at most and of at least this count."""
+        below, above = np.interp(fours + 1, self._edges, self._below), np.interp(fours, self._edges, self._above)
+        return float(below), float(above)
 
     def p_value(self, fours: int) -> float:
         """Twice the smaller tail, the count itself included."""
         return min(1.0, 2 * min(self.tails(fours)))
 
+    @cached_property
     def usual(self) -> tuple[int, int]:
         """The fewest and the most 4s of the middle 95% of fair games."""
-        return self._usual
-
-    @cached_property
-    def _usual(self) -> tuple[int, int]:
         tail = (1 - USUAL_SHARE) / 2
         fewest, most = np.interp((tail, 1 - tail), self._below, self._edges).tolist()
         return math.ceil(fewest) - 1, math.ceil(most) - 1
@@ -107,10 +89,9 @@ class Luck:
         distance = abs(difference - usual)
         if distance == 0:
             return 1.0
-        theirs = other._middles + usual
-        return min(
-            1.0, float(np.sum(other._weights * (self.at_least(theirs + distance) + self.at_most(theirs - distance))))
-        )
+        above = np.interp(other._middles + usual + distance, self._edges, self._above)
+        below = np.interp(other._middles + usual - distance + 1, self._edges, self._below)
+        return min(1.0, float(np.sum(other._weights * (above + below))))
 
     def difference_series(self, other: "Luck") -> list[tuple[int, float]]:
         """(this count minus the other's, probability) points for a chart."""
@@ -122,20 +103,14 @@ class Luck:
         return [(difference, float(np.sum(weights * self.exactly(counts + difference)))) for difference in differences]
 
 
-@lru_cache(maxsize=16)
-def luck_at(mass: int) -> Luck:
-    return Luck(mass)
+luck_at = lru_cache(maxsize=16)(Luck)
+_narrow = lru_cache(maxsize=512)(partial(Luck, deviations=_NEAR_REACH))
 
 
-def luck_near(mass: int, fours: int | None = None) -> Luck:
+def luck_near(mass: int, fours: int) -> Luck:
     """As `luck_at`, but only sure for the usual counts and for `fours`, which makes it several times quicker."""
-    is_near = fours is None or abs(fours - mass * FOUR_CHANCE / (2 + 2 * FOUR_CHANCE)) < _NEAR * _spread(mass)
+    is_near = abs(fours - mass * FOUR_CHANCE / (2 + 2 * FOUR_CHANCE)) < _NEAR * _spread(mass)
     return _narrow(mass) if is_near and mass < 2**20 else luck_at(mass)
-
-
-@lru_cache(maxsize=512)
-def _narrow(mass: int) -> Luck:
-    return Luck(mass, _NEAR_REACH)
 
 
 def _spread(mass: int) -> float:
@@ -143,42 +118,13 @@ def _spread(mass: int) -> float:
     return math.sqrt(mass // 2 * FOUR_CHANCE * (1 - FOUR_CHANCE) / (1 + FOUR_CHANCE) ** 3)
 
 
-def fours_band(spawns: int) -> tuple[float, float, float]:
-    """The average number of 4s among so many spawns, and the fewest and the most of the middle 95% of fair games.
-
-    The band is the normal approximation.
-
-    >>> fours_band(1000)
-    (100.0, 81.41, 118.59)
-    """
-    mean = spawns * FOUR_CHANCE
-    reach = NormalDist().inv_cdf((1 + USUAL_SHARE) / 2) * math.sqrt(mean * (1 - FOUR_CHANCE))
-    return round(mean, 2), round(max(0, mean - reach), 2), round(mean + reach, 2)
-
-
-def luck_chart(
-    title: str, axis: str, points: list[tuple[int, float]], marks: dict[str, int], usual: tuple[int, int] | None = None
-) -> Chart:
-    """The (score, probability) points of fair games, with the `usual` ones shaded and one or two named marks."""
-    series = [Series("bars" if len(points) <= _MOST_BARS else "area", points)]
-    if usual:
-        low, high = usual
-        name = f"The middle {USUAL_SHARE:.0%}: {low:,} to {high:,}"
-        if len(points) <= _MOST_BARS:
-            series.insert(0, Series("span", [[low - FOUR_COST / 2], [high + FOUR_COST / 2]], name))
-        else:
-            series.insert(0, Series("band", [(at, 0, share) for at, share in points if low <= at <= high], name))
-    first, last = points[0][0], points[-1][0]
-    width = last - first + FOUR_COST
-    for order, (name, score) in enumerate(marks.items()):
-        is_near = first - _FARTHEST * width <= score <= last + _FARTHEST * width
-        at = score if is_near else first - width / 4 if score < first else last + width / 4
-        where = "" if is_near else f", far {'below' if score < first else 'above'} this scale"
-        series.append(Series("upright", [[at]], f"{name}: {score:,}{where}", "second" if order else "accent"))
-    return Chart(title, Axis(axis), None, series)
-
-
 def _around(mean: float, deviation: float) -> NDArray[np.int64]:
     reach = 4.5 * deviation + 1
     first, last = math.floor(mean - reach), math.ceil(mean + reach)
     return np.arange(first, last + 1, math.ceil((last - first + 1) / CHART_POINTS), dtype=np.int64)
+
+
+def fours_band(spawns: int) -> tuple[float, float, float]:
+    from exact2048.forensics.scores import charts
+
+    return charts.fours_band(spawns)

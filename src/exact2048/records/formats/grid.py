@@ -38,10 +38,11 @@ def of_gnome_save(text: str) -> Position:
     board, scores = Board(row for _, row in rest[:height]), [score for _, line in rest[height:] for score in line]
     if len(scores) > 1:
         raise damaged("only a score may follow the rows", rest[height][0])
+    if scores:
+        return Position(board, scores[0], computed_score=True)
     cause = "its first line could be the size in a save of GNOME 2048, or a row of tiles"
     question = InputError("line 1", cause, "Write the board on one line, with its rows between slashes")
-    guesses = () if scores else (Guess[Position](question, vouched=not TILES.issuperset(sides)),)
-    return Position(board, next(iter(scores), None), computed_score=True, guesses=guesses)
+    return Position(board, computed_score=True, guesses=(Guess(question, vouched=not TILES.issuperset(sides)),))
 
 
 def of_rows(text: str, *, exponents: bool = False) -> Position:

@@ -10,6 +10,7 @@ from exact2048.errors import InputError
 from exact2048.records.certainty import STATED, Guess, Reading
 from exact2048.records.document import USUAL_SIZE, Claim, Position, StatedClaim
 from exact2048.records.tables import other_readings
+from exact2048.records.tables.cells import number_in, tiles_in
 from exact2048.rules import Board, notation
 from exact2048.rules.limits import MAX_SIDE, TILES, Size, board_size, whole_number
 from exact2048.rules.notation import parse_score
@@ -53,19 +54,16 @@ def _read(
 ) -> Reading[StatedClaim]:
     if isinstance(board, str):
         tiles = _read_text(board, wanted, exponents)
-    elif isinstance(board, Board):
-        tiles = Reading(_of_board(board, wanted), STATED)
-    elif board is not None:
-        tiles = Reading(_of_list(board, wanted), STATED)
-    else:
+    elif board is None:
         tiles = Reading(StatedClaim((), wanted or USUAL_SIZE, size_assumed=not wanted), STATED)
-
+    else:
+        tiles = Reading(_of_board(board, wanted) if isinstance(board, Board) else _of_list(board, wanted), STATED)
     points = None if score is None else _number(score, "score", signed=board is None)
     count = None if moves is None else _number(moves, "moves")
     top = _top_tile(top_tile, tiles.content.tiles, exponents)
 
     def completed(claim: StatedClaim) -> StatedClaim:
-        return claim._replace(score=points, moves=count, top_tile=top)
+        return StatedClaim(claim.tiles, claim.size, claim.board, points, count, top, claim.size_assumed)
 
     def guesses() -> Iterator[Guess[StatedClaim]]:
         yield from (guess.map(completed) for guess in tiles.guesses)
@@ -81,7 +79,7 @@ def read_words(
     words: Sequence[str],
     *,
     score: int | str | None = None,
-    size: int | Size | None = None,
+    size: Size | None = None,
     top_tile: int | str | None = None,
     moves: int | str | None = None,
     exponents: bool = False,
@@ -92,14 +90,18 @@ def read_words(
         text = " ".join(board) if board else None
         return read_claim(text, points, size=size, top_tile=top_tile, moves=moves, exponents=exponents)
 
+    def are_tiles(text: str) -> bool:
+        return any(map(any, tiles_in(text, exponents, size)))
+
     if score is not None or not words:
         return read(words, score)
     *board, last = words
     remedy = 'Give the tiles and then the score, as in: score "2048 16 4 2" 20160'
     if not board:
-        if not _could_be_tiles(last, size, exponents) or (top_tile and _is_number(last)):
+        is_number = number_in(last) is not None
+        if not are_tiles(last) or (top_tile and is_number):
             return read([], last)
-        if not _is_number(last):
+        if not is_number:
             raise InputError("score", "it is missing", remedy)
         cause = f"{quoted(last)} could be a score, or tiles whose score is missing"
         raise InputError("score", cause, f"{remedy}. For a score alone, write --score {last.strip()}")
@@ -108,7 +110,7 @@ def read_words(
     forgotten = InputError("score", cause, f"{remedy}. If that word is the score, put --score before it")
     # Quotes around the board show where it ends. Without them, its last cell looks just like a score.
     unquoted = len(board) > 1 or re.fullmatch(r"[1-9]\w*(?:[,+](?:[1-9]\w*)?)+", board[0])
-    loose = (unquoted or last.strip() == "2") and _could_be_tiles(" ".join(words), size, exponents)
+    loose = (unquoted or last.strip() == "2") and are_tiles(" ".join(words))
     try:
         reading = read(board, last)
     except InputError:
@@ -163,10 +165,10 @@ def read_position(position: Position, moves: int | str | None = None) -> Reading
 
 def _read_text(text: str, size: Size | None, exponents: bool) -> Reading[StatedClaim]:
     rows, marked = notation.parse_lines(text, size, exponents=exponents)
-    cells = [cell for row in rows for cell in row]
+    cells = list(chain.from_iterable(rows))
     if not marked and all(cells) and len(set(map(len, rows))) > 1:
         return Reading(_of_list(cells, size), STATED)
-    notation.check_rectangle([len(row) for row in rows])
+    notation.check_rectangle(list(map(len, rows)))
     shape = len(rows), len(rows[0])
     if 1 in shape and shape != size:
         return _read_list(text, cells, size)
@@ -250,16 +252,3 @@ def _number(stated: int | str, place: str, *, signed: bool = False) -> int:
     if signed and (negative := re.fullmatch(r"\s*[-−](\d.*)", stated)):
         return -notation.parse_number(negative[1], place)
     return parse_score(stated, place)
-
-
-def _is_number(text: str) -> bool:
-    with suppress(InputError):
-        return parse_score(text) >= 0
-    return False
-
-
-def _could_be_tiles(text: str, size: int | Size | None, exponents: bool) -> bool:
-    with suppress(InputError):
-        rows, _ = notation.parse_lines(text, None if size is None else board_size(size), exponents=exponents)
-        return any(map(any, rows))
-    return False

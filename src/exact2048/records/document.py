@@ -98,6 +98,12 @@ class Layout:
         read = {at for role in ("board", "score", "moves") for at in self.places.get(role, ())}
         return {at: name for at, name in enumerate(self.names) if at not in read}
 
+    @cached_property
+    def board_end(self) -> int | None:
+        """The first column after the board's that has a heading or a role. Those between may be part of the board."""
+        later, taken = range(self.places["board"][0] + 1, len(self.header)), sum(self.places.values(), ())
+        return next((at for at in later if self.header[at].strip() or at in taken), None)
+
     @property
     def confirming(self) -> str:
         """How a question about this table is settled."""

@@ -94,10 +94,5 @@ def _start(line: str) -> re.Match[str] | None:
 def _piece(start: re.Match[str], lines: list[str], before: str) -> Piece:
     quote = start["quote"]
     closed = next((at + 1 for at, line in enumerate(lines) if quote and line.rstrip().endswith(quote)), 0)
-    if closed:
-        lines = [unquoted("".join(lines[:closed]), quote), "\n", *lines[closed:]]
-    return Piece(
-        str(start.lastgroup).replace("_", "-"),
-        "".join(lines) if closed else unquoted("".join(lines), quote),
-        before.strip(),
-    )
+    text = unquoted("".join(lines[: closed or None]), quote) + ("\n" + "".join(lines[closed:]) if closed else "")
+    return Piece(str(start.lastgroup).replace("_", "-"), text, before.strip())

@@ -1,6 +1,7 @@
 """The one type that every replay format is read into and written from."""
 
 from array import array
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
@@ -109,30 +110,13 @@ class Record:
     def first(self, moves: int) -> Self:
         """This record, cut after so many recorded moves."""
         undos = tuple(undo for undo in self.undos if undo.after <= moves)
-        return replace(
-            self,
-            directions=self.directions[:moves],
-            cells=self.cells[:moves],
-            fours=self.fours[:moves],
-            times=None if self.times is None else self.times[:moves],
-            undos=undos,
-            checkpoints=tuple(point for point in self.checkpoints if point.after <= moves),
-            stated_score=None,
-        )
+        checkpoints = tuple(point for point in self.checkpoints if point.after <= moves)
+        cut = self._with_columns(lambda column: column[:moves])
+        return replace(cut, undos=undos, checkpoints=checkpoints, stated_score=None)
 
     def standing(self) -> Self:
         """This record without its undos, the moves that they took back, and the checkpoints that count those."""
-        if not self.undos:
-            return self
-        return replace(
-            self,
-            directions=self._kept(self.directions, "B").tobytes(),
-            cells=self._kept(self.cells, "B").tobytes(),
-            fours=self._kept(self.fours, "B").tobytes(),
-            times=None if self.times is None else self._kept(self.times, "q"),
-            undos=(),
-            checkpoints=(),
-        )
+        return replace(self._with_columns(self._kept), undos=(), checkpoints=()) if self.undos else self
 
     def extras(self) -> dict[str, str]:
         """A phrase for each optional field that is in use, by its name, for writers to say what they leave out."""
@@ -149,9 +133,13 @@ class Record:
         }
         return {field: phrase for field, phrase in phrases.items() if isinstance(phrase, str) and phrase}
 
-    def _kept(self, column: "bytes | array[int]", code: str) -> "array[int]":
-        recorded, done = array(code, column), 0
-        kept = recorded[:0]
+    def _with_columns(self, change: "Callable[[array[int]], array[int]]") -> Self:
+        directions, cells, fours = (bytes(change(array("B", one))) for one in (self.directions, self.cells, self.fours))
+        times = None if self.times is None else change(self.times)
+        return replace(self, directions=directions, cells=cells, fours=fours, times=times)
+
+    def _kept(self, recorded: "array[int]") -> "array[int]":
+        kept, done = recorded[:0], 0
         for undo in self.undos:
             kept += recorded[done : undo.after]
             del kept[max(0, len(kept) - undo.steps) :]

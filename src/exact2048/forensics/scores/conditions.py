@@ -12,7 +12,6 @@ from exact2048.rules.limits import Size
 from exact2048.rules.spawn import OPENING_TILES
 from exact2048.text import counted
 
-SPAWNED_TILES = frozenset({2, 4})
 NO_WAY_HERE = "No move and spawn can lead to these tiles"
 NOT_A_MULTIPLE = f"Every merge scores a multiple of {FOUR_COST}, so every score is a multiple of {FOUR_COST}."
 
@@ -84,8 +83,7 @@ def score_range(top_tile: int | None, size: Size) -> tuple[int, int]:
 
 def is_opening(tiles: Sequence[int], fours: int | None) -> bool:
     """Whether these tiles, with any 0s for empty cells, can be a game before its first move."""
-    count = len(tiles) - tiles.count(0)
-    return count == OPENING_TILES and max(tiles) <= 4 and fours in (None, tiles.count(4))
+    return len(tiles) - tiles.count(0) == OPENING_TILES and max(tiles) <= 4 and fours in (None, tiles.count(4))
 
 
 def last_spawns(tiles: Sequence[int], size: Size, fours: int | None) -> tuple[int, ...]:
@@ -109,7 +107,7 @@ def last_spawns(tiles: Sequence[int], size: Size, fours: int | None) -> tuple[in
 def last_spawn_faults(tiles: Sequence[int], size: Size, fours: int | None) -> Iterator[str]:
     if last_spawns(tiles, size, fours):
         return
-    if SPAWNED_TILES.isdisjoint(tiles):
+    if 2 not in tiles and 4 not in tiles:
         why = "Every move ends with a new 2 or 4, but this board has neither."
     elif tiles.count(2) > most_twos(size):
         why = (

@@ -20,6 +20,7 @@ from exact2048.records.refusals import damaged
 from exact2048.rules.limits import Size
 
 _PPM_HEADER = re.compile(rb"P6\s([0-9]{1,9})\s([0-9]{1,9})\s255\s")
+_TOO_LARGE = "", f"the picture has more than the limit of {MAX_PIXELS:,} pixels", "Crop it to the game"
 _TURNS: dict[object, str] = {2: "FLIP_LEFT_RIGHT", 3: "ROTATE_180", 4: "FLIP_TOP_BOTTOM", 5: "TRANSPOSE"}
 _TURNS |= {6: "ROTATE_270", 7: "TRANSVERSE", 8: "ROTATE_90"}
 """What makes a picture upright, by its EXIF orientation."""
@@ -84,7 +85,8 @@ def decode(data: bytes) -> NDArray[np.uint8]:
     if not header:
         return _decoded_by_pillow(data)
     width, height = map(int, header.groups())
-    _check_size(width * height)
+    if width * height > MAX_PIXELS:
+        raise InputError(*_TOO_LARGE)
     if not 0 < 3 * width * height <= len(data) - header.end():
         raise damaged("the picture has fewer pixels than it states")
     return np.frombuffer(data, np.uint8, 3 * width * height, header.end()).reshape(height, width, 3)
@@ -99,7 +101,8 @@ def _decoded_by_pillow(data: bytes) -> NDArray[np.uint8]:
     try:
         with warnings.catch_warnings(action="ignore"):  # of large pictures, and of damage to what is not a pixel
             image: Image.Image = Image.open(io.BytesIO(data), formats=["PNG", "JPEG", "WEBP"])
-            _check_size(image.width * image.height)
+            if image.width * image.height > MAX_PIXELS:
+                raise Image.DecompressionBombError
             # Not `exif_transpose`, which also writes the tags anew, and fails on any that is odd.
             if turn := _TURNS.get(image.getexif().get(ExifTags.Base.Orientation)):
                 image = image.transpose(Image.Transpose[turn])
@@ -109,17 +112,6 @@ def _decoded_by_pillow(data: bytes) -> NDArray[np.uint8]:
                 image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
             return np.asarray(image.convert("RGB"))
     except Image.DecompressionBombError:
-        raise _too_large() from None
-    except InputError:
-        raise
+        raise InputError(*_TOO_LARGE) from None
     except Exception:  # Pillow's parsers raise many kinds on damage
         raise damaged("the picture cannot be decoded") from None
-
-
-def _check_size(pixels: int) -> None:
-    if pixels > MAX_PIXELS:
-        raise _too_large()
-
-
-def _too_large() -> InputError:
-    return InputError("", f"the picture has more than the limit of {MAX_PIXELS:,} pixels", "Crop it to the game")

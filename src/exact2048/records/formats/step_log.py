@@ -59,17 +59,15 @@ def games_in(header: Header, rows: Callable[[], Iterator[Row]], end: Header | No
 def _steps(header: Header, rows: Iterable[Row]) -> Iterator[LoggedBoard]:
     """A row may have the board before its move and the one after, or none."""
     boards = sorted((c for c in header.columns if c.most(is_board)), key=lambda column: not column.says(_EARLIER))
-    groups: list[tuple[int, ...]] = [(column.at,) for column in boards]
-    groups = groups or [series for series in [series_in(header.columns)] if series]
+    groups = [(column.at,) for column in boards] or list(filter(None, [series_in(header.columns)]))
     exponents = header.options.exponents or hold_exponents([header.columns[at] for at in chain(*groups[:1])])
     for row in rows if groups else ():
         for columns in groups:
             lines = cells.tiles_in(" ".join(row.cell(column) or "0" for column in columns), exponents)
             side = math.isqrt(len(lines[0])) if len(lines) == 1 else 0
             with suppress(InputError):
-                if (
-                    board := Board(fold(lines[0], (side, side)) if lines and side**2 == len(lines[0]) else lines)
-                ).tiles:
+                board = Board(fold(lines[0], (side, side)) if lines and side**2 == len(lines[0]) else lines)
+                if board.tiles:
                     yield LoggedBoard(row, board)
 
 
@@ -159,7 +157,7 @@ class _Game:
 
     def _chosen(self) -> list[Move]:
         """Where two moves give the same board, a column of actions decides. What its words mean shows in the rest."""
-        columns = [at for at, name in enumerate(self._header.row.cells) if says(name, "action|move|direction|dir|key")]
+        columns = [column.at for column in self._header.columns if column.says("action|move|direction|dir|key")]
 
         def actions(*rows: Row) -> list[tuple[int, int, str]]:
             return [(side, at, row.cell(at).lower()) for side, row in enumerate(rows) for at in columns]
@@ -167,16 +165,11 @@ class _Game:
         clear = [(moves[0].direction, actions(*rows)) for moves, *rows in self._choices if len(moves) == 1]
         seen = Counter(action for _, found in clear for action in found)
         meant = Counter((action, direction) for direction, found in clear for action in found)
-        sure = Counter(
-            action[:2] for (action, _), count in meant.items() if count == seen[action] for _ in range(count - 1)
-        )
+        sure = Counter(action[:2] for (action, _), n in meant.items() if n == seen[action] for _ in range(n - 1))
 
         def support(move: Move, rows: list[Row]) -> list[bool]:
             best_first = sorted(actions(*rows), key=lambda action: -sure[action[:2]])
-            return [
-                action[2] == move.direction.word or 2 * meant[action, move.direction] > seen[action]
-                for action in best_first
-            ]
+            return [one[2] == move.direction.word or 2 * meant[one, move.direction] > seen[one] for one in best_first]
 
         return [max(moves, key=partial(support, rows=rows)) for moves, *rows in self._choices]
 
@@ -227,13 +220,10 @@ class _Game:
         """A log is taken to hold every move of one game, under the original's rule."""
         if len(self._jumps) > 2 + len(self._choices) // 50 or _keeps_lines(before.board, after.board):
             return Guess(InputError("", "the program may slide or merge otherwise than the original", _AS_CLAIMS))
-        numbers = [[cells.number_in(step.row.cell(at)) for step in (before, after)] for at in self._counters()]
+        counters = [column.at for column in self._header.columns if column.says("step|move|turn|ply")]
+        numbers = [[cells.number_in(step.row.cell(at)) for step in (before, after)] for at in counters]
         counts_on = any(a is not None and b == a + 1 for a, b in numbers)
         one_spawn = sum(after.board.tiles) - sum(before.board.tiles) in (2, 4)
         vouched = (counts_on or one_spawn) and after.row is not self._steps[-1].row and after not in self._final
-        return Guess(
-            InputError("", "rows may be missing there, or that row may be of another game", _AS_CLAIMS), vouched
-        )
-
-    def _counters(self) -> list[int]:
-        return [at for at, name in enumerate(self._header.row.cells) if says(name, "step|move|turn|ply")]
+        cause = "rows may be missing there, or that row may be of another game"
+        return Guess(InputError("", cause, _AS_CLAIMS), vouched)

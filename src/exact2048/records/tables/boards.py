@@ -20,12 +20,11 @@ def board_in(layout: Layout, row: Row, size: str) -> tuple[str, Iterable[int]]:
     texts = row.cells + [""] * (len(named) - len(row.cells))
     if more:
         return _joined([texts[column].strip() for column in columns], size, exponents), columns
-    # The nameless columns after the board's may be part of it, as under a merged heading.
-    taken = [at for columns in layout.places.values() for at in columns]
-    end = next((at for at in range(first + 1, len(named)) if named[at].strip() or at in taken), len(texts))
-    parts = [cell.strip() for cell in texts[first:end]]
+    end = layout.board_end or len(texts)  # as under a merged heading
+    parts = list(map(str.strip, texts[first:end]))
     if not any(parts[1:]) or cells.is_whole(parts[0], exponents):
-        return row.cell(first) and (texts[first] if "\n" in texts[first] else row.cell(first)), columns
+        cell = row.cell(first)
+        return texts[first] if cell and "\n" in texts[first] else cell, columns
     unquoted = ",".join(parts).rstrip(",")
     if ("/" in unquoted or "[" in unquoted) and cells.is_whole(unquoted, exponents):
         return unquoted, range(first, end)
@@ -53,7 +52,7 @@ def stacked(claims: Iterable[Claim]) -> Iterator[Claim]:
     """Put together each board whose rows stand one below the other, with the score beside the first."""
     disordered = False  # once rows of tiles fit no score above them, any score may belong to the rows above it
     for first, *rest in _with_rows_below(claims):
-        board = "\n".join(claim.board for claim in (first, *rest))
+        board = "\n".join(claim.board for claim in (first, *rest)) if rest else ""
         if rest and first.score and _is_board(board, first) and not any(any(row.others.values()) for row in rest):
             remark = f"The board was put together from rows {first.row:,} to {rest[-1].row:,}."
             first, rest = first._replace(board=board, remarks=(remark,)), []

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from exact2048.errors import InputError
 from exact2048.rules import notation
+from exact2048.rules.limits import Size
 
 TOP_ROWS = 50
 """How many rows with content are searched for the header, and how many below it are looked at."""
@@ -68,10 +69,10 @@ def size_in(text: str) -> str:
 
 
 @lru_cache(maxsize=2**10)
-def tiles_in(cell: str, exponents: bool = False) -> list[list[int]]:
+def tiles_in(cell: str, exponents: bool = False, size: Size | None = None) -> list[list[int]]:
     """The rows of a board's cells that this text has. Empty if it is not tiles."""
     try:
-        return notation.parse_lines(cell, exponents=exponents).rows
+        return notation.parse_lines(cell, size, exponents=exponents).rows
     except InputError:
         return []
 

@@ -61,8 +61,8 @@ def up_to_damage(rows: Iterable[Row], place: str) -> Iterator[Row]:
 def claim_in(layout: Layout, row: Row, block: int = 0) -> Claim:
     places, width = layout.places, len(layout.header)
     found = {role: row.cell(columns[0]) for role, columns in places.items()}
-    size = found.get("size", "")
-    size = f"{size}x{size}" if re.fullmatch("[2-8]", size) else size and cells.size_in(size)
+    if size := found.get("size", ""):
+        size = f"{size}x{size}" if re.fullmatch("[2-8]", size) else cells.size_in(size)
     board, taken = board_in(layout, row, size or layout.size) if "board" in places else ("", ())
     texts = row.cells + [""] * (width - len(row.cells))
     others = {
@@ -134,24 +134,26 @@ def _another_table(above: Layout, row: Row, below: list[Row], options: ReadOptio
 
 def _games(claims: Iterable[Claim]) -> Iterator[Claim]:
     """Leave out what is no game, and say so on the claim before it."""
-    above, part = [0, 0], [0, 0]  # the sum and the count of all games, and of those since a row that sums up
+    above = part = (0, 0)  # the sum and the count of all games, and of those since a row that sums up
     held: list[Claim] = []  # a game, and the rows after it that are none if the table ends with them
     left_out: list[int] = []
     recent = deque[int | None](maxlen=TOP_ROWS)  # a score that a game had is no total
     for claim in claims:
         score = cells.number_in(claim.score)
-        bare = not (claim.files or claim.problem or (claim.board and cells.number_in(claim.board) is None))
+        bare = not (claim.files or claim.problem or "/" in claim.board)
+        bare = bare and (not claim.board or cells.number_in(claim.board) is not None)
         if not _claims_something(claim) or (bare and any(map(_SUMMARY.fullmatch, claim.others.values()))):
             left_out.append(claim.row)
         elif bare and score and score not in recent and (_sums_up(score, *above) or _sums_up(score, *part)):
-            part = [0, 0]
+            part = 0, 0
             cause = "the score equals the sum, the average or the count of the rows above, and may be no game's"
             held.append(claim._replace(doubt=InputError("", cause, "If it is none, remove the row")))
         else:
             yield from held
             held = [claim]
             recent.append(score)
-            above, part = ([total + (score or 0), count + (score is not None)] for total, count in (above, part))
+            if score is not None:
+                above, part = (above[0] + score, above[1] + 1), (part[0] + score, part[1] + 1)
     # Beside a top tile, such a number may well be a game.
     while len(held) > 1 and not held[-1].top_tile:
         left_out.append(held.pop().row)
@@ -172,7 +174,7 @@ def _sums_up(score: int, total: int, count: int) -> bool:
 def _claims_something(claim: Claim) -> bool:
     """A title fills one cell, and a row of a table about something else has no roles."""
     given = claim.score or claim.board or claim.top_tile or claim.files or claim.problem
-    return not claim.row or bool(claim.layout.places and (given or sum(map(bool, claim.others.values())) > 1))
+    return bool(claim.layout.places and (given or sum(map(bool, claim.others.values())) > 1)) or not claim.row
 
 
 def _start(cell: str, board: str) -> Board | None:

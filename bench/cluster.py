@@ -8,10 +8,10 @@ from distributed import LocalCluster
 from timing import machine, median_rates
 
 from exact2048 import simulate
-from exact2048.parallel import ordered_map, usable_cores
+from exact2048.parallel import usable_cores
 from exact2048.parallel.cluster import connect
 from exact2048.simulation.chunks import play_chunk
-from exact2048.simulation.job import Chunk, Job
+from exact2048.simulation.job import Job
 from exact2048.simulation.running import EXECUTOR_SECONDS
 
 MOVES, CORES = 10**12, 100
@@ -19,9 +19,9 @@ MOVES, CORES = 10**12, 100
 
 def seconds_a_chunk(executor, chunks=200):
     """One chunk at a time, there and back, less the time spent playing it. Each brings back a full summary."""
-    chunk = Chunk(Job((4, 4), 2048, "random"), 0, 50_000)
+    chunk = Job((4, 4), 2048, 0, 50_000, "random")
     started = time.perf_counter()
-    playing = sum(outcome.seconds for outcome in ordered_map(play_chunk, [chunk] * chunks, executor, in_flight=1))
+    playing = sum(executor.submit(play_chunk, chunk).result().seconds for _ in range(chunks))
     return (time.perf_counter() - started - playing) / chunks
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from exact2048 import Batch, Board, Direction, Game, afterstates, simulate
 from exact2048.kernels.vector import build, machine
-from exact2048.kernels.vector.stepping import Stepper
+from exact2048.kernels.vector.stepping import one_hot
 from exact2048.rules import policies
 
 SEED = 2**63 + 12345
@@ -65,11 +65,9 @@ def check_positions(size, policy, target, count=70, max_moves=40):
 
 
 def check_one_hot(size, channels):
-    games = Stepper(size, 70, channels=channels)
-    games.load(np.arange(70), awkward_boards(size, 70))
-    seen = games.step(np.arange(70) % 4).observations
-    games.open(np.array([3, 69]), seen)
-    assert np.array_equal(seen, np.minimum(games.boards[:70], channels - 1)[..., None] == np.arange(channels))
+    boards = awkward_boards(size, 128)
+    expected = np.minimum(boards[:70], channels - 1)[..., None] == np.arange(channels)
+    assert np.array_equal(one_hot(boards, 70, channels), expected)
 
 
 def check_afterstates(size, count=200):

@@ -9,9 +9,9 @@ from gymnasium import spaces
 from numpy.typing import ArrayLike, NDArray
 
 from exact2048.errors import InputError
-from exact2048.rules.limits import MAX_EXPONENT, MAX_SEED, Size, playable_size, whole_number
+from exact2048.rules.limits import MAX_EXPONENT, MAX_SEED, Size, whole_number
 from exact2048.simulation.arrays import Boards, checked_count, warn
-from exact2048.simulation.positions import TileValues, start_boards, target_exponent
+from exact2048.simulation.positions import TileValues, start_of_games, target_exponent
 from exact2048.text import quoted
 
 METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 8}
@@ -40,8 +40,7 @@ class Settings:
         max_blocked: int | None = None,
         render_mode: str | None = None,
     ) -> None:
-        self.starts = start_boards(board, exponents, size, "exponents")
-        self.size = playable_size(self.starts.shape[1:] if self.starts is not None else 4 if size is None else size)
+        self.size, self.starts = start_of_games(size, board, exponents)
         self.target = target_exponent(target)
         if not isinstance(blocked_penalty, int | float | np.number) or not 0 <= blocked_penalty < math.inf:
             remedy = "Give a number of 0 or more: it is subtracted from the reward"
@@ -78,7 +77,7 @@ class Settings:
         exponents = options.get("exponents")
         if self.channels and isinstance(exponents, np.ndarray) and exponents.shape[-3:] == (*self.size, self.channels):
             exponents = exponents.argmax(axis=-1).astype(np.uint8)
-        given = start_boards(options.get("board"), exponents, self.size, "exponents")
+        given = start_of_games(self.size, options.get("board"), exponents)[1]
         return self.starts if given is None else given
 
 

@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 from exact2048.env.drawing import render
 from exact2048.env.settings import METADATA, Settings, game_seed
 from exact2048.errors import InputError
-from exact2048.kernels.vector.afterstates import slide_every_way
-from exact2048.kernels.vector.stepping import INDEX, KEY_HIGH, KEY_LOW, Stepper
+from exact2048.kernels.vector.stepping import INDEX, KEY_HIGH, KEY_LOW, Replaced, Stepper, one_hot
 from exact2048.rules import Direction
 from exact2048.rules.limits import whole_number
 from exact2048.simulation.arrays import Boards, checked_count, checked_mask, checked_step
@@ -61,12 +60,10 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
         self.observation_space = batch_space(self.single_observation_space, count)
         self.action_space = batch_space(self.single_action_space, count)
 
-        self._games = Stepper(self._settings.size, count, self._settings.target, self._settings.channels)
+        self._games = Stepper(self._settings.size, count, self._settings.target)
         starts = self._settings.starts
-        self._starts = None if starts is None else np.array(for_games(starts, count))
-        self._starts_legal = None if self._starts is None else slide_every_way(self._starts)[2]
-        self._everyone, self._nobody = np.ones(count, np.bool_), np.zeros(count, np.bool_)
-        self._nones = np.empty(count, object)
+        self._starts = None if starts is None else for_games(starts, count)
+        self._everyone = np.ones(count, np.bool_)
         self._steps, self._blocked = np.zeros(count, np.int64), np.zeros(count, np.int64)
         self._ended: Indexes = np.zeros(0, np.intp)
         self._begun = False
@@ -81,38 +78,38 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
                 raise ResetNeeded("Reset all environments before resetting some.")
         given = None if starts is None else for_games(starts, self.num_envs, chosen)
         self._name_games(chosen, seed)
-        self._restart(np.flatnonzero(chosen), given=given)
+        self._restart(np.flatnonzero(chosen), given)
         self._ended, self._begun = self._ended[~chosen[self._ended]], True
-        games, count = self._games, self.num_envs
-        info = _batched(self.action_masks() & chosen[:, None], games.scores[:count] * chosen, chosen.copy())
-        return self._settings.observe(games.boards[:count]), info
+        legal, scores = self.action_masks() & chosen[:, None], self._games.scores[: self.num_envs] * chosen
+        return self._observations(), _batched(legal, scores, chosen.copy())
 
     def step(self, actions: Array) -> tuple[Array, Array, Array, Array, dict[str, Any]]:
-        ended_before = self._ended
+        games, settings, ended_before = self._games, self._settings, self._ended
         if not self._begun:
             raise ResetNeeded("Call reset() before step().")
         if len(ended_before) and self.autoreset_mode is AutoresetMode.DISABLED:
             raise ResetNeeded(f"Environment {ended_before[0]} has ended: call reset(options={{'reset_mask': ...}}).")
 
-        observations, rewards, moved, terminated = checked_step(self._games, actions, "actions", "float64")
+        rewards, moved, terminated = checked_step(games, actions, "actions", "float64")
         truncated = self._truncated(moved)
-        if self._settings.blocked_reward:
-            rewards += self._settings.blocked_reward * ~moved
+        if settings.blocked_reward:
+            rewards += settings.blocked_reward * ~moved
         if len(ended_before):
-            self._restart(ended_before, observations)
-            terminated[ended_before] = False
-            # With none of these settings the games were lost, and the step gained them nothing.
-            if self._can_truncate or self._settings.blocked_reward or self._settings.target:
-                rewards[ended_before], truncated[ended_before] = 0.0, False
+            self._restart(ended_before)
+            rewards[ended_before], terminated[ended_before], truncated[ended_before] = 0.0, False, False
 
-        ended, final = terminated | truncated if self._can_truncate else terminated, {}
+        ended, final = terminated | truncated, {}
         which = ended.nonzero()[0]
         if self.autoreset_mode is not AutoresetMode.SAME_STEP:
             self._ended = which
         elif len(which):
-            final = self._restart_at_once(which, ended.copy(), observations)
-        info = _batched(self.action_masks(), self._games.scores[: self.num_envs].copy(), self._everyone.copy())
-        return observations, rewards, terminated, truncated, info | final
+            boards, legal, scores = self._restart(which)
+            seen, count = np.empty(self.num_envs, object), len(which)
+            boards = one_hot(boards, count, settings.channels) if settings.channels else boards
+            seen[which], last = np.fromiter(boards, object, count), _batched(legal, scores, ended)
+            final = {"final_obs": seen, "_final_obs": ended, "final_info": last, "_final_info": ended}
+        info = _batched(self.action_masks(), games.scores[: self.num_envs].copy(), self._everyone.copy())
+        return self._observations(), rewards, terminated, truncated, info | final
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Shape (num_envs, 4): the legal actions now."""
@@ -161,26 +158,18 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
             return
         self._games.name_games(due, seeds[due], 0)
 
-    def _restart(
-        self, which: Indexes, observations: Array | None = None, last: Any = None, given: Boards | None = None
-    ) -> None:
-        """The arguments are those of `Stepper.open`, and positions to start from this once."""
-        games = self._games
-        if given is not None:
-            games.load(which, given)
-        elif self._starts is None or self._starts_legal is None:
-            games.open(which, observations, last)
-        else:
-            if last:
-                last[0][which], last[1][which] = games.legal[which], games.scores[which]
-            games.load(which, self._starts[which], self._starts_legal[which])
-            if observations is not None:
-                observations[which] = self._settings.observe(self._starts[which])
+    def _observations(self) -> Array:
+        boards, channels = self._games.boards, self._settings.channels
+        return one_hot(boards, self.num_envs, channels) if channels else boards[: self.num_envs].copy()
+
+    def _restart(self, which: Indexes, given: Boards | None = None) -> Replaced:
+        """As `Stepper.start`. Positions that are `given` take the place of the usual start, this once."""
         if self._can_truncate:
             self._steps[which] = self._blocked[which] = 0
+        return self._games.start(which, self._starts[which] if given is None and self._starts is not None else given)
 
     def _truncated(self, moved: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        truncated = self._nobody.copy()
+        truncated = np.zeros(self.num_envs, np.bool_)
         if self._settings.max_blocked:
             self._blocked += 1
             self._blocked *= ~moved
@@ -189,16 +178,6 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
             self._steps += 1
             truncated |= self._steps >= self._max_steps
         return truncated
-
-    def _restart_at_once(self, which: Indexes, ended: NDArray[np.bool_], observations: Array) -> dict[str, Any]:
-        """Start new games in place of those that ended, and return the info that describes the old ones."""
-        # A function applied nowhere leaves its objects unset, and those read as None. That is three times as quick as
-        # np.empty, which counts a reference for each, and which would take a quarter of the step.
-        seen = np.positive(self._nones, where=self._nobody, out=None)
-        seen[which] = np.fromiter(observations.take(which, axis=0), object, len(which))
-        last = np.zeros((self.num_envs, 4), np.bool_), np.zeros(self.num_envs, np.int64)
-        self._restart(which, observations, last)
-        return {"final_obs": seen, "_final_obs": ended, "final_info": _batched(*last, ended), "_final_info": ended}
 
 
 def _batched(legal: NDArray[np.bool_], scores: Array, present: NDArray[np.bool_]) -> dict[str, Any]:

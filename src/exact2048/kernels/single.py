@@ -1,4 +1,4 @@
-"""Seeded games, one at a time: a move for the environment, and whole runs of moves for trajectories."""
+"""Games one at a time: a seeded move for the environment, and whole runs of moves for trajectories."""
 
 from typing import Any
 
@@ -30,35 +30,15 @@ def advance(board: Cells, words: NDArray[np.int64], direction: int) -> int:
 
 
 @kernel()
-def retrace(
-    board: Cells,
-    key: tuple[int, int],
-    first_index: int,
-    starts: Cells,
-    has_openings: bool,
-    numbers: NDArray[np.int64],
-    steps: Any,
-) -> None:
-    """Fill in rows of a trajectory whose `game` and `move` are given. `board` carries a game from call to call.
-
-    `numbers` counts the moves within each game from 0. `starts` has a board for each game from `first_index` on.
-    """
-    rows, columns = board.shape
-    cells = board.reshape(rows * columns)
-    for place, number in enumerate(numbers):
-        step = steps[place]
-        if number == 0:
-            for cell in range(rows * columns):
-                cells[cell] = starts[step.game - first_index, cell // columns, cell % columns]
-            for opening in range(OPENING_TILES * has_openings):
-                value_word, cell_word = spawn_words(key[0], key[1], step.game, opening)
-                spawn(cells, rows, columns, value_word, cell_word)
-        seen = step.board
+def retrace(boards: Cells, first_index: int, steps: Any) -> None:
+    """Fill in `board`, `gain` and `lost` in rows of a trajectory. They move `boards`, one for each game, along."""
+    _, rows, columns = boards.shape
+    games = boards.reshape(len(boards), rows * columns)
+    for step in steps:
+        cells, seen = games[step.game - first_index], step.board
         for row in range(rows):
             for column in range(columns):
-                seen[row, column] = board[row, column]
+                seen[row, column] = cells[row * columns + column]
         step.gain = slide(cells, cells, rows, columns, step.move)
-        value_word, cell_word = spawn_words(key[0], key[1], step.game, OPENING_TILES + number)
-        step.spawn_cell = spawn(cells, rows, columns, value_word, cell_word)
-        step.spawn = cells[step.spawn_cell]
+        cells[step.spawn_cell] = step.spawn
         step.lost = step.end and legal_bits(cells, rows, columns) == 0

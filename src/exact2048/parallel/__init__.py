@@ -25,12 +25,12 @@ def workers_of(executor: Executor | None) -> int:
 
 
 def ordered_map(
-    work: Callable[[Chunk], Result], chunks: Iterable[Chunk], executor: Executor | None, in_flight: int | None = None
+    work: Callable[[Chunk], Result], chunks: Iterable[Chunk], executor: Executor | None
 ) -> Iterator[Result]:
     """`map(work, chunks)` on an executor, or in this thread without one.
 
     `work` must be safe to repeat, and a chunk must carry all that it needs: a worker may die, and shares no disk.
-    At most `in_flight` chunks are submitted but not yet handed on; the default keeps every worker busy.
+    Only enough chunks to keep every worker busy are submitted but not yet handed on.
     """
     if executor is None:
         yield from map(work, chunks)
@@ -41,7 +41,7 @@ def ordered_map(
         for chunk in chunks:
             pending.append(executor.submit(_on_this_version, __version__, work, chunk))
             if len(pending) >= most:  # asking a cluster for its size takes a round trip
-                most = in_flight or 2 * workers_of(executor) + 2
+                most = 2 * workers_of(executor) + 2
             while len(pending) >= most:
                 yield pending.popleft().result()
         while pending:

@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from exact2048.errors import InputError
 from exact2048.kernels.vector.stepping import FOURS, INDEX, MOVES, Stepper
-from exact2048.rules.limits import MAX_INDEX, Size, playable_size
+from exact2048.rules.limits import MAX_INDEX, Size
 from exact2048.rules.seeds import chosen_seed
-from exact2048.simulation.arrays import Boards, checked_boards, checked_count, checked_mask, checked_step
-from exact2048.simulation.positions import for_games
+from exact2048.simulation.arrays import checked_count, checked_mask, checked_step
+from exact2048.simulation.positions import for_games, start_of_games
 
 
 class Step(NamedTuple):
@@ -42,13 +42,11 @@ class Batch:
     ) -> None:
         first_index = checked_count(first_index, "first index", 0, MAX_INDEX)
         count = checked_count(count, "count", 0, MAX_INDEX + 1 - first_index)
-        given = None if boards is None else checked_boards(boards, wary=True)
-        self.size = playable_size(size if size is not None else 4 if given is None else given.shape[-2:])
+        self.size, starts = start_of_games(size, None, boards, "boards")
         self.seed = chosen_seed(seed)
-        self._starts = None if given is None else for_games(self._stacked(given), count).copy()
-        self._next_index = first_index + count
-        self._games = Stepper(self.size, count)
-        start_games(self._games, np.arange(count), self.seed, first_index, self._starts)
+        self._starts = None if starts is None else for_games(starts, count)
+        self._games, self._next_index = Stepper(self.size, count), first_index
+        self.restart()
 
     def __len__(self) -> int:
         return self._games.count
@@ -86,8 +84,8 @@ class Batch:
 
     def step(self, directions: ArrayLike) -> Step:
         """Slide and spawn in every game. A blocked swipe, as any swipe in an ended game, changes nothing."""
-        boards, gains, moved, over = checked_step(self._games, directions, "directions")
-        return Step(boards, gains, self.legal, over, moved)
+        gains, moved, over = checked_step(self._games, directions, "directions")
+        return Step(self.boards, gains, self.legal, over, moved)
 
     def restart(self, mask: ArrayLike | None = None, boards: ArrayLike | None = None) -> None:
         """Replace the games where `mask` is true, or all, with new ones that take the next unused indexes in order.
@@ -97,11 +95,12 @@ class Batch:
         game of the batch.
         """
         mask = np.ones(len(self), np.bool_) if mask is None else checked_mask(mask, len(self), "mask")
-        starts = self._starts if boards is None else self._stacked(checked_boards(boards, wary=True))
+        starts = self._starts if boards is None else start_of_games(self.size, None, boards, "boards")[1]
         starts, which = None if starts is None else for_games(starts, len(self), mask), np.flatnonzero(mask)
         if self._next_index + len(which) > MAX_INDEX + 1:
             raise InputError("restart", "the seed's 2^32 games are used up", "Make a batch with another seed")
-        start_games(self._games, which, self.seed, self._next_index, starts)
+        self._games.name_games(which, self.seed, self._next_index + np.arange(len(which)))
+        self._games.start(which, starts)
         self._next_index += len(which)
 
     def keep(self, mask: ArrayLike) -> None:
@@ -112,18 +111,3 @@ class Batch:
 
     def _word(self, word: int) -> NDArray[np.int64]:
         return self._games.words[word, : len(self)].astype(np.int64)
-
-    def _stacked(self, boards: Boards) -> Boards:
-        if boards.shape[-2:] != self.size or boards.ndim > 3:
-            remedy = "Give one {}x{} board, or an array of them".format(*self.size)
-            raise InputError("boards", f"the shape is {boards.shape}", remedy)
-        return boards.reshape(-1, *self.size)
-
-
-def start_games(games: Stepper, which: NDArray[np.intp], seed: int, first_index: int, starts: Boards | None) -> None:
-    """Put consecutive games of a seed in these places. The arguments must have been checked."""
-    games.name_games(which, seed, first_index + np.arange(len(which)))
-    if starts is None:
-        games.open(which)
-    else:
-        games.load(which, starts)

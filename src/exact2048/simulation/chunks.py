@@ -5,36 +5,38 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import CancelledError
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from exact2048 import players, records
+from exact2048.kernels.vector.afterstates import slide_every_way
 from exact2048.kernels.vector.playouts import Playouts
 from exact2048.kernels.vector.policies import seeded_choices
-from exact2048.kernels.vector.stepping import Stepper
+from exact2048.kernels.vector.stepping import FOURS, Stepper
 from exact2048.progress import Progress, quiet
 from exact2048.rules import Game
-from exact2048.simulation.batch import start_games
+from exact2048.simulation.arrays import Boards, checked_step
 from exact2048.simulation.difference import Difference
 from exact2048.simulation.games import Games, Played
-from exact2048.simulation.job import Chunk
-from exact2048.simulation.policies import EXPECTIMAX, Policy, legal_choices, name_of
-from exact2048.simulation.positions import made_target
+from exact2048.simulation.job import Job
+from exact2048.simulation.policies import EXPECTIMAX, legal_choices, name_of
+from exact2048.simulation.positions import for_games, made_target
 from exact2048.simulation.summary import Summary
 from exact2048.simulation.table import format_rows
-from exact2048.simulation.trajectories import Directions, played_steps
+from exact2048.simulation.trajectories import Moves
 
 
 class ChunkResult(NamedTuple):
-    chunk: Chunk
     summary: Summary
     difference: Difference | None
     games: Games | None
     rows: bytes
-    records: list[bytes]
-    directions: Directions | None
+    records: dict[str, bytes]
+    """By the name of the file."""
+    moves: Moves | None
     seconds: float
 
 
@@ -53,126 +55,101 @@ class Watch:
             self.progress(games)
 
 
-def play_chunk(chunk: Chunk, watch: Watch | None = None) -> ChunkResult:
-    started, job, watch = time.perf_counter(), chunk.job, watch or Watch()
-    played, directions = _play(chunk, job.policy, watch, chunk.wants_records or chunk.wants_directions)
+def play_chunk(job: Job, watch: Watch | None = None) -> ChunkResult:
+    started, watch = time.perf_counter(), watch or Watch()
+    played, moves = _play(job, watch)
     difference = None
     if job.against is not None:
-        other, _ = _play(chunk, job.against, watch, keep_directions=False)
+        other, _ = _play(replace(job, policy=job.against, wants=frozenset()), watch)
         difference = Difference.of(name_of(job.against), Summary.of(other, job.max_moves), played, other)
-    replays = []
-    for record in _records(chunk, directions) if directions and chunk.wants_records else ():
-        replays.append(records.encode(record).data)
-        watch.ended(0)
     return ChunkResult(
-        replace(chunk, job=replace(job, policy=name_of(job.policy), against=None)),  # a policy need not travel back
         Summary.of(played, job.max_moves),
         difference,
-        played.games if chunk.wants_games else None,
-        format_rows(played.games, chunk.starts) if chunk.wants_rows else b"",
-        replays,
-        directions if chunk.wants_directions else None,
+        played.games if "games" in job.wants else None,
+        format_rows(played.games, job.starts) if "rows" in job.wants else b"",
+        dict(_records(job, moves, watch)) if moves and "records" in job.wants else {},
+        moves if "moves" in job.wants else None,
         time.perf_counter() - started,
     )
 
 
-def _play(chunk: Chunk, policy: Policy, watch: Watch, keep_directions: bool) -> tuple[Played, Directions | None]:
-    if policy == EXPECTIMAX:
-        return _by_search(chunk, watch)
-    if isinstance(policy, str) and not keep_directions:
-        return _by_kernel(chunk, policy, watch), None
-    return _move_by_move(chunk, policy, watch, keep_directions)
-
-
-def _by_kernel(chunk: Chunk, policy: str, watch: Watch) -> Played:
-    job, first = chunk.job, chunk.first_index
-    playouts = Playouts(job.size, policy, job.seed, first, chunk.count, job.max_moves, chunk.starts, job.target)
+def _play(job: Job, watch: Watch) -> tuple[Played, Moves | None]:
+    if job.policy == EXPECTIMAX:
+        return _by_search(job, watch)
+    if job.keeps_moves or not isinstance(job.policy, str):
+        return _move_by_move(job, watch)
+    first = job.first_index
+    playouts = Playouts(job.size, job.policy, job.seed, first, job.count, job.max_moves, job.starts, job.target)
     for ended in playouts.run():
         watch.ended(ended)
     games = Games(first, playouts.boards, playouts.scores, playouts.moves, playouts.fours)
-    return chunk.played(games, playouts.top_exponents)
+    return job.played(games, playouts.top_exponents), None
 
 
-def _by_search(chunk: Chunk, watch: Watch) -> tuple[Played, Directions]:
-    job, directions = chunk.job, bytearray()
-    games = Games.blank(job.size, chunk.first_index, chunk.count)
+def _by_search(job: Job, watch: Watch) -> tuple[Played, Moves]:
+    games, replays = Games.blank(job.size, job.first_index, job.count), []
+    play = partial(players.play, effort=job.effort, max_moves=job.max_moves, target=job.target and 2**job.target)
     for place, index in enumerate(games.indexes.tolist()):
-        game = players.play(
-            job.size,
-            job.seed,
-            index,
-            effort=job.effort,
-            max_moves=job.max_moves,
-            stop=lambda: watch.stopped,
-            board=chunk.start_of(index),
-            target=None if job.target is None else 2**job.target,
-        )
+        game = play(job.size, job.seed, index, board=job.start_of(index), stop=lambda: watch.stopped)
         watch.ended(1)
         games.boards[place], games.scores[place] = game.board.exponents, game.score
         games.moves[place], games.fours[place] = game.moves, game.fours
-        directions += game.record.directions
-    return chunk.played(games), Directions(np.frombuffer(directions, np.uint8), games.moves)
+        replays.append(game.record)
+    return job.played(games), Moves.of(replays, job.first_index)
 
 
-def _move_by_move(
-    chunk: Chunk, policy: Policy, watch: Watch, keep_directions: bool
-) -> tuple[Played, Directions | None]:
+def _move_by_move(job: Job, watch: Watch) -> tuple[Played, Moves | None]:
     """All the games move together, and a game that ends is dropped."""
-    job, first = chunk.job, chunk.first_index
-    games = Games.blank(job.size, first, chunk.count)
-    live, indexes = Stepper(job.size, chunk.count, job.target), games.indexes
-    start_games(live, np.arange(chunk.count), job.seed, first, chunk.starts)
+    games, live = Games.blank(job.size, job.first_index, job.count), Stepper(job.size, job.count, job.target)
+    places, indexes = np.arange(job.count), games.indexes
+    live.name_games(places, job.seed, indexes)
+    live.start(places, None if job.starts is None else for_games(job.starts, job.count))
+    first_boards, turns, moves = live.boards[: live.count].copy(), bytearray(), 0
     ended: NDArray[np.bool_] = np.logical_not(live.legal[: live.count].any(axis=1))
-    ended |= made_target(live.boards[: live.count], chunk.starts, job.target) if job.target else False  # by the opening
-    chosen, moves = bytearray(), 0
+    ended |= made_target(first_boards, job.starts, job.target) if job.target else False  # by the opening
     while True:
         ended |= moves == job.max_moves
         if len(which := ended.nonzero()[0]):
-            places = indexes[which] - first
+            places = indexes[which] - job.first_index
             games.boards[places], games.scores[places] = live.boards[which], live.scores[which]
-            games.moves[places], games.fours[places] = moves, live.fours[which]
+            games.moves[places], games.fours[places] = moves, live.words[FOURS, which]
             live, indexes = live.keep((~ended).nonzero()[0]), indexes[~ended]
         watch.ended(len(which))
         if not live.count:
             break
-        boards, legal = live.boards[: live.count], live.legal[: live.count]
-        if isinstance(policy, str):
-            directions = seeded_choices(policy, boards, job.seed, indexes, moves)
+        boards, legal = live.boards[: live.count].copy(), live.legal[: live.count]
+        if isinstance(job.policy, str):
+            directions = seeded_choices(job.policy, boards, job.seed, indexes, moves)
         else:
-            directions = legal_choices(policy, boards, legal, indexes, moves)
-        stepped = live.step(directions)
-        assert stepped is not None
-        ended, moves = stepped.over, moves + 1
-        if keep_directions:
-            chosen += directions.astype(np.uint8).tobytes()
-    kept = _game_by_game(np.frombuffer(chosen, np.uint8), games.moves) if keep_directions else None
-    return chunk.played(games), kept
+            directions = legal_choices(job.policy, boards, legal, indexes, moves)
+        ended, moves = checked_step(live, directions, "directions")[2], moves + 1
+        if job.keeps_moves:
+            turns += _turns(boards, directions.astype(np.uint8), live.boards[: live.count]).tobytes()
+    ordered = _game_by_game(np.frombuffer(turns, np.uint8).reshape(-1, 3), games.moves) if job.keeps_moves else None
+    return job.played(games), None if ordered is None else Moves(job.first_index, first_boards, games.moves, ordered)
 
 
-def _game_by_game(chosen: NDArray[np.uint8], lengths: NDArray[np.int64]) -> Directions:
-    """Reorder directions that are listed move by move, each time for all the games that were still playing."""
-    ordered, firsts = np.empty_like(chosen), np.cumsum(lengths) - lengths
-    done = 0
-    for length in np.unique(lengths).tolist():  # from one game's end to the next, the same games play
-        playing = firsts[lengths >= length]
-        for move in range(done, length):
-            ordered[playing + move], chosen = chosen[: len(playing)], chosen[len(playing) :]
-        done = length
-    return Directions(ordered, lengths)
+def _turns(before: Boards, directions: NDArray[np.uint8], after: Boards) -> NDArray[np.uint8]:
+    """Rows as in `Moves`. A spawn is what a board has beyond its slide."""
+    games = np.arange(len(before))
+    spawns = (after - slide_every_way(before)[0][games, directions]).reshape(len(games), -1)
+    cells = spawns.argmax(axis=1).astype(np.uint8)
+    return np.column_stack([directions, cells, spawns[games, cells] - 1])
 
 
-def _records(chunk: Chunk, directions: Directions) -> Iterator["records.Record"]:
-    cells, fours = bytearray(), bytearray()
-    for steps in played_steps(chunk, directions):
-        cells += steps["spawn_cell"].tobytes()
-        fours += (steps["spawn"] - 1).tobytes()
-    first = 0
-    for index, length in enumerate(directions.lengths.tolist(), chunk.first_index):
-        own = slice(first, first := first + length)
-        yield replace(
-            records.Record.from_game(Game(chunk.job.size, chunk.job.seed, index, board=chunk.start_of(index))),
-            directions=directions.moves[own].tobytes(),
-            cells=bytes(cells[own]),
-            fours=bytes(fours[own]),
-            assisted=True,
-        )
+def _game_by_game(turns: NDArray[np.uint8], lengths: NDArray[np.int64]) -> NDArray[np.uint8]:
+    """Reorder rows that are listed move by move, each time for all the games that were still playing."""
+    ordered, firsts = np.empty_like(turns), np.cumsum(lengths) - lengths
+    for move in range(lengths.max()):
+        playing = firsts[lengths > move]
+        ordered[playing + move], turns = turns[: len(playing)], turns[len(playing) :]
+    return ordered
+
+
+def _records(job: Job, moves: Moves, watch: Watch) -> Iterator[tuple[str, bytes]]:
+    for index, turns in enumerate(np.split(moves.turns, np.cumsum(moves.lengths)[:-1]), job.first_index):
+        directions, cells, fours = (column.tobytes() for column in turns.T)
+        start = records.Record.from_game(Game(job.size, job.seed, index, board=job.start_of(index)))
+        record = replace(start, directions=directions, cells=cells, fours=fours, assisted=True)
+        yield f"{job.seed}-{index:06}{records.SUFFIXES['exact2048']}", records.encode(record).data
+        watch.ended(0)

@@ -46,12 +46,10 @@ class Difference:
     def of(cls, policy: str, summary: Summary, first: Played, other: Played) -> "Difference":
         leads = first.games.scores - other.games.scores
         made = np.zeros(1) if first.made is None or other.made is None else first.made.astype(np.int8) - other.made
-        wins, losses, target_wins, target_losses = (
-            int(won.sum()) for won in (leads > 0, leads < 0, made > 0, made < 0)
-        )
+        counts = [int(won.sum()) for won in (leads > 0, leads < 0, made > 0, made < 0)]
         pairs = tally(first.tops.astype(np.intp) * _EXPONENTS + other.tops)
         tiles = Counter({(2 ** (pair // _EXPONENTS), 2 ** (pair % _EXPONENTS)): games for pair, games in pairs.items()})
-        return cls(policy, summary, wins, losses, target_wins, target_losses, *sums_of(leads), tiles)
+        return cls(policy, summary, *counts, *sums_of(leads), tiles)
 
     def merge(self, other: "Difference") -> None:
         self.summary.merge(other.summary)
@@ -93,10 +91,8 @@ class Difference:
         return TileDifference(tile, (only_first - only_other) / games, paired_interval(only_first, only_other, games))
 
     def as_json(self) -> dict[str, Any]:
-        target = {
-            "reached_difference": self.target_lead.value,
-            "reached_difference_interval": self.target_lead.interval,
-        }
+        lead = self.target_lead
+        target = {"reached_difference": lead.value, "reached_difference_interval": lead.interval}
         return {
             "against": {"policy": self.policy} | self.summary.as_json(),
             "difference": self.mean_score,

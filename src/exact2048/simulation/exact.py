@@ -16,17 +16,17 @@ from exact2048.errors import InputError
 from exact2048.kernels.solver.keys import Keys, boards_of
 from exact2048.kernels.vector.afterstates import least_keys
 from exact2048.kernels.vector.policies import equally_likely_choices
-from exact2048.players.tables.solved import solved_values
+from exact2048.players.tables.solved import solved_answer
 from exact2048.players.tables.solving import can_solve, solve
 from exact2048.progress import Progress, begin, quiet
 from exact2048.rules import Board
-from exact2048.rules.limits import MAX_EXPONENT, Size, playable_size
+from exact2048.rules.limits import MAX_EXPONENT, Size
 from exact2048.rules.spawn import OPENING_TILES
 from exact2048.show import Block, Heading, Shown, Text
 from exact2048.simulation.arrays import Boards
 from exact2048.simulation.lookahead import afterstates, spawn_outcomes
 from exact2048.simulation.policies import EXPECTIMAX, Policy, checked_policy, legal_choices, name_of
-from exact2048.simulation.positions import TileValues, made_target, start_boards, target_exponent
+from exact2048.simulation.positions import TileValues, made_target, start_of_games, target_exponent
 
 Chances = NDArray[np.float64]
 
@@ -55,14 +55,9 @@ class ExactMean(Shown):
         return max(0.0, self.perfect_score - self.mean_score)
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            "policy": self.policy,
-            "mean_score": self.mean_score,
-            "mean_moves": self.mean_moves,
-            "tile_chances": {str(tile): chance for tile, chance in self.tile_chances.items()},
-            "perfect_score": self.perfect_score,
-            "shortfall": self.shortfall,
-        } | ({"reached": self.reached} if self.target else {})
+        names = "policy", "mean_score", "mean_moves", "perfect_score", "shortfall"
+        found = {name: getattr(self, name) for name in names} | ({"reached": self.reached} if self.target else {})
+        return found | {"tile_chances": {str(tile): chance for tile, chance in self.tile_chances.items()}}
 
     @property
     def finding(self) -> str:
@@ -97,8 +92,8 @@ def exact_mean(
     >>> round(found.mean_score, 2), round(found.perfect_score, 2)
     (26.51, 66.96)
     """
-    chosen, starts = checked_policy(policy), start_boards(board, None, size, "Board.from_exponents(array)")
-    size = playable_size(starts.shape[1:] if starts is not None else 4 if size is None else size)
+    chosen = checked_policy(policy)
+    size, starts = start_of_games(size, board, name="Board.from_exponents(array)")
     check_exact(chosen, size, starts)
     perfect = _perfect_score(size, None if starts is None else Board.from_exponents(starts[0]), progress)
     sweep = _Sweep(chosen, size, starts, target_exponent(target))
@@ -126,10 +121,10 @@ def _perfect_score(size: Size, start: Board | None, progress: Progress) -> float
     solution = solve(size, progress=progress)
     if start is None:
         return solution.mean_score
-    if sum(start.tiles) >= 2 ** (size[0] * size[1] + 2) or (values := solved_values(size, [start])) is None:
+    if (answer := solved_answer(start)) is None:
         cause = "the solved table does not cover it, or could not be kept"
         raise InputError("board", cause, "Give a position that a game on this board can reach")
-    return max(values[0].values(), default=0.0)
+    return max(answer.values.values(), default=0.0)
 
 
 class _Sweep:
@@ -186,9 +181,8 @@ class _Sweep:
             choices = legal_choices(self.policy, boards, legal, no_ids)[None]
             again = legal_choices(self.policy, boards[:64], legal[:64], no_ids[:64])
             if (differs := again != choices[0, :64]).any():
-                cause = (
-                    f"{self.policy.name} chose two different moves on {Board.from_exponents(boards[differs.argmax()])}"
-                )
+                board = Board.from_exponents(boards[differs.argmax()])
+                cause = f"{self.policy.name} chose two different moves on {board}"
                 raise InputError("exact mean", cause, "Give a function that always answers one board alike")
         counts = [(choices == direction).sum(axis=0, dtype=np.uint8) for direction in range(4)]
         return np.asarray(np.stack(counts, axis=1) / len(choices))

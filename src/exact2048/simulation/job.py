@@ -8,13 +8,13 @@ from exact2048 import players
 from exact2048.errors import InputError
 from exact2048.kernels.vector.build import MAX_LANES
 from exact2048.rules import Board
-from exact2048.rules.limits import MAX_RECORD_MOVES, Size, playable_size
-from exact2048.rules.seeds import WORD, chosen_seed
+from exact2048.rules.limits import MAX_RECORD_MOVES, Size
+from exact2048.rules.seeds import WORD
 from exact2048.rules.spawn import OPENING_TILES
 from exact2048.simulation.arrays import Boards, checked_count
 from exact2048.simulation.games import Games, Played
-from exact2048.simulation.policies import EXPECTIMAX, Policy, checked_policy
-from exact2048.simulation.positions import made_target, target_exponent
+from exact2048.simulation.policies import EXPECTIMAX, Policy
+from exact2048.simulation.positions import made_target
 
 MOST_MOVES = WORD - 1 - OPENING_TILES
 """A game's spawns are numbered with one word."""
@@ -27,16 +27,24 @@ _MOST_HELD = 2**16
 _MOST_SUMMED = 2**20
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Job:
+    """Consecutive games of a seed. A job carries all that it needs and writes nothing, so it is safe to repeat."""
+
     size: Size
     seed: int
+    first_index: int
+    count: int
     policy: Policy
-    max_moves: int = MOST_MOVES
+    against: Policy | None = None
     effort: "players.Effort | None" = None
     target: int | None = None
     """An exponent."""
-    against: Policy | None = None
+    starts: Boards | None = None
+    """One position for all the games, or one for each."""
+    wants: frozenset[str] = frozenset()
+    """What is to come back beside the summary: any of "games", "rows", "records" and "moves"."""
+    max_moves: int = MOST_MOVES
 
     @property
     def policies(self) -> list[Policy]:
@@ -46,33 +54,17 @@ class Job:
     def calls_python(self) -> bool:
         return not all(isinstance(policy, str) for policy in self.policies)
 
+    @property
+    def keeps_moves(self) -> bool:
+        return bool(self.wants & {"records", "moves"})
 
-def checked_job(
-    size: Any, seed: Any, policy: Any, against: Any, max_moves: Any, target: Any, effort: Any, keeps_moves: bool
-) -> Job:
-    size, seed, target = playable_size(size), chosen_seed(seed), target_exponent(target)
-    policy, against = checked_policy(policy), None if against is None else checked_policy(against, "against")
-    searches = EXPECTIMAX in (policy, against)
-    if effort and not searches:
-        raise InputError("policy", "depth, nodes and seconds limit a search", f"Use them with {EXPECTIMAX}")
-    most = MAX_RECORD_MOVES if keeps_moves or searches else MOST_MOVES
-    limit = most if max_moves is None else min(checked_count(max_moves, "max moves"), most)
-    return Job(size, seed, policy, limit, effort, target, against)
-
-
-@dataclass(frozen=True, eq=False)
-class Chunk:
-    """Consecutive games of a job. A chunk carries all that it needs and writes nothing, so it is safe to repeat."""
-
-    job: Job
-    first_index: int
-    count: int
-    starts: Boards | None = None
-    """One position for all the games, or one for each."""
-    wants_games: bool = False
-    wants_rows: bool = False
-    wants_records: bool = False
-    wants_directions: bool = False
+    def limited(self, max_moves: Any) -> Self:
+        """With the user's limit on moves, or a record's where the games are held as records."""
+        searches = EXPECTIMAX in self.policies
+        if self.effort and not searches:
+            raise InputError("policy", "depth, nodes and seconds limit a search", f"Use them with {EXPECTIMAX}")
+        most = MAX_RECORD_MOVES if self.keeps_moves or searches else MOST_MOVES
+        return replace(self, max_moves=most if max_moves is None else min(checked_count(max_moves, "max moves"), most))
 
     def part(self, first_index: int, count: int) -> Self:
         starts, skipped = self.starts, first_index - self.first_index
@@ -82,7 +74,7 @@ class Chunk:
 
     def played(self, games: Games, tops: Boards | None = None) -> Played:
         """Some of these games, with their top exponents if those are known already."""
-        tops, target = games.boards.max(axis=(1, 2)) if tops is None else tops, self.job.target
+        tops, target = games.boards.max(axis=(1, 2)) if tops is None else tops, self.target
         starts = self.part(games.first_index, len(games)).starts
         if target is None:
             return Played(games, tops, None)
@@ -96,26 +88,24 @@ class Chunk:
 class ChunkSizer:
     """No result of a built-in policy depends on the cuts, so they follow the clock: about `seconds` for a chunk."""
 
-    def __init__(self, whole: Chunk, workers: int, seconds: float) -> None:
-        self._whole, self._workers, self._seconds = whole, workers, seconds
-        job = whole.job
+    def __init__(self, job: Job, workers: int, seconds: float) -> None:
+        self._job, self._workers, self._seconds = job, workers, seconds
         if job.calls_python:
-            least = most = FUNCTION_GAMES
+            least = self._most = FUNCTION_GAMES
         elif EXPECTIMAX in job.policies:
-            least, most = 1, FUNCTION_GAMES
-        elif whole.wants_records or whole.wants_directions:  # every move is held, and larger boards last far longer
-            least = most = max(FUNCTION_GAMES >> max(0, job.size[0] * job.size[1] - 16) // 3, 4)
+            least, self._most = 1, FUNCTION_GAMES
+        elif job.keeps_moves:  # larger boards last far longer
+            least = self._most = max(FUNCTION_GAMES >> max(0, job.size[0] * job.size[1] - 16) // 3, 4)
         else:
-            least, most = _KERNEL_GAMES, _MOST_HELD if whole.wants_rows or whole.wants_games else _MOST_SUMMED
-        self._least = self._wanted = least if job.calls_python else min(least, -(-whole.count // workers))
-        self._most = most
+            least, self._most = _KERNEL_GAMES, _MOST_HELD if job.wants else _MOST_SUMMED
+        self._least = self._wanted = least if job.calls_python else min(least, -(-job.count // workers))
 
-    def chunks(self) -> Iterator[Chunk]:
+    def chunks(self) -> Iterator[Job]:
         done = 0
-        while left := self._whole.count - done:
+        while left := self._job.count - done:
             fair_share = left // (2 * self._workers - 1)  # chunks shrink towards the end, so that workers end together
             count = min(left, max(self._least, min(self._wanted, self._most, fair_share)))
-            yield self._whole.part(self._whole.first_index + done, count)
+            yield self._job.part(self._job.first_index + done, count)
             done += count
 
     def learn(self, games: int, seconds: float) -> None:

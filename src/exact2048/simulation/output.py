@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from exact2048.errors import InputError
 from exact2048.files import atomic_write, write_error
-from exact2048.records import SUFFIXES
-from exact2048.simulation.chunks import ChunkResult, play_chunk
+from exact2048.simulation.chunks import play_chunk
 from exact2048.simulation.games import Games
-from exact2048.simulation.job import Chunk
+from exact2048.simulation.job import Job
 from exact2048.simulation.table import header, parse_rows
 
 _BLOCK_BYTES = 2**22
@@ -21,13 +21,13 @@ def refuse_filled(path: Path) -> None:
         raise InputError(str(path), "already exists", "Choose another name, or pass --resume or --overwrite")
 
 
-def read_back(path: Path, whole: Chunk, take: Callable[[Games], None]) -> int:
+def read_back(path: Path, whole: Job, take: Callable[[Games], None]) -> int:
     """Hand the games in an interrupted table to `take`. Returns the number of bytes that hold them.
 
     The table does not name its settings, so a few of its games are played again: the first, the last, the longest,
     which shows a changed limit on moves, and the one with the largest tile, which shows a changed target.
     """
-    size, heading, length, index = whole.job.size, header(whole.starts), 0, whole.first_index
+    size, heading, length, index = whole.size, header(whole.starts), 0, whole.first_index
     samples: dict[str, tuple[int, int, bytes]] = {}
     for block in _whole_lines(path, heading):
         length += len(block)
@@ -48,18 +48,15 @@ def read_back(path: Path, whole: Chunk, take: Callable[[Games], None]) -> int:
         take(games)
         index += len(games)
     for index, row in {sample[1:] for sample in samples.values()}:
-        if play_chunk(Chunk(whole.job, index, 1, whole.part(index, 1).starts, wants_rows=True)).rows != row:
+        if play_chunk(replace(whole.part(index, 1), wants=frozenset({"rows"}))).rows != row:
             cause = f"its game {index:,} is not the one that this seed, policy, target and limit on moves give"
             raise InputError(str(path), cause, _SAME_SETTINGS)
     return length
 
 
 @contextmanager
-def table_writer(path: Path | None, heading: bytes, keep_bytes: int) -> Iterator[Callable[[bytes], None]]:
+def table_writer(path: Path, heading: bytes, keep_bytes: int) -> Iterator[Callable[[bytes], None]]:
     """Yield a function that adds rows after the first `keep_bytes` of a table."""
-    if path is None:
-        yield lambda rows: None
-        return
 
     def add(rows: bytes) -> None:
         left = memoryview(rows)
@@ -83,10 +80,10 @@ def make_folder(folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
 
 
-def save_records(folder: Path, result: ChunkResult, overwrite: bool) -> None:
+def save_records(folder: Path, records: dict[str, bytes], overwrite: bool) -> None:
     """A file that already holds the very same game is no obstacle, so that a run can be repeated or resumed."""
-    for index, data in enumerate(result.records, result.chunk.first_index):
-        path = folder / f"{result.chunk.job.seed}-{index:06}{SUFFIXES['exact2048']}"
+    for name, data in records.items():
+        path = folder / name
         with _reported(path):
             if not (path.is_file() and path.read_bytes() == data):
                 with atomic_write(path, overwrite=overwrite) as stream:

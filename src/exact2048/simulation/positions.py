@@ -16,19 +16,19 @@ TileValues = Board | str | ArrayLike
 _TILES = np.array([0, *sorted(TILES)])
 
 
-def start_boards(
-    board: TileValues | None, exponents: ArrayLike | None, size: int | Size | None, exponents_name: str
-) -> Boards | None:
-    """The positions that one of two arguments gives, as a new array of shape (count, rows, columns)."""
-    if board is None and exponents is None:
-        return None
-    if board is not None and exponents is not None:
-        raise InputError("board", f"it was given together with `{exponents_name}`", "Give one of the two")
+def start_of_games(
+    size: int | Size | None, board: TileValues | None, exponents: ArrayLike | None = None, name: str = "exponents"
+) -> tuple[Size, Boards | None]:
+    """The size, and the positions that `board` or the argument `name` gives, if any, as a new array of boards."""
     size = None if size is None else playable_size(size)
+    if board is None and exponents is None:
+        return size or (4, 4), None
+    if board is not None and exponents is not None:
+        raise InputError("board", f"it was given together with `{name}`", "Give one of the two")
     if exponents is None:
-        place, found = "board", _exponents_of(board, size, exponents_name)
+        place, found = "board", _exponents_of(board, size, name)
     else:
-        place, found = exponents_name, checked_boards(exponents, exponents_name, wary=True)
+        place, found = name, checked_boards(exponents, name, wary=True)
     if found.ndim not in (2, 3):
         raise InputError(place, f"the shape is {found.shape}", "Give one board, or an array of boards")
     if size not in (None, own := playable_size(found.shape[-2:])):
@@ -36,7 +36,7 @@ def start_boards(
         raise InputError(place, cause, "Make them agree")
     if not found.any(axis=(-2, -1)).all():
         raise InputError(place, "a board has no tile, so nothing can move", "Leave it out for an ordinary opening")
-    return found.reshape(-1, *own).copy()
+    return own, found.reshape(-1, *own).copy()
 
 
 def for_games(starts: Boards, count: int, mask: NDArray[np.bool_] | None = None) -> Boards:
@@ -69,10 +69,8 @@ def made_target(boards: Boards, starts: Boards | None, target: int) -> NDArray[n
     return np.asarray(worth[boards].sum(axis=(-2, -1)) > before)
 
 
-def _exponents_of(board: Any, size: Size | None, exponents_name: str) -> Boards:
-    remedy = (
-        f"Give tile values (0, 2, 4, 8, ...). Observations and batches hold exponents: pass those as `{exponents_name}`"
-    )
+def _exponents_of(board: Any, size: Size | None, name: str) -> Boards:
+    remedy = f"Give tile values (0, 2, 4, 8, ...). Observations and batches hold exponents: pass those as `{name}`"
     tiles = _tile_values(board, size, remedy)
     exponents = np.minimum(np.searchsorted(_TILES, tiles), MAX_EXPONENT).astype(np.uint8)
     if (wrong := _TILES[exponents] != tiles).any():
@@ -80,7 +78,7 @@ def _exponents_of(board: Any, size: Size | None, exponents_name: str) -> Boards:
     if tiles.dtype.itemsize == 1 and tiles.max(initial=0) <= MAX_EXPONENT:
         warn(
             f"`board` takes tile values, but this {tiles.dtype} array looks like an observation, which holds "
-            f"exponents. If it is one, pass it as `{exponents_name}`. If it holds tile values, pass Board(array)."
+            f"exponents. If it is one, pass it as `{name}`. If it holds tile values, pass Board(array)."
         )
     return exponents
 

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Generator
 from concurrent.futures import Executor, ThreadPoolExecutor
-from contextlib import closing, nullcontext
+from contextlib import ExitStack, closing, nullcontext
 from dataclasses import replace
 from functools import partial
 from os import PathLike
@@ -17,19 +17,20 @@ from exact2048.errors import InputError
 from exact2048.parallel import ordered_map, usable_cores, workers_of
 from exact2048.progress import Progress, begin, quiet
 from exact2048.rules.limits import MAX_INDEX, Size, whole_number
+from exact2048.rules.seeds import chosen_seed
 from exact2048.simulation import output
 from exact2048.simulation.arrays import checked_count
 from exact2048.simulation.chunks import ChunkResult, Watch, play_chunk
 from exact2048.simulation.difference import Difference
 from exact2048.simulation.exact import check_exact, exact_mean
 from exact2048.simulation.games import Games
-from exact2048.simulation.job import Chunk, ChunkSizer, Job, checked_job
-from exact2048.simulation.policies import FunctionPolicy, Policy, name_of
-from exact2048.simulation.positions import TileValues, for_games, start_boards
+from exact2048.simulation.job import ChunkSizer, Job
+from exact2048.simulation.policies import FunctionPolicy, Policy, checked_policy, name_of
+from exact2048.simulation.positions import TileValues, for_games, start_of_games, target_exponent
 from exact2048.simulation.result import Simulation
 from exact2048.simulation.summary import Summary
 from exact2048.simulation.table import header
-from exact2048.simulation.trajectories import played_steps, steps_writer
+from exact2048.simulation.trajectories import steps_writer
 
 MAX_THREADS = 1024
 THREAD_SECONDS = 0.05
@@ -85,12 +86,15 @@ def simulate(
     """
     first_index = checked_count(first_index, "first index", 0, MAX_INDEX)
     games = checked_count(games, "games", 1, MAX_INDEX + 1 - first_index)
-    starts = start_boards(board, boards, size, "boards")
+    size, starts = start_of_games(size, board, boards, "boards")
     if starts is not None:
-        size = for_games(starts, games).shape[1:]
+        for_games(starts, games)
     table, folder, steps = (None if path is None else Path(path) for path in (out, records, trajectories))
-    keeps_moves = bool(folder or steps)
-    job = checked_job(4 if size is None else size, seed, policy, against, max_moves, target, effort, keeps_moves)
+    outputs = {"games": keep, "rows": table, "records": folder, "moves": steps}
+    wants = frozenset(name for name, wanted in outputs.items() if wanted)
+    policies = checked_policy(policy), None if against is None else checked_policy(against, "against")
+    job = Job(size, chosen_seed(seed), first_index, games, *policies, effort, target_exponent(target), starts, wants)
+    job = job.limited(max_moves)
     threads = _checked_threads(threads, job, executor)
     if resume and (table is None or seed is None):
         raise InputError("resume", "it needs the file and the seed of the first run", "Give --out and --seed")
@@ -100,49 +104,47 @@ def simulate(
     if table and not resume and not overwrite:
         output.refuse_filled(table)
     for one in job.policies if exact else ():
-        check_exact(one, job.size, starts)
+        check_exact(one, size, starts)
 
-    whole = Chunk(job, first_index, games, starts, keep, bool(table), bool(folder), bool(steps))
-    kept, summary = _blank_games(job, first_index, games if keep else 0), Summary()
+    kept, summary = _blank_games(size, first_index, games if keep else 0), Summary()
     difference = None if job.against is None else Difference(name_of(job.against))
 
     def take_back(earlier: Games) -> None:
-        summary.merge(Summary.of(whole.played(earlier), job.max_moves))
+        summary.merge(Summary.of(job.played(earlier), job.max_moves))
         if keep:
             kept.fill(earlier)
         progress(len(earlier))
 
     begin(progress, "Games", games * len(job.policies))
-    table_bytes = output.read_back(table, whole, take_back) if table and resume else 0
-    rest = whole.part(first_index + summary.games, games - summary.games)
+    table_bytes = output.read_back(table, job, take_back) if table and resume else 0
+    rest = job.part(first_index + summary.games, games - summary.games)
     if folder:
         output.make_folder(folder)
-    with (
-        steps_writer(steps, job.size, overwrite) as add_steps,
-        output.table_writer(table, header(starts), table_bytes) as add_rows,
-    ):
-        _compile(whole, executor)
+    with ExitStack() as stack:
+        add_moves = steps and stack.enter_context(steps_writer(steps, size, overwrite))
+        add_rows = table and stack.enter_context(output.table_writer(table, header(starts), table_bytes))
+        _compile(job, executor)
         started, earlier_moves = time.perf_counter(), summary.moves
         results = _on_executor(rest, executor, progress) if executor else _on_threads(rest, threads, progress)
-        with closing(results):
-            for result in results:
-                if folder:
-                    output.save_records(folder, result, overwrite)
+        for result in stack.enter_context(closing(results)):
+            if folder:
+                output.save_records(folder, result.records, overwrite)
+            if add_rows:
                 add_rows(result.rows)
-                for block in played_steps(result.chunk, result.directions) if result.directions else ():
-                    add_steps(block)
-                summary.merge(result.summary)
-                if difference and result.difference:
-                    difference.merge(result.difference)
-                if result.games:
-                    kept.fill(result.games)
+            if add_moves and result.moves:
+                add_moves(result.moves)
+            summary.merge(result.summary)
+            if difference and result.difference:
+                difference.merge(result.difference)
+            if result.games:
+                kept.fill(result.games)
     seconds = time.perf_counter() - started
-    start = whole.start_of(first_index) if starts is not None and len(starts) == 1 else None
-    means = (exact_mean(one, job.size, board=start, target=target, progress=progress) for one in job.policies)
+    start = job.start_of(first_index) if starts is not None and len(starts) == 1 else None
+    means = (exact_mean(one, size, board=start, target=target, progress=progress) for one in job.policies)
     return Simulation(
         **vars(kept),
         seed=job.seed,
-        size=job.size,
+        size=size,
         policy=name_of(job.policy),
         summary=summary,
         seconds=seconds,
@@ -163,33 +165,30 @@ def _checked_threads(threads: int | None, job: Job, executor: Executor | None) -
     return whole_number(threads, "threads", 1, MAX_THREADS)
 
 
-def _blank_games(job: Job, first_index: int, count: int) -> Games:
+def _blank_games(size: Size, first_index: int, count: int) -> Games:
     try:
-        return Games.blank(job.size, first_index, count)
+        return Games.blank(size, first_index, count)
     except MemoryError:
         raise InputError("games", f"{count:,} do not fit in memory", "Pass keep=False, and out= for a file") from None
 
 
-def _compile(whole: Chunk, executor: Executor | None) -> None:
+def _compile(job: Job, executor: Executor | None) -> None:
     """Play a move on each worker before the clock starts. The caller's functions may keep state, so they sit out."""
 
     def stand_in(policy: Policy) -> Policy:
         return policy if isinstance(policy, str) else FunctionPolicy(_first_legal)
 
-    job = whole.job
-    job = replace(job, max_moves=1, policy=stand_in(job.policy), against=job.against and stand_in(job.against))
-    short = replace(
-        whole.part(whole.first_index, 1), job=job, wants_records=whole.wants_records or whole.wants_directions
-    )
-    list(ordered_map(play_chunk, [short] * workers_of(executor), executor))
+    short = replace(job, max_moves=1, policy=stand_in(job.policy), against=job.against and stand_in(job.against))
+    for result in ordered_map(play_chunk, [short.part(job.first_index, 1)] * workers_of(executor), executor):
+        list(result.moves.steps() if result.moves else ())
 
 
 def _first_legal(boards: Any, legal: Any) -> Any:
     return legal.argmax(axis=1)
 
 
-def _on_threads(whole: Chunk, threads: int, progress: Progress) -> Results:
-    sizer, watch = ChunkSizer(whole, threads, THREAD_SECONDS), Watch(progress)
+def _on_threads(job: Job, threads: int, progress: Progress) -> Results:
+    sizer, watch = ChunkSizer(job, threads, THREAD_SECONDS), Watch(progress)
     with ThreadPoolExecutor(threads) if threads > 1 else nullcontext() as pool:
         try:
             for result in ordered_map(partial(play_chunk, watch=watch), sizer.chunks(), pool):
@@ -199,9 +198,9 @@ def _on_threads(whole: Chunk, threads: int, progress: Progress) -> Results:
             watch.stopped = True
 
 
-def _on_executor(whole: Chunk, executor: Executor, progress: Progress) -> Results:
-    sizer = ChunkSizer(whole, workers_of(executor), EXECUTOR_SECONDS)
+def _on_executor(job: Job, executor: Executor, progress: Progress) -> Results:
+    sizer = ChunkSizer(job, workers_of(executor), EXECUTOR_SECONDS)
     for result in ordered_map(play_chunk, sizer.chunks(), executor):
         sizer.learn(result.summary.games, result.seconds)
         yield result
-        progress(result.summary.games * len(whole.job.policies))
+        progress(result.summary.games * len(job.policies))

@@ -53,9 +53,8 @@ class Summary:
     by_top_tile: Counter[int] = field(default_factory=Counter)
 
     def __repr__(self) -> str:
-        return f"<Summary of {counted(self.games, 'game')}" + (
-            f", mean score {self.mean_score:,.1f}>" if self.games else ">"
-        )
+        mean = f", mean score {self.mean_score:,.1f}" if self.games else ""
+        return f"<Summary of {counted(self.games, 'game')}{mean}>"
 
     @classmethod
     def of(cls, played: Played, max_moves: int) -> "Summary":
@@ -139,14 +138,9 @@ class Summary:
 
     def as_json(self) -> dict[str, Any]:
         target = {"reached": self.target_chance.value, "reached_interval": self.target_chance.interval}
+        totals = "games", "moves", "fours", "cut_short", "mean_moves", "mean_score", "mean_score_interval"
         return {
-            "games": self.games,
-            "moves": self.moves,
-            "fours": self.fours,
-            "cut_short": self.cut_short,
-            "mean_moves": self.mean_moves,
-            "mean_score": self.mean_score,
-            "mean_score_interval": self.mean_score_interval,
+            **{name: getattr(self, name) for name in totals},
             "confidence": CONFIDENCE,
             "score_deviation": self.score_deviation,
             "lowest_score": self.lowest,

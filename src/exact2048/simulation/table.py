@@ -48,11 +48,8 @@ def parse_rows(text: bytes, size: Size, first_index: int, starts: Boards | None 
         numbers = np.loadtxt(io.BytesIO(plain), np.int64, comments=None, delimiter=",", ndmin=2)
     except ValueError:
         return None
-    if (
-        numbers.shape[1] < cells + 4
-        or numbers.min() < 0
-        or (starts is not None and len(starts) not in (1, len(numbers)))
-    ):
+    has_starts = starts is None or len(starts) in (1, len(numbers))
+    if numbers.shape[1] < cells + 4 or numbers.min() < 0 or not has_starts:
         return None
     exponents = np.clip(np.frexp(numbers[:, 1 : 1 + cells])[1] - 1, 0, MAX_EXPONENT).astype(np.uint8)
     games = Games(first_index, exponents.reshape(-1, *size), *numbers[:, 1 + cells : 4 + cells].T.copy())

@@ -3,8 +3,9 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.lib import format as npy
@@ -13,11 +14,9 @@ from numpy.typing import NDArray
 from exact2048.errors import InputError
 from exact2048.files import atomic_write
 from exact2048.records import Record, reading
-from exact2048.records.playback import Segment, Timeline, play_back
+from exact2048.records.playback import play_back
 from exact2048.rules import Game
 from exact2048.rules.limits import Size
-from exact2048.rules.seeds import WORD
-from exact2048.simulation.job import Chunk
 
 Steps = NDArray[np.void]
 Recorded = Record | Game | str | os.PathLike[str]
@@ -25,11 +24,35 @@ Recorded = Record | Game | str | os.PathLike[str]
 _BLOCK_STEPS = 2**16
 
 
-class Directions(NamedTuple):
-    """The moves of a chunk's games, game after game. With the seed, they give everything else."""
+class Moves(NamedTuple):
+    """The moves of consecutive games."""
 
-    moves: NDArray[np.uint8]
+    first_index: int
+    first_boards: NDArray[np.uint8]
     lengths: NDArray[np.int64]
+    turns: NDArray[np.uint8]
+    """Game after game, a row for each move: its direction, the spawn's cell, and 1 if that is a 4."""
+
+    @classmethod
+    def of(cls, records: list[Record], first_index: int) -> Self:
+        """The records must be legal, and have no undo."""
+        boards = np.array([play_back(record.first(0)).board.exponents for record in records], np.uint8)
+        turns = [np.frombuffer(one.directions + one.cells + one.fours, np.uint8).reshape(3, -1).T for one in records]
+        return cls(first_index, boards, np.array(list(map(len, turns)), np.int64), np.concatenate(turns))
+
+    def steps(self) -> Iterator[Steps]:
+        """The rows of the trajectories, in blocks."""
+        from exact2048.kernels.single import retrace  # this loads Numba, which other simulations do without
+
+        boards, ends = self.first_boards.copy(), np.cumsum(self.lengths)
+        for first in range(0, len(self.turns), _BLOCK_STEPS):
+            directions, cells, fours = self.turns[first : first + _BLOCK_STEPS].T
+            places, steps = first + np.arange(len(cells)), np.empty(len(cells), step_type(boards.shape[1:]))
+            games = np.searchsorted(ends, places, side="right")
+            steps["game"], steps["end"] = self.first_index + games, places + 1 == ends[games]
+            steps["move"], steps["spawn_cell"], steps["spawn"] = directions, cells, fours + 1
+            retrace(boards, self.first_index, steps)
+            yield steps
 
 
 def step_type(size: Size) -> np.dtype[np.void]:
@@ -52,26 +75,23 @@ def save_trajectories(
     `spawn` (1 for a 2, and 2 for a 4), `end` (the game's last move) and `lost` (no move is legal after it).
     """
     found = _records([games] if isinstance(games, str | os.PathLike | Record | Game) else games)
-    name, record = next(found, ("", None))
-    if record is None:
+    if (first := next(found, None)) is None:
         raise InputError("games", "there are none", "Give replay files, folders, Records or Games")
-    size, number = record.size, 0
+    size = first[1].size
     with steps_writer(Path(path), size, overwrite) as add:
-        while record is not None:
+        for number, (name, record) in enumerate(chain([first], found)):
             if record.size != size:
                 cause = "it is {}x{}, but the games before it are {}x{}".format(*record.size, *size)
                 raise InputError(name, cause, "Give each board size a file of its own")
-            _add_recorded(record, name, number, add)
-            (name, record), number = next(found, ("", None)), number + 1
+            if fault := play_back(record).fault:
+                raise InputError(name, "it breaks the rule", f"Leave it out. {fault.reason}")
+            add(Moves.of([record.standing()], number))
     return np.load(path, mmap_mode="r")  # type: ignore[no-any-return]
 
 
 @contextmanager
-def steps_writer(path: Path | None, size: Size, overwrite: bool) -> Iterator[Callable[[Steps], object]]:
-    """Yield a function that adds rows. The file appears only when it is whole."""
-    if path is None:
-        yield lambda steps: None
-        return
+def steps_writer(path: Path, size: Size, overwrite: bool) -> Iterator[Callable[[Moves], object]]:
+    """Yield a function that adds games. The file appears only when it is whole."""
     if path.suffix.lower() != ".npy":
         raise InputError(str(path), "trajectories are written in NumPy's .npy format", "End the name with .npy")
     row = step_type(size)
@@ -84,27 +104,10 @@ def steps_writer(path: Path | None, size: Size, overwrite: bool) -> Iterator[Cal
     with atomic_write(path, overwrite=overwrite) as stream:
         write_header(0)
         first = stream.tell()
-        yield lambda steps: stream.write(steps.view(np.uint8).data)
+        yield lambda moves: stream.writelines(steps.view(np.uint8).data for steps in moves.steps())
         count = (stream.tell() - first) // row.itemsize
         stream.seek(0)
         write_header(count)
-
-
-def played_steps(chunk: Chunk, directions: Directions) -> Iterator[Steps]:
-    """The rows of a chunk's games, in blocks."""
-    from exact2048.kernels.single import retrace  # this loads Numba, which other simulations do without
-
-    size, key, ends = chunk.job.size, divmod(chunk.job.seed, WORD)[::-1], np.cumsum(directions.lengths)
-    board, starts = np.zeros(size, np.uint8), np.zeros((chunk.count, *size), np.uint8)
-    starts[:] = 0 if chunk.starts is None else chunk.starts
-    for first in range(0, len(directions.moves), _BLOCK_STEPS):
-        moves = directions.moves[first : first + _BLOCK_STEPS]
-        places, steps = first + np.arange(len(moves), dtype=np.int64), np.empty(len(moves), step_type(size))
-        games = np.searchsorted(ends, places, side="right")
-        steps["game"], steps["move"], steps["end"] = chunk.first_index + games, moves, places + 1 == ends[games]
-        numbers = places - (ends - directions.lengths)[games]
-        retrace(board, key, chunk.first_index, starts, chunk.starts is None, numbers, steps)
-        yield steps
 
 
 def _records(games: Iterable[Recorded]) -> Iterator[tuple[str, Record]]:
@@ -125,20 +128,3 @@ def _records(games: Iterable[Recorded]) -> Iterator[tuple[str, Record]]:
                 if document.problem:
                     raise document.problem
                 yield path, reading.record_of(document, path)
-
-
-def _add_recorded(record: Record, name: str, number: int, add: Callable[[Steps], object]) -> None:
-    whole = play_back(record)
-    if whole.fault:
-        raise InputError(name, "it breaks the rule", f"Leave it out. {whole.fault.reason}")
-
-    def add_segment(tree: Timeline, segment: Segment) -> None:
-        steps = np.zeros(segment.moves.shape[1], step_type(record.size))
-        steps["game"], steps["board"] = number, segment.boards[:-1].reshape(-1, *record.size)
-        steps["move"], steps["spawn_cell"], steps["spawn"] = segment.moves[0], segment.moves[1], segment.moves[2] + 1
-        steps["gain"] = np.diff(segment.tallies[:, 0])
-        if segment.last == whole.moves:
-            steps["end"][-1:], steps["lost"][-1:] = True, whole.board.over
-        add(steps)
-
-    play_back(record.standing(), add_segment)

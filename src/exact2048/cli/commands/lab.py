@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -18,7 +18,7 @@ from exact2048.cli.options import (
     refuse_given,
     refuse_options,
 )
-from exact2048.cli.output import progress, save, say_json, show
+from exact2048.cli.output import progress, save, show
 from exact2048.errors import InputError
 from exact2048.files import atomic_write
 from exact2048.rules.notation import parse_count, parse_size
@@ -26,10 +26,10 @@ from exact2048.rules.notation import parse_count, parse_size
 Count = Annotated[str, typer.Option(metavar="N", help="How many: 1000000, 1,000,000 or 1e6.")]
 _FILES_HELP = "Replays, or tables of boards and scores from one game each. Without any, games are played now."
 
-experiments = typer.Typer(no_args_is_help=True, help="Experiments that show the rule at work.")
+subcommands = typer.Typer(no_args_is_help=True, help="Experiments that show the rule at work.")
 
 
-@experiments.command()
+@subcommands.command()
 def spawn(
     count: Count = "10,000", seed: Seed = None, plot: Plot = None, overwrite: Overwrite = False, json: Json = False
 ) -> None:
@@ -37,10 +37,11 @@ def spawn(
     check_plot(plot, overwrite)
     with progress() as meter:
         result = lab.spawn_experiment(parse_count(count, "--count"), seed, meter)
-    _finish(result, json, plot, overwrite)
+    show(result, json=json)
+    save(result, plot=plot, overwrite=overwrite)
 
 
-@experiments.command()
+@subcommands.command()
 def opening(
     count: Count = "10,000", seed: Seed = None, plot: Plot = None, overwrite: Overwrite = False, json: Json = False
 ) -> None:
@@ -48,10 +49,11 @@ def opening(
     check_plot(plot, overwrite)
     with progress() as meter:
         result = lab.opening_experiment(parse_count(count, "--count"), seed, meter)
-    _finish(result, json, plot, overwrite)
+    show(result, json=json)
+    save(result, plot=plot, overwrite=overwrite)
 
 
-@experiments.command(context_settings=BOARDS_MAY_START_WITH_A_DASH)
+@subcommands.command(context_settings=BOARDS_MAY_START_WITH_A_DASH)
 def merge(
     row: Annotated[list[str], typer.Argument(metavar="ROW", help="One row of tiles, as in 2,2,4,0.")],
     direction: Annotated[
@@ -64,10 +66,12 @@ def merge(
     """Swipe a row or a column, with the merge guard and without it."""
     refuse_options(row)
     check_plot(plot, overwrite)
-    _finish(lab.merge_experiment(" ".join(row), direction), json, plot, overwrite)
+    result = lab.merge_experiment(" ".join(row), direction)
+    show(result, json=json)
+    save(result, plot=plot, overwrite=overwrite)
 
 
-@experiments.command()
+@subcommands.command()
 def identity(
     files: Annotated[
         list[str] | None, typer.Argument(metavar="[FILE...]", help=_FILES_HELP, show_default=False)
@@ -114,7 +118,8 @@ def identity(
             result = lab.identity_experiment(
                 count, seed, size=sides, policy=policy or "random", max_moves=most, steps=walk, progress=meter
             )
-    _finish(result, json, plot, overwrite)
+    show(result, json=json)
+    save(result, plot=plot, overwrite=overwrite)
     raise typer.Exit(0 if result.holds else 1)
 
 
@@ -125,12 +130,3 @@ def _read(names: Iterable[str], options: records.ReadOptions) -> Iterator[tuple[
         if isinstance(path, InputError):
             raise path
         yield path, records.read_all(path, options)
-
-
-def _finish(result: Any, json: bool, plot: Path | None, overwrite: bool) -> None:
-    say_json(result.as_json()) if json else show(result)
-    save(result, plot=plot, overwrite=overwrite)
-
-
-def register(app: typer.Typer) -> None:
-    app.add_typer(experiments, name="lab")

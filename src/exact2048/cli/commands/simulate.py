@@ -10,7 +10,7 @@ import typer
 from exact2048 import players, simulation
 from exact2048.cli.analysis import Depth, Nodes, Seconds
 from exact2048.cli.options import Full, Json, Overwrite, Plot, Scheduler, Seed, check_plot, executor_for
-from exact2048.cli.output import progress, save, say_json, show, warn
+from exact2048.cli.output import progress, save, show, warn
 from exact2048.errors import InputError
 from exact2048.rules.notation import parse_count, parse_size, parse_tile
 from exact2048.rules.seeds import chosen_seed
@@ -104,10 +104,8 @@ def simulate(
         warn("Interrupted." + (f" To go on, repeat the command with --seed {seed} --resume." if can_resume else ""))
         raise typer.Exit(_INTERRUPTED) from None
 
-    if json:
-        say_json(result.as_json())
-    else:
-        show(result, full=full)
+    show(result, full=full, json=json)
+    if not json:
         # On standard error, so that standard output is the same on every machine.
         warn(f"{result.seconds:,.2f} s, {about(result.new_moves / result.seconds)} moves a second.")
     save(result, plot=plot, overwrite=overwrite)
@@ -117,7 +115,3 @@ def _once(values: list[str] | None, flag: str) -> Any:
     if values and len(values) > 1:
         raise InputError(flag, f"it is given {len(values)} times", "Run the command for each, with the same --seed")
     return values[0] if values else None
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(simulate)

@@ -7,7 +7,7 @@ import typer
 from exact2048 import players
 from exact2048.cli.analysis import Formation, Goal
 from exact2048.cli.options import Json
-from exact2048.cli.output import progress, say_json, show
+from exact2048.cli.output import progress, show
 from exact2048.errors import InputError
 from exact2048.rules.notation import parse_size
 
@@ -36,11 +36,4 @@ def solve(
         else:
             remedy = "Write `solve 3x3`, or `solve --formation snake8 --goal 128`"
             raise InputError("solve", "it takes a small board, or else a formation and its goal", remedy)
-    if json:
-        say_json(solution.as_json())
-    else:
-        show(solution)
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(solve)
+    show(solution, json=json)

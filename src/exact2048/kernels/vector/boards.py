@@ -80,10 +80,6 @@ class Boards:
     def columns(self) -> list[Line]:
         return [self.cells[first :: self.size[1]] for first in range(self.size[1])]
 
-    def legal(self) -> list[Value]:
-        """A mask for each direction, in order."""
-        return self.marked().legal()
-
     def marked(self) -> "MarkedBoards":
         cells = [cell.call("umin", FIRST_MARK + place) for place, cell in enumerate(self.cells)]
         return MarkedBoards(self.code, self.size, cells)
@@ -136,7 +132,7 @@ class MarkedBoards(Boards):
         return self.unmarked().exponents
 
     def legal(self) -> list[Value]:
-        """Neighbours must have different marks, as they do after `Boards.marked` or a spawn, but not after a slide."""
+        """A mask for each direction. Neighbours' marks must differ, as after `marked` or a spawn, but not a slide."""
         (up, down), (left, right) = _can_slide(self.columns), _can_slide(self.rows)
         return [up, right, down, left]
 
@@ -231,8 +227,7 @@ def _can_slide(lines: list[Line]) -> tuple[Value, Value]:
     The difference of two neighbours tells all: it is 0 for equal tiles, far below 0 for a gap before a tile, and far
     above 0 for a gap after one.
     """
-    steps = [a.call("ssub.sat", b) for line in lines for a, b in pairwise(line)] or [
-        lines[0][0].like(1)
-    ]  # no pair, no slide
+    steps = [a.call("ssub.sat", b) for line in lines for a, b in pairwise(line)]
+    steps = steps or [lines[0][0].like(1)]  # no pair, no slide
     merges = folded("umin", steps) == 0
     return merges | folded("smin", steps).signed_below(-64), merges | ~folded("smax", steps).signed_below(65)

@@ -193,12 +193,6 @@ class Memory:
         data = value.to(self.bits).ir if isinstance(value, Value) else ir.IntType(self.bits)(value)
         self.builder.store(data, self.builder.bitcast(self.at(offset).pointer, data.type.as_pointer()), align=1)
 
-    def prefetch(self, offset: int) -> None:
-        """Start to bring a cache line in, for writing."""
-        pointer = self.builder.bitcast(self.at(offset).pointer, ir.IntType(8).as_pointer())
-        arguments = [pointer, *map(ir.IntType(32), (1, 3, 1))]
-        self.builder.call(declared(self.builder, "llvm.prefetch.p0", ir.VoidType(), arguments), arguments)
-
     def gather(self, offset: Value, stride: int, count: int) -> Value:
         """A vector of `count` entries that lie `stride` apart."""
         found, first = ir.Constant(_type(self.bits, count), None), self.at(offset)

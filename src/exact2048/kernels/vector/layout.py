@@ -9,37 +9,27 @@ _SIDE = 16  # x86 shuffles bytes cheaply only within 16 of them, so vectors are 
 
 def load_cells(code: Code, boards: Memory, cells: int) -> list[Value]:
     """Cell by cell, one vector of the boards that start at `boards`."""
-    found = []
+    found, squares = [], code.lanes // _SIDE
     for first in range(0, cells, _SIDE):
         width = min(_SIDE, cells - first)
         widen = [min(byte, width - 1) for byte in range(_SIDE)]
         pieces = [boards.load(game * cells + first, width).shuffle(widen) for game in range(code.lanes)]
-        found += _transposed([_joined(pieces[row::_SIDE]) for row in range(_SIDE)])[:width]
-    return found
+        found += _transposed([_joined(pieces[row * squares :][:squares]) for row in range(_SIDE)])[:width]
+    # A row holds neighbouring boards, so that one load can fill it. That deals the games out among the squares.
+    return [cell.shuffle([game % squares * _SIDE + game // squares for game in range(code.lanes)]) for cell in found]
 
 
 def store_cells(code: Code, boards: Memory, cells: Sequence[Value], stride: int | None = None) -> None:
     """The reverse of `load_cells`. Boards start `stride` bytes apart, by default with no gap."""
+    squares = code.lanes // _SIDE
+    dealt = [lane % _SIDE * squares + lane // _SIDE for lane in range(code.lanes)]
     for first in range(0, len(cells), _SIDE):
-        part = list(cells[first : first + _SIDE])
+        part = [cell.shuffle(dealt) for cell in cells[first : first + _SIDE]]
         rows = _transposed(part + [code.constant(8, 0)] * (_SIDE - len(part)))
         for game in range(code.lanes):
-            square, row = divmod(game, _SIDE)
+            row, square = divmod(game, squares)
             piece = rows[row].shuffle(range(square * _SIDE, square * _SIDE + len(part)))
             boards.store(game * (stride or len(cells)) + first, piece)
-
-
-def store_observation(code: Code, seen: Memory, exponents: Memory, cells: int, channels: int) -> None:
-    """A copy of some cells, or with `channels` their one-hot form, in which the last channel takes any larger tile."""
-    given = exponents.load(0, cells)
-    if not channels:
-        seen[0] = given
-        return
-    given = given.call("umin", channels - 1)
-    for start in range(0, cells * channels, code.lanes):
-        places = range(start, min(start + code.lanes, cells * channels))
-        spread = given.shuffle([place // channels for place in places])
-        seen[start] = spread == code.vector(8, [place % channels for place in places])
 
 
 def store_flags(code: Code, flags: Memory, masks: Sequence[Value]) -> None:

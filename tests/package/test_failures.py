@@ -13,12 +13,10 @@ ROOT = Path(__file__).parents[2]
 COMMAND = [sys.executable, "-m", "exact2048"]
 needs_a_full_disk = pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
 
-FOLLOW = """
-from exact2048 import records
-from exact2048.kernels.choice import prefer
-from exact2048.records.playback import play_back
-prefer(True)
-print(play_back(records.parse(b"4x4-1_O00O0gO0O").content).score)
+CACHED_KERNEL = """
+import numpy as np
+from exact2048.compiled import symmetries
+print(len(symmetries(np.zeros((2, 3), np.uint8))))
 """
 
 
@@ -80,7 +78,7 @@ with atomic_write(pathlib.Path({str(tmp_path / "killed")!r})):
 
 
 def test_a_damaged_cache_is_rebuilt(tmp_path):
-    assert python(FOLLOW, NUMBA_CACHE_DIR=str(tmp_path)).stdout == "4\n"
+    assert python(CACHED_KERNEL, NUMBA_CACHE_DIR=str(tmp_path)).stdout == "4\n"
     for pattern, damage in [
         ("*.nbi", lambda data: b""),
         ("*.nbc", lambda data: data[: len(data) // 2]),
@@ -88,7 +86,7 @@ def test_a_damaged_cache_is_rebuilt(tmp_path):
     ]:
         (path,) = tmp_path.rglob(pattern)
         path.write_bytes(damaged := damage(path.read_bytes()))
-        done = python(FOLLOW, NUMBA_CACHE_DIR=str(tmp_path))
+        done = python(CACHED_KERNEL, NUMBA_CACHE_DIR=str(tmp_path))
         assert (done.stdout, done.stderr) == ("4\n", "")
         assert path.read_bytes() != damaged
 
@@ -96,7 +94,7 @@ def test_a_damaged_cache_is_rebuilt(tmp_path):
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
 def test_a_cache_on_a_full_disk_stops_nothing(tmp_path):
     limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
-    done = python(limit + FOLLOW, NUMBA_CACHE_DIR=str(tmp_path), PYTHONDONTWRITEBYTECODE="1")
+    done = python(limit + CACHED_KERNEL, NUMBA_CACHE_DIR=str(tmp_path), PYTHONDONTWRITEBYTECODE="1")
     assert (done.stdout, done.stderr) == ("4\n", "")
 
 

@@ -9,8 +9,8 @@ from typing import Any, BinaryIO, NamedTuple
 import numpy as np
 
 from exact2048.errors import InputError
+from exact2048.forensics.scores.charts import fours_chart
 from exact2048.forensics.scores.claims import judge_reading
-from exact2048.forensics.scores.fours_chart import fours_chart
 from exact2048.forensics.scores.judgement import Judgement
 from exact2048.forensics.verdict import Verdict
 from exact2048.lab.steps import MAX_STEPS, IdentityCheck, WorkedMove, first_steps

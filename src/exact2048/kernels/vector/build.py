@@ -9,13 +9,12 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from exact2048.kernels.vector.lanes import Code, Memory, Value, declared
 from exact2048.kernels.vector.machine import address_of, lane_count
 
 MAX_LANES = 64
-CACHE_LINE = 64
 
 Writer = Callable[..., Value | None]
 
@@ -35,14 +34,6 @@ def padded_copy(boards: NDArray[np.uint8]) -> NDArray[np.uint8]:
     copy = np.zeros((padded(len(boards)), *boards.shape[1:]), np.uint8)
     copy[: len(boards)] = boards
     return copy
-
-
-def aligned_zeros(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
-    """An array that starts on a cache line, so that no vector in it straddles two."""
-    length = int(np.prod(shape)) * np.dtype(dtype).itemsize
-    raw = np.zeros(length + CACHE_LINE, np.uint8)
-    skip = -raw.ctypes.data % CACHE_LINE
-    return raw[skip : skip + length].view(dtype).reshape(shape)
 
 
 @cache

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from exact2048.kernels.memory import aligned_zeros
 from exact2048.kernels.vector.boards import EMPTY, FIRST_MARK, Boards, MarkedBoards, makes
-from exact2048.kernels.vector.build import MAX_LANES, aligned_zeros, build, padded
+from exact2048.kernels.vector.build import MAX_LANES, build, padded
 from exact2048.kernels.vector.draws import Draw, Key, every_fourth, key_of, words_of
 from exact2048.kernels.vector.lanes import Code, Memory, Value, Variable, assign, either, where
 from exact2048.kernels.vector.policies import POLICIES

@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from exact2048.kernels.memory import CACHE_LINE, aligned_zeros
 from exact2048.kernels.vector.boards import Boards, Heading, makes, with_points
-from exact2048.kernels.vector.build import CACHE_LINE, aligned_zeros, build, padded, padded_copy
+from exact2048.kernels.vector.build import build, padded, padded_copy
 from exact2048.kernels.vector.draws import Draw
 from exact2048.kernels.vector.lanes import Code, Memory, Value, Variable, either, where
 from exact2048.kernels.vector.layout import load_flag, store_flags

@@ -93,7 +93,7 @@ def test_changed_bytes_give_a_game_or_a_message_and_never_another_error(path):
 
 def test_a_write_is_flushed_past_the_disks_cache_on_macos(path):
     with Library() as library:
-        assert library._database._connection.execute("PRAGMA fullfsync").fetchone()[0] == 1
+        assert library._connection.execute("PRAGMA fullfsync").fetchone()[0] == 1
 
 
 def test_the_log_that_a_newer_program_left_behind_is_not_folded_in(path, tmp_path):
@@ -142,12 +142,12 @@ def test_a_migration_that_fails_changes_nothing(path, monkeypatch):
 def test_on_a_full_disk_a_move_is_refused_and_play_goes_on_once_there_is_room(path):
     with Library() as library:
         view = library.resume()
-        library._database._connection.execute("PRAGMA max_page_count = 1")  # SQLite reads this as "grow no more"
+        library._connection.execute("PRAGMA max_page_count = 1")  # SQLite reads this as "grow no more"
         with pytest.raises(LibraryError, match="disk is full"):
             for _ in range(100):
                 view = play(library, view, 1)
         assert library.resume() == view
-        library._database._connection.execute("PRAGMA max_page_count = 1000000")
+        library._connection.execute("PRAGMA max_page_count = 1000000")
         assert play(library, view, 30).state == played(Game(8, seed=1), view.state.moves + 30).state
 
 

@@ -260,10 +260,10 @@ def test_a_size_or_seed_past_the_limits_starts_no_game(library, size, seed):
 def test_moving_undoing_and_resuming_take_as_many_database_steps_late_as_early(library):
     def steps(view):
         counted = []
-        library._database._connection.set_progress_handler(lambda: counted.append(1), 1)
+        library._connection.set_progress_handler(lambda: counted.append(1), 1)
         view = play(library, library.resume(), 1)
         library.undo(view.id, view.revision)
-        library._database._connection.set_progress_handler(None, 1)
+        library._connection.set_progress_handler(None, 1)
         return len(counted)
 
     early = steps(play(library, library.new_game(8, seed=1), 5))

@@ -31,7 +31,7 @@ from exact2048.show import (
 
 HOSTILE = '</title><script>x</script>"\x1b[2J‮$x$'
 KINDS = {
-    **{kind: [(1, 1), (2, 3)] for kind in ("line", "dashes", "dots", "area", "bars")},
+    **{kind: [(1, 1), (2, 3)] for kind in ("line", "dots", "area", "bars")},
     "band": [(1, 0, 1), (2, 1, 2)],
     "level": [(2,)],
     "upright": [(1.5,)],
@@ -100,6 +100,15 @@ def test_a_table_lines_up_wide_letters_and_wraps_its_words():
         "               four five",
         "  Zoë   1,024",
     ]
+
+
+def test_an_arrow_adds_no_line_to_a_board_in_the_terminal():
+    assert terminal.as_text([Tiles([[2, 0]], arrows=[("left", "good")])]) == "   2  ."
+
+
+def test_the_outline_of_an_area_does_not_fall_to_the_axis_at_its_ends():
+    chart = Chart("", Axis(), Axis(range=(0, 1)), [Series("area", [(0, 1), (1, 1)])])
+    assert BeautifulSoup(html.report([chart]), "html.parser").select_one("path.line")["d"] == "M0.00,0.00 100.00,0.00"
 
 
 def test_a_curve_in_the_terminal_keeps_a_dip_of_one_move():

@@ -199,7 +199,7 @@ async def test_an_idle_window_follows_another_and_learns_of_a_deletion(library, 
 @piloted
 async def test_a_move_that_cannot_be_stored_is_not_shown(library):
     view = library.new_game(8, seed=1)
-    library._database._connection.execute("PRAGMA max_page_count = 1")
+    library._connection.execute("PRAGMA max_page_count = 1")
     with pytest.raises(LibraryError, match="disk is full"):
         play(library, view, 100)
     view = library.resume()
@@ -271,7 +271,7 @@ async def test_in_a_window_of_40_by_12_the_help_and_the_list_keep_their_columns(
         await pilot.press("question_mark")
         await until(pilot, "Arrows")
         texts = [line[1:-2] for line in seen(pilot).splitlines()[1:7]]
-        assert {len(text[11:]) - len(text[11:].lstrip()) for text in texts} == {0}
+        assert {len(text[9:]) - len(text[9:].lstrip()) for text in texts} == {0}
         await pilot.press("escape", "g")
         await until(pilot, "Saved games")
         heading, row = (line[1:-1].split() for line in seen(pilot).splitlines() if "Size" in line or "4x4" in line)

@@ -25,13 +25,20 @@ sys.modules.update(dict.fromkeys(sys.argv[1:]))  # importing any of these now fa
 
 from exact2048.library import Library
 from exact2048.api import File, Request, table
+from exact2048.api.responses import refusal_of
+from exact2048.errors import InputError
 
 with Library() as library:
     for method, path, fields, files in pickle.load(sys.stdin.buffer):
         route = table.find(method, path)
         in_path = route.read(path, "", "application/json", b"{}").fields
         request = Request({**(fields or {}), **in_path}, tuple(File(files[name], name) for name in files or {}))
-        response = table.answer(route, request, library)
+        response = ()
+        try:
+            for step in route.steps:
+                response = route.run(step, request, None if step == "analysis" else library, response)
+        except InputError as error:
+            response = refusal_of(error)
         print(json.dumps([route.method, route.path, response.status, response.body[:200].decode("latin-1")]))
 """
 ABSENT = ["numba", "llvmlite", "scipy", "PIL", "matplotlib", "starlette", "jinja2", "anyio", "typer", "rich"]

@@ -12,8 +12,7 @@ from pathlib import Path
 import anyio
 import pytest
 
-from exact2048.api import Request, limits
-from exact2048.api.table import RouteStep
+from exact2048.api import Request, Route, limits
 from exact2048.errors import InputError
 from exact2048.progress import begin
 from exact2048.web.workers import Workers
@@ -69,8 +68,9 @@ def run(monkeypatch):
 
 async def ask(workers, page, function):
     """What `function` returns in a worker, or the cause of the refusal."""
+    route = Route("POST", "", analysis=function, store=print)
     try:
-        [result] = await workers.admit(page, lambda job: job.run(RouteStep(function, False, False), Request(), ()))
+        [result] = await workers.admit(page, lambda job: job.run(route, Request(), ()))
     except InputError as refusal:
         return refusal.cause
     return result

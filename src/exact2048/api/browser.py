@@ -71,16 +71,16 @@ class Worker:
             self._library.close()
         self._library = None
 
-    def _run(self, call: Json, body: bytes, found: tuple[Any, ...]) -> Response | tuple[Any, ...]:
+    def _run(self, call: Json, body: bytes, found: table.Found) -> Response | table.Found:
         table.check_length(call["path"], call["length"])
         route = table.find(call["method"], call["path"])
         request = route.read(call["path"], call["query"], call["type"], body)
         step = route.steps[call["step"]]
-        if not step.uses_library:
-            return step.run(replace(request, progress=meter(self._progress)), None, found)
+        if step == "analysis":
+            return route.run(step, replace(request, progress=meter(self._progress)), None, found)
         library = self._open_library()
         try:
-            return step.run(request, library, found)
+            return route.run(step, request, library, found)
         finally:  # only the file itself is stored, so SQLite's log must be folded into it
             library.fold_log()
 

@@ -69,11 +69,14 @@ class Request:
             raise InputError(name, "it must be text", SEE_ROUTES)
         return value
 
-    def integer(self, name: str, default: int | None = None) -> int:
-        value = self._value(name, default)
+    def integer(self, name: str) -> int:
+        value = self._value(name, None)
         if not re.fullmatch(r"[-+]?[0-9]{1,100}(\.0+)?", str(value)):
             raise InputError(name, "it must be a whole number", SEE_ROUTES)
         return int(str(value).partition(".")[0])
+
+    def optional_integer(self, name: str) -> int | None:
+        return self.integer(name) if self.has(name) else None
 
     def flag(self, name: str) -> bool:
         """False if it is left out."""

@@ -12,27 +12,15 @@ from urllib.parse import parse_qsl
 
 from exact2048.api import limits, routes
 from exact2048.api.requests import MANY_FILES, SEE_ROUTES, Refusal, Request, json_fields, labelled, unpack
-from exact2048.api.responses import Response, refusal_of, response_of
+from exact2048.api.responses import Response, response_of
 from exact2048.errors import InputError
 from exact2048.library import Library
 
 UPLOADS = "files/"
 """Only the routes under this prefix take files as their body."""
 
-
-@dataclass(frozen=True, slots=True)
-class RouteStep:
-    function: Callable[..., Any]
-    uses_library: bool
-    is_last: bool
-
-    def run(self, request: Request, library: Library | None, found: tuple[Any, ...]) -> Response | tuple[Any, ...]:
-        """The response if the request ends here, or else the `found` of the next step."""
-        try:
-            result = self.function(request, library, *found) if self.uses_library else self.function(request, *found)
-        except InputError as error:
-            return refusal_of(error)
-        return response_of(result) if self.is_last else (result,)
+Found = tuple[Any, ...]
+"""What the step before returned, in a tuple that is empty for the first step."""
 
 
 @dataclass(frozen=True)
@@ -64,10 +52,14 @@ class Route:
         return re.sub(r"\{\w+\}", "([^/]+)", self.path)
 
     @property
-    def steps(self) -> list[RouteStep]:
-        stages = [(self.library, True), (self.analysis, False), (self.store, True)]
-        used = [(function, uses_library) for function, uses_library in stages if function]
-        return [RouteStep(*stage, is_last=number == len(used)) for number, stage in enumerate(used, 1)]
+    def steps(self) -> list[str]:
+        """The names of the steps that it has, in their order."""
+        return [name for name in ("library", "analysis", "store") if getattr(self, name)]
+
+    def run(self, step: str, request: Request, library: Library | None, found: Found) -> Response | Found:
+        """The response if the request ends with this step, or else the `found` of the next one."""
+        result = getattr(self, step)(request, *([library] if library else []), *found)
+        return response_of(result) if step == self.steps[-1] else (result,)
 
     def read(self, path: str, query: str, content_type: str, body: bytes) -> Request:
         fields: dict[str, Any] = dict(parse_qsl(query, keep_blank_values=True))
@@ -115,12 +107,3 @@ def check_length(path: str, length: int) -> None:
             raise Refusal(413, "file", cause, "The installed program takes larger files")
     elif length > limits.MAX_JSON_BYTES:
         raise Refusal(413, "request", f"it is larger than {limits.MAX_JSON_BYTES // 2**10} KB", "Send less text")
-
-
-def answer(route: Route, request: Request, library: Library | None = None) -> Response:
-    """Run all of a route's steps here and now."""
-    result: Response | tuple[Any, ...] = ()
-    steps = iter(route.steps)
-    while not isinstance(result, Response):
-        result = next(steps).run(request, library, result)
-    return result

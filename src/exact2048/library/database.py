@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import Self
 
 from exact2048.errors import InputError
 from exact2048.library import schema
@@ -33,7 +34,7 @@ class Database:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         with self._reporting():
             path.parent.mkdir(0o700, parents=True, exist_ok=True)
             with suppress(FileExistsError):
@@ -51,24 +52,38 @@ class Database:
                 self._connection.close()
                 raise
 
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
     def close(self) -> None:
         with self._lock:
             self._connection.close()
 
     @contextmanager
     def transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection]:
-        """All or nothing. A writer holds the file from its first read, so what it read still stands."""
-        with self._lock, self._reporting(), self._connection as connection:
-            connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            self._version(connection)  # a newer program may have migrated the file since it was opened
-            yield connection
+        """All or nothing. A writer holds the file from its first read, so what it read still stands.
+
+        A transaction inside another is part of it.
+        """
+        with self._lock, self._reporting():
+            if self._connection.in_transaction:
+                yield self._connection
+                return
+            with self._connection as connection:
+                connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+                self._version(connection)  # a newer program may have migrated the file since it was opened
+                yield connection
 
     def copy(self) -> bytes:
-        """The whole library. The file alone can lack the latest moves, which are in its log."""
+        """The whole library, as a file that opens and merges. The file on disk can lack the moves in its log."""
         with self.transaction() as connection:
             return connection.serialize()
 
     def fold_log(self) -> None:
+        """Move the latest changes from SQLite's log into the file, so that the file alone holds everything."""
         with self._lock, self._reporting():
             self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 

@@ -47,14 +47,6 @@ class Imported:
     picture: "PictureReading | None" = None
 
 
-class LibraryFile(NamedTuple):
-    """Another library, to be merged."""
-
-    data: bytes
-    name: str
-    log: bytes = b""
-
-
 def imported(document: Document, name: str, score: str | None = None) -> Imported:
     """A position as it stands, or a replay with its moves. A typed `score` takes the place of a position's own."""
     from exact2048.records.formats import picture

@@ -16,7 +16,6 @@ from typing import Any, Literal
 from exact2048.errors import InputError
 from exact2048.library import events, rows
 from exact2048.library.database import Database, LibraryError
-from exact2048.library.imports import LibraryFile
 from exact2048.show import Block, Heading, Shown
 from exact2048.text import counted
 
@@ -59,9 +58,9 @@ class Merged(Shown):
         return {"added": self.added, "updated": self.updated, "unchanged": self.unchanged}
 
 
-def merge(file: LibraryFile, database: Database) -> Merged:
+def merge(database: Database, data: bytes, name: str, log: bytes) -> Merged:
     """All or nothing."""
-    with _opened(file) as theirs, database.transaction(write=True) as ours:
+    with _opened(data, name, log) as theirs, database.transaction(write=True) as ours:
         changes: Counter[Change] = Counter()
         taken: set[int] = set()
         for game in theirs.execute("SELECT * FROM games ORDER BY id").fetchall():
@@ -77,15 +76,15 @@ def merge(file: LibraryFile, database: Database) -> Merged:
 
 
 @contextmanager
-def _opened(file: LibraryFile) -> Iterator[sqlite3.Connection]:
+def _opened(data: bytes, name: str, log: bytes) -> Iterator[sqlite3.Connection]:
     """A copy of the file, migrated to this version. Every game is read first, so that no damage is taken over."""
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "library")
-        path.write_bytes(file.data)
-        if file.log:
-            Path(f"{path}-wal").write_bytes(file.log)
+        path.write_bytes(data)
+        if log:
+            Path(f"{path}-wal").write_bytes(log)
         try:
-            with closing(Database(path)) as database, database.transaction() as connection:
+            with Database(path) as database, database.transaction() as connection:
                 for table in (*rows.GAME_TABLES, "reviews", "mistakes", "answers"):
                     connection.execute(f"SELECT count(*) FROM {table}")
                 for (game,) in connection.execute("SELECT id FROM games").fetchall():
@@ -94,7 +93,7 @@ def _opened(file: LibraryFile) -> Iterator[sqlite3.Connection]:
                     rows.best(connection, size)
         except LibraryError as error:
             remedy = "Nothing was loaded. Give a whole library, from this version of exact2048 or an earlier one"
-            raise InputError(file.name, error.cause, remedy) from error
+            raise InputError(name, error.cause, remedy) from error
         with closing(sqlite3.connect(path)) as connection:
             connection.row_factory = sqlite3.Row
             yield connection

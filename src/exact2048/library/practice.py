@@ -94,6 +94,8 @@ class Practice(Shown):
     """The last few, the latest first."""
     accuracy: float | None
     """Over all the player's moves, undone ones included."""
+    drill: str | None
+    """The drill that it is part of."""
     question: Question | None
 
     @property
@@ -152,6 +154,7 @@ def read(connection: sqlite3.Connection, game: int, last: StoredEvent, drill: st
         now=grade_of(connection, game, last.revision),
         moves=tuple(_last_moves(connection, game)),
         accuracy=connection.execute(query, (game,)).fetchone()[0],
+        drill=drill,
         question=_question(connection, game, drill) if drill else None,
     )
 

@@ -1,7 +1,6 @@
 """Reviews, kept once they are made. A review belongs to a game's moves, wherever those came from."""
 
 import hashlib
-import sqlite3
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -53,19 +52,12 @@ class Reviews:
     def keep(self, key: str, data: bytes, mistakes: Iterable[Mistake]) -> None:
         """This replaces any review of the same moves."""
         with self._database.transaction(write=True) as connection:
-            keep(connection, Reviewed(key, data, mistakes))
+            self.forget(key)
+            connection.execute("INSERT INTO reviews VALUES (?, ?)", (key, data))
+            rows = [(key, int(m.move), str(m.board), int(m.score), int(m.played), float(m.cost)) for m in mistakes]
+            connection.executemany("INSERT INTO mistakes VALUES (?, ?, ?, ?, ?, ?)", rows)
 
-
-def keep(connection: sqlite3.Connection, review: Reviewed) -> None:
-    key, data, mistakes = review
-    forget(connection, key)
-    connection.execute("INSERT INTO reviews VALUES (?, ?)", (key, data))
-    connection.executemany(
-        "INSERT INTO mistakes VALUES (?, ?, ?, ?, ?, ?)",
-        [(key, int(m.move), str(m.board), int(m.score), int(m.played), float(m.cost)) for m in mistakes],
-    )
-
-
-def forget(connection: sqlite3.Connection, key: str) -> None:
-    for table in ("reviews", "mistakes"):
-        connection.execute(f"DELETE FROM {table} WHERE review = ?", (key,))
+    def forget(self, key: str) -> None:
+        with self._database.transaction(write=True) as connection:
+            for table in ("reviews", "mistakes"):
+                connection.execute(f"DELETE FROM {table} WHERE review = ?", (key,))

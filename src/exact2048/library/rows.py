@@ -90,18 +90,9 @@ def best(connection: sqlite3.Connection, size: str) -> int:
     return score
 
 
-def start(
-    connection: sqlite3.Connection,
-    state: State,
-    seed: int,
-    origin: Imported | None = None,
-    *,
-    is_practice: bool = False,
-) -> View:
-    values = "{}x{}".format(*state.board.size), str(seed), bool(origin) and not is_practice, is_practice
-    game = connection.execute(
-        "INSERT INTO games (size, seed, imported, practice) VALUES (?, ?, ?, ?)", values
-    ).lastrowid
+def start(connection: sqlite3.Connection, state: State, seed: int, origin: Imported | None = None) -> View:
+    values = "{}x{}".format(*state.board.size), str(seed), bool(origin)
+    game = connection.execute("INSERT INTO games (size, seed, imported) VALUES (?, ?, ?)", values).lastrowid
     assert game is not None
     if origin:
         position = (str(origin.start.board), origin.start.score) if origin.start else (None, 0)
@@ -110,9 +101,11 @@ def start(
     return store(connection, game, StoredEvent(0, Kind.START, events.now(), state))
 
 
-def start_practice(connection: sqlite3.Connection, state: State, seed: int | None = None) -> View:
+def start_practice(connection: sqlite3.Connection, state: State, seed: int | None, drill: str | None = None) -> View:
     state = state._replace(won=False, playing_on=True)
-    return start(connection, state, chosen_seed(seed), Imported(state, state), is_practice=True)
+    game = start(connection, state, chosen_seed(seed), Imported(state, state)).id
+    connection.execute("UPDATE games SET imported = 0, practice = 1, drill = ? WHERE id = ?", (drill, game))
+    return view(connection, game)
 
 
 def store(connection: sqlite3.Connection, game: int, event: StoredEvent) -> View:

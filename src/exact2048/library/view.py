@@ -121,28 +121,16 @@ class View:
 
     def summary(self) -> dict[str, Any]:
         """The JSON of a line in a list of games."""
+        counts = "id", "score", "undos", "hints", "autoplayed", "best", "earned"
+        states = "size", "over", "status", "unranked", "practice"
+        times = {"started": self.started, "played": self.played, "deleted": self.deleted}
         return {
-            "id": self.id,
-            "size": self.size,
+            **{name: getattr(self, name) for name in (*counts, *states)},
+            **{name: getattr(self.state, name) for name in ("moves", "fours", "won")},
+            **{name: time and time.isoformat(timespec="seconds") for name, time in times.items()},
             "seed": str(self.seed),
             "board": str(self.board),
-            "score": self.score,
-            "moves": self.state.moves,
-            "fours": self.state.fours,
-            "won": self.state.won,
-            "over": self.over,
-            "status": self.status,
-            "undos": self.undos,
-            "hints": self.hints,
-            "autoplayed": self.autoplayed,
-            "unranked": self.unranked,
-            "best": self.best,
-            "earned": self.earned,
-            "practice": self.practice,
             "finding": self.finding and self.finding._asdict(),
-            "started": self.started.isoformat(timespec="seconds"),
-            "played": self.played.isoformat(timespec="seconds"),
-            "deleted": self.deleted and self.deleted.isoformat(timespec="seconds"),
         }
 
     def as_json(self) -> dict[str, Any]:

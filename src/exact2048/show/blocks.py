@@ -115,7 +115,7 @@ class Tiles:
     caption: str = ""
     marked: Collection[tuple[int, int]] = ()
     arrows: Sequence[tuple[str, Tone]] = ()
-    """Swipes to draw on it, each by its word in `ARROWS`."""
+    """Swipes that a page draws on it, each by its direction's word. The caption or the heading must name them."""
     loose: bool = False
     """Whether only the tiles are known, and not their cells."""
 

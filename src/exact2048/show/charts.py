@@ -1,15 +1,17 @@
 """The one description of a chart, and the ranges and ticks that every renderer gives it."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
 from exact2048.show.numbers import whole
 
-Kind = Literal["line", "dashes", "dots", "area", "bars", "band", "level", "upright", "span"]
+Kind = Literal["line", "dots", "area", "bars", "band", "level", "upright", "span"]
 Colour = Literal["main", "accent", "second", "muted", "good", "doubt", "bad"]
+Outline = Sequence[Sequence[float]]
+"""Points (x, y) to join with a line, or the corners of a shape to fill."""
 
 _MARGIN = 0.05
 
@@ -39,6 +41,30 @@ class Series:
         """The room that each bar has."""
         return min((after[0] - before[0] for before, after in pairwise(self.points)), default=1)
 
+    def outlines(self, x: "Axis", y: "Axis") -> list[Outline]:
+        def box(left: float, right: float, bottom: float, top: float) -> Outline:
+            return [(left, bottom), (left, top), (right, top), (right, bottom)]
+
+        points = self.points
+        match self.kind:
+            case "line":
+                return [points]
+            case "dots":
+                return [[point, point] for point in points]
+            case "area":
+                return [[(points[0][0], 0), *points, (points[-1][0], 0)]]
+            case "bars":
+                half = 0.45 * self.step
+                return [box(at - half, at + half, 0, height) for at, height in points]
+            case "band":
+                return [[*((at, low) for at, low, _ in points), *((at, high) for at, _, high in reversed(points))]]
+            case "level":
+                return [[(end, height) for end in x.ends] for (height,) in points]
+            case "upright":
+                return [[(at, end) for end in y.ends] for (at,) in points]
+            case "span":
+                return [box(points[0][0], points[-1][0], *y.ends)]
+
 
 @dataclass(frozen=True)
 class Axis:
@@ -53,11 +79,14 @@ class Axis:
     marks: Sequence[float] = ()
     """Where the ticks go, if not at round values."""
 
+    def clamped(self, value: float) -> float:
+        return min(max(value, self.ends[0]), self.ends[1])
+
     def share(self, value: float) -> float:
         """How far along the axis a value lies, from 0 to 1."""
         low, high = self.ends
         warp = math.log10 if self.log else float
-        return (warp(min(max(value, low), high)) - warp(low)) / (warp(high) - warp(low))
+        return (warp(self.clamped(value)) - warp(low)) / (warp(high) - warp(low))
 
     def ticks(self, most: int) -> list[float]:
         """Round values within the range, and hardly more than `most`.
@@ -101,6 +130,11 @@ class Chart:
     small: bool = False
     terminal_rows: int = 0
     """The terminal draws the first line of the chart in so many rows of text."""
+
+    def drawn(self) -> Iterator[Series]:
+        """The series that have points. An area is only a fill, so its line follows it."""
+        for one in (one for one in self.series if one.points):
+            yield from [replace(one, name=""), replace(one, kind="line")] if one.kind == "area" else [one]
 
     def axes(self) -> tuple[Axis, Axis]:
         """Both axes, each with its range."""

@@ -8,7 +8,6 @@ from importlib.resources import files
 
 from exact2048.show import svg
 from exact2048.show.blocks import (
-    ARROWS,
     Badge,
     Block,
     Code,
@@ -174,7 +173,8 @@ class _Builder:
             case Badge():
                 return element("span", {"class": f"badge {word.tone}"}, word.text)
             case Code():
-                return element("code", {}, word.text)
+                # A long board is broken between its rows, and not inside a number.
+                return element("code", {}, *(element("span", {}, part) for part in re.split("(?<=/)", word.text)))
             case Jump() if self._in_page:
                 return element("button", {"type": "button", "class": "link", "data-move": str(word.move)}, word.text)
             case Link() if word.address.startswith(("https://", "#")):
@@ -197,7 +197,7 @@ def _tiles(tiles: Tiles) -> Element:
         element("div", {}, *(cell(row[c] if c < len(row) else 0, (r, c) in tiles.marked) for c in range(columns)))
         for r, row in enumerate(tiles.rows)
     ]
-    arrows = (element("span", {"class": f"swipe {word} {tone}"}, ARROWS[word]) for word, tone in tiles.arrows)
+    arrows = (element("span", {"class": f"arrow {word} {tone}"}) for word, tone in tiles.arrows)
     spoken = printable("/".join(",".join(map(str, row)) for row in tiles.rows))
     look = {"class": "board loose" if tiles.loose else "board", "role": "img", "aria-label": f"Row by row: {spoken}"}
     frame = element("div", {"class": "board-frame"}, element("div", look, *rows, *arrows))

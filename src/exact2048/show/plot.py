@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from exact2048.show.blocks import Block, Heading, Points, Text, Tiles, Tip, flattened, plain, titled
-from exact2048.show.charts import Chart, Series
+from exact2048.show.charts import Axis, Chart, Series
 from exact2048.text import printable
 
 _INK, _MUTED, _PALE = "#1a2833", "#55646f", "#d9ebf0"
@@ -39,6 +39,13 @@ _STYLE: dict[Any, Any] = {
     "text.parse_math": False,  # a $ in a file's name is text
     "xtick.color": _MUTED,
     "ytick.color": _MUTED,
+}
+_FILL_OPACITIES = {"area": 0.07, "band": 0.18, "span": 0.18, "bars": 0.75}
+_STROKES: dict[str, dict[str, Any]] = {
+    "line": {"linewidth": 1.4},
+    "dots": {"linestyle": "", "marker": "o", "markersize": 4.5},
+    "level": {"linestyle": "--", "linewidth": 1},
+    "upright": {"linewidth": 2},
 }
 _INCHES_WIDE, _LINE_INCHES, _CHART_INCHES, _BOARD_INCHES = 10, 0.19, 3.8, 2.4
 _BOARDS_A_ROW = 4
@@ -101,46 +108,28 @@ def _rows(boards: list[Tiles], charts: list[Chart]) -> list[list[Tiles | Chart]]
 def _chart(axes: Axes, chart: Chart, alone: bool) -> None:
     x, y = chart.axes()
     axes.set(xscale="log" if x.log else "linear", yscale="log" if y.log else "linear")
-    for series in chart.series:
-        _series(axes, series, x.ends)
+    for series in chart.drawn():
+        _series(axes, series, x, y)
     across, up = x.ticks(7 if alone else 4), y.ticks(5) if chart.y else []
     axes.minorticks_off()
     axes.set_xticks(list(map(float, across)), list(map(x.label, across)))
     axes.set_yticks(list(map(float, up)), list(map(y.label, up)))
     axes.spines["left"].set_visible(chart.y is not None)
     axes.set(xlim=tuple(map(float, x.ends)), ylim=tuple(map(float, y.ends)), xlabel=x.name, ylabel=y.name)
-    axes.set_title(textwrap.fill(printable(chart.title), 70 if alone else 44))
+    axes.set_title(textwrap.fill(printable(chart.title), 70 if alone else 44), pad=10)
     if any(series.name for series in chart.series):
         axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=3 if alone else 2, fontsize=9)
 
 
-def _series(axes: Axes, series: Series, ends: tuple[float, float]) -> None:
-    if not series.points:
-        return
-    firsts, *rest = (list(map(float, values)) for values in zip(*series.points, strict=True))
-    # The space keeps a name that starts with _ in the legend.
-    look: dict[str, Any] = {"color": _COLOURS[series.colour], "label": series.name and f" {printable(series.name)}"}
-    match series.kind:
-        case "line":
-            axes.plot(firsts, *rest, linewidth=1.4, **look)
-        case "dashes":
-            axes.plot(firsts, *rest, "--", linewidth=1, **look)
-        case "dots":
-            axes.plot(firsts, *rest, "o", markersize=4.5, **look)
-        case "area":
-            axes.fill_between(firsts, rest[0], color=look["color"], alpha=0.07)
-            axes.plot(firsts, *rest, linewidth=1.4, **look)
-        case "bars":
-            axes.bar(firsts, rest[0], 0.9 * series.step, alpha=0.75, **look)
-        case "band":
-            axes.fill_between(firsts, rest[0], rest[1], alpha=0.18, linewidth=0, **look)
-        case "level":
-            axes.hlines(firsts, float(ends[0]), float(ends[1]), linestyle="--", linewidth=1, **look)
-        case "upright":
-            within = [min(max(at, float(ends[0])), float(ends[1])) for at in firsts]
-            axes.vlines(within, 0, 1, transform=axes.get_xaxis_transform(), linewidth=2, clip_on=False, **look)
-        case "span":
-            axes.axvspan(firsts[0], firsts[-1], alpha=0.18, linewidth=0, **look)
+def _series(axes: Axes, series: Series, x: Axis, y: Axis) -> None:
+    name = series.name and f" {printable(series.name)}"  # the space keeps a name that starts with _ in the legend
+    for number, outline in enumerate(series.outlines(x, y)):
+        places = [float(x.clamped(at)) for at, _ in outline], [float(y.clamped(height)) for _, height in outline]
+        look: dict[str, Any] = {"color": _COLOURS[series.colour], "label": "" if number else name, "clip_on": False}
+        if series.kind in _STROKES:
+            axes.plot(*places, **look, **_STROKES[series.kind])
+        else:
+            axes.fill(*places, **look, alpha=_FILL_OPACITIES[series.kind], linewidth=0)
 
 
 def _tiles(axes: Axes, tiles: Tiles) -> None:

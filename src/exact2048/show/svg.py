@@ -1,7 +1,7 @@
 """A chart as SVG. Positions are percentages, so it fits any width while its text keeps its size."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from exact2048.show.charts import Axis, Chart, Series
 from exact2048.show.elements import Element, element
@@ -17,7 +17,7 @@ def chart(described: Chart) -> Element:
     x, y = described.axes()
     heights = {tick: y.label(tick) for tick in y.ticks(3 if described.small else 5)} if described.y else {}
     marks = sorted((one for one in described.series if one.kind == "upright" and one.name), key=lambda one: one.xs)
-    paths = (element("path", {"class": f"{one.kind} {one.colour}", "d": _path(one, x, y)}) for one in described.series)
+    paths = (element("path", {"class": f"{one.kind} {one.colour}", "d": _path(one, x, y)}) for one in described.drawn())
     named = [one for one in described.series if one.name]
     spoken = printable(described.summary or ". ".join([described.title, *(one.name for one in named)]))
     # The ends let a script turn a place in the picture into a value.
@@ -38,33 +38,10 @@ def chart(described: Chart) -> Element:
 
 
 def _path(series: Series, x: Axis, y: Axis) -> str:
-    def through(points: Iterable[Sequence[float]]) -> str:
-        return "M" + " ".join(f"{100 * x.share(at):.2f},{100 - 100 * y.share(height):.2f}" for at, height in points)
+    def place(at: float, height: float) -> str:
+        return f"{100 * x.share(at):.2f},{100 - 100 * y.share(height):.2f}"
 
-    def box(left: float, right: float, bottom: float, top: float) -> str:
-        return through([(left, bottom), (left, top), (right, top), (right, bottom)])
-
-    points = series.points
-    if not points:
-        return ""
-    match series.kind:
-        case "line" | "dashes":
-            return through(points)
-        case "dots":
-            return "".join(through([point]) + "h0" for point in points)
-        case "area":
-            return through([(points[0][0], 0), *points, (points[-1][0], 0)])
-        case "bars":
-            half = 0.45 * series.step
-            return "".join(box(at - half, at + half, 0, height) for at, height in points)
-        case "band":
-            return through([*((at, low) for at, low, _ in points), *((at, high) for at, _, high in reversed(points))])
-        case "level":
-            return "".join(through((end, height) for end in x.ends) for (height,) in points)
-        case "upright":
-            return "".join(through((at, end) for end in y.ends) for (at,) in points)
-        case "span":
-            return box(points[0][0], points[-1][0], *y.ends)
+    return "".join("M" + " ".join(place(*point) for point in outline) for outline in series.outlines(x, y))
 
 
 def _y_ticks(labels: dict[float, str], y: Axis) -> Iterator[Element]:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from itertools import zip_longest
 
 from exact2048.show.blocks import (
-    ARROWS,
     Badge,
     Block,
     Code,
@@ -134,8 +133,7 @@ class _Layout:
         ]
         width = max(len(cell) for row in cells for cell in row)
         yield from (_INDENT + printable(" ".join(cell.rjust(width + 1) for cell in row)) for row in cells)
-        swipes = [ARROWS[direction] for direction, _ in tiles.arrows if not tiles.caption]
-        yield from (_INDENT + line for line in self._wrapped(tiles.caption or " ".join(swipes), self.width - 2))
+        yield from (_INDENT + line for line in self._wrapped(tiles.caption, self.width - 2))
 
     def _chart(self, chart: Chart) -> Iterator[str]:
         """Each column is as high as the lowest point in it, so that no dip is lost."""

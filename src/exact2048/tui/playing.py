@@ -1,22 +1,24 @@
 """The screen on which the game is played: keys in, library calls out."""
 
-from collections.abc import Callable, Iterator
+import asyncio
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any, ClassVar
+from typing import ClassVar
 
+from textual import work
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.screen import Screen
+from textual.worker import Worker
 
 from exact2048 import players
 from exact2048.errors import InputError
 from exact2048.library import Library, LibraryError, NoSuchGame, StaleGame, View, advice
 from exact2048.library import wording as game_words
-from exact2048.library.practice import StoredGrade
-from exact2048.rules import Direction
+from exact2048.rules.limits import Size
 from exact2048.text import printable
-from exact2048.tui import adviser, wording
-from exact2048.tui.adviser import Advice
+from exact2048.tui import wording
+from exact2048.tui.adviser import searched
 from exact2048.tui.dialogs import Dialog, Help, HintDetails, NewGame, SavedGames
 from exact2048.tui.display import Display
 from exact2048.tui.keys import in_order, letters
@@ -33,16 +35,10 @@ class Playing(Screen[None]):
         (f"right,{letters('dl')}", "move('right')"),
         (f"down,{letters('sj')}", "move('down')"),
         (f"left,{letters('ah')}", "move('left')"),
-        (letters("uz"), "undo"),
-        (f"enter,{letters('c')}", "keep_playing"),
-        (letters("i"), "hint"),
-        (letters("p"), "autoplay"),
-        (letters("m"), "mistakes"),
+        ("enter", "keep_playing"),
         ("escape", "stop"),
-        (letters("nr"), "new_game"),
-        (letters("g"), "games"),
-        ("question_mark,f1", "help"),
-        (letters("q"), "app.quit"),
+        ("f1", "help"),
+        *((letters(keys), action) for keys, action, _, _ in wording.KEYS),
     )
 
     def __init__(self, library: Library, view: View, greeting: str = "") -> None:
@@ -51,9 +47,9 @@ class Playing(Screen[None]):
         self._library = library
         self._greeting = greeting or game_words.greeting(view)
         self._display = Display(view)
-        self._asked: Advice | None = None
-        self._grading: Advice | None = None
-        self._autoplay = False
+        self._asked: Worker[None] | None = None
+        """The hint, autoplay or drill under way. Any other change of the board drops it, so no answer is stale."""
+        self._grading: Worker[None] | None = None
         self._hint: players.Hint | None = None
 
     def compose(self) -> ComposeResult:
@@ -67,199 +63,174 @@ class Playing(Screen[None]):
         """A board that cannot be seen cannot be played."""
         return not self._display.cramped or action not in ("move", "undo", "keep_playing", "hint", "autoplay")
 
-    def action_move(self, word: str) -> None:
-        view, direction = self.view, Direction(word)  # type: ignore[arg-type]
-        if self._act(lambda: self._library.move(view.id, view.revision, direction)) and not self.view.turn:
-            self._say(game_words.blocked(self.view), "notice")
+    def action_move(self, direction: str) -> None:
+        with self._acting() as view:
+            self._show(self._library.move(view.id, view.revision, direction))
+            if not self.view.turn:
+                self._say(game_words.blocked(self.view), "notice")
 
     def action_undo(self) -> None:
-        view = self.view
-        if self._act(lambda: self._library.undo(view.id, view.revision)):
-            self._say(wording.undone(view, self.view))
+        with self._acting() as view:
+            now = self._library.undo(view.id, view.revision)
+            self._show(now, wording.undone(view, now))
 
     def action_keep_playing(self) -> None:
         if self.view.paused:
-            self._act(lambda: self._library.keep_playing(self.view.id, self.view.revision))
+            with self._acting() as view:
+                self._show(self._library.keep_playing(view.id, view.revision))
 
     async def action_hint(self) -> None:
-        view = self.view
         if self._hint:
             await self._open(HintDetails(list(self._hint.blocks())))
-        elif view.legal:
-            self._ask(lambda: advice.hint(view.board), self._show_hint)
+        elif self.view.legal:
+            self.action_stop()
+            self._asked = self._give_hint()
             self._say("Thinking...")
 
     def action_autoplay(self) -> None:
-        if self._autoplay:
-            self.action_stop()
-        else:
-            self._ask_for_a_move()
+        if not self.action_stop():
+            self._asked = self._autoplay()
             self._say("Thinking... The first search may take a while. Press p to stop.")
 
-    def action_stop(self) -> None:
-        """Drop the hint or the autoplay that is under way."""
-        if self._asked:
-            self._say("Autoplay stopped." if self._autoplay else "")
-            self._asked.wanted, self._asked, self._autoplay = False, None, False
+    def action_stop(self) -> bool:
+        """Drop what was asked for and is under way. Return whether that was autoplay."""
+        asked, self._asked = self._asked, None
+        if not asked or asked.is_finished:
+            return False
+        asked.cancel()
+        self._say("Autoplay stopped." if asked.name == "autoplay" else "")
+        return asked.name == "autoplay"
 
     async def action_new_game(self) -> None:
-        await self._open(
-            NewGame(self.view, lambda size, seed: self._switch(lambda: self._library.new_game(size, seed)))
-        )
+        await self._open(NewGame(self.view, self._start))
 
     async def action_games(self) -> None:
         with self._reporting():
-            games = self._library.games() + self._library.games(deleted=True)
-            await self._open(SavedGames(games, self._chosen))
+            await self._open(SavedGames(self._library.games() + self._library.games(deleted=True), self._chosen))
 
     async def action_help(self) -> None:
         await self._open(Help())
 
     def action_mistakes(self) -> None:
-        view = self.view
-        if not (view.graded and view.graded.question):
-            self._drill(view.id)
-        elif view.graded.now or not view.revision:  # an answer that is still being graded would be lost
-            self._switch(lambda: self._library.drill.next(view.id))
+        with self._acting() as view:
+            if not (view.graded and view.graded.question):
+                self._asked = self._drill(view.id)
+            elif view.graded.now or not view.revision:  # an answer that is still being graded would be lost
+                self._switch(self._library.drill.next(view.id))
 
-    def on_advice(self, answered: Advice) -> None:
-        if answered not in (self._asked, self._grading):
-            return
-        if isinstance(answered.answer, Exception):
-            self.action_stop()
-            self._grading = None
-            self._display.say(f"No answer: {printable(str(answered.answer))}", "failure")
-        else:
-            with self._reporting():
-                answered.use(answered.answer)
+    def _start(self, size: Size, seed: int) -> None:
+        with self._acting():
+            self._switch(self._library.new_game(size, seed))
 
     def _chosen(self, action: str, game: View) -> None:
         """Act on a game from the list. One that was deleted is restored to be played."""
-        with self._reporting():
+        with self._acting() as view:
             if action == "drill":
-                self._drill(None)
+                self._asked = self._drill(None)
             elif action == "play":
                 self._library.restore(game.id)
-                self._switch(lambda: self._library.resume(game.id))
+                self._switch(self._library.resume(game.id))
             elif not game.deleted:
                 self._library.delete(game.id)
-                if game.id == self.view.id:
+                if game.id == view.id:
                     self._show(self._library.resume())
                 self._display.say(f"Deleted game {game.id}. To restore it, choose it under g.", "notice")
 
-    def _drill(self, game: int | None) -> None:
+    @work
+    async def _drill(self, game: int | None) -> None:
         with self._reporting():
-            drill, games = self._library.drill.unreviewed(game)
-            self._ask(
-                lambda: advice.reviews(games), lambda made: self._switch(lambda: self._library.drill.start(drill, made))
-            )
             self._display.say("Looking for your mistakes...", "")
+            drill, games = self._library.drill.unreviewed(game)
+            self._switch(self._library.drill.start(drill, await searched(advice.reviews, games)))
 
-    def _show_hint(self, hint: "players.Hint") -> None:
-        if self._act(lambda: self._library.note_hint(self.view.id, self.view.revision)):
-            self._hint = hint
-            self._display.show(self.view, hint)
+    @work
+    async def _give_hint(self) -> None:
+        with self._reporting():
+            hint = await searched(advice.hint, self.view.board)
+            self._show(self._library.note_hint(self.view.id, self.view.revision), hint=hint)
             self._say(f"{hint.headline} Press i for more.", "notice")
 
-    def _play_for_the_player(self, best: Direction) -> None:
-        if self._act(lambda: self._library.move(self.view.id, self.view.revision, best, autoplay=True)):
-            self._ask_for_a_move()
-            self._say("Autoplay is on. Press p to stop.", "notice")
+    @work(name="autoplay")
+    async def _autoplay(self) -> None:
+        with self._reporting():
+            while self.view.legal:
+                search = searched(players.choose, self.view.board)
+                best, _ = await asyncio.gather(search, asyncio.sleep(AUTOPLAY_SECONDS))
+                assert best is not None
+                self._show(self._library.move(self.view.id, self.view.revision, best, autoplay=True))
+                self._say("Autoplay is on. Press p to stop.", "notice")
 
-    def _ask_for_a_move(self) -> None:
-        board = self.view.board
-        if self.view.legal:
-            self._ask(lambda: players.choose(board), self._play_for_the_player, AUTOPLAY_SECONDS)
-            self._autoplay = True
-
-    def _ask(self, search: Callable[[], Any], use: Callable[[Any], None], least_seconds: float = 0) -> None:
-        """Any change of the board drops what was asked, so an answer that is used is for the board on the screen."""
-        self.action_stop()
-        self._asked = Advice(search, use)
-        adviser.ask(self, self._asked, least_seconds)
+    @work
+    async def _grade(self) -> None:
+        """This runs beside any hint or autoplay. Each round takes up the moves that were made during the last."""
+        with self._reporting():
+            while (game := self.view).graded and not game.graded.now:
+                grades = await searched(advice.grades, self._library.drill.ungraded(game.id))
+                with suppress(NoSuchGame):  # it was left meanwhile
+                    now = self._library.drill.keep_grades(game.id, grades)
+                    if (now.id, now.revision) == (self.view.id, self.view.revision) and now.graded and now.graded.now:
+                        self.view = now
+                        self._display.show(now, self._hint)
+                        if now.revision and now.graded.news:
+                            self._display.say(wording.practice_news(now), "" if now.graded.now.good else "notice")
 
     async def _open(self, dialog: Dialog) -> None:
         self.action_stop()
         await self.app.push_screen(dialog)
 
-    def _switch(self, other: Callable[[], View]) -> None:
-        def switched() -> View:
-            if (view := other()).id != self.view.id:
-                self._library.leave(self.view.id)
-            return view
+    def _switch(self, view: View) -> None:
+        is_other = view.id != self.view.id
+        if is_other:
+            self._library.leave(self.view.id)
+        self._show(view, game_words.greeting(view) if is_other else "")
 
-        self._act(switched)
+    def _catch_up(self) -> None:
+        """Follow what other windows do to this game, without waiting for a key to find it out."""
+        with self._reporting():
+            try:
+                now = self._library.view(self.view.id)
+            except NoSuchGame:
+                if not self.view.disposable:
+                    raise
+                self.action_stop()  # another window left it, and nothing is lost
+                self._switch(self._library.resume())
+                return
+            if now.revision != self.view.revision:
+                self.action_stop()
+                self._show(now, "Caught up with another window.")
+            elif (now.best, now.unranked) != (self.view.best, self.view.unranked):
+                self.view = now
+                self._display.show(now, self._hint)
 
-    def _act(self, action: Callable[[], View]) -> bool:
-        """Show the result of an action once it is stored, or else why it was not. Return whether it was."""
+    def _show(self, view: View, news: str = "", hint: "players.Hint | None" = None) -> None:
+        self.view, self._hint = view, hint
+        self._display.show(view, hint)
+        self._say(news)
+        if view.graded and (not self._grading or self._grading.is_finished):
+            self._grading = self._grade()
+
+    @contextmanager
+    def _acting(self) -> Iterator[View]:
+        """The player acts on the game on the screen, so what was asked about it is dropped."""
         self.action_stop()
+        with self._reporting():
+            yield self.view
+
+    @contextmanager
+    def _reporting(self) -> Iterator[None]:
+        """An action is shown only once it is stored. This says why it was not."""
         try:
-            view = action()
-            self._show(view, "" if view.id == self.view.id else game_words.greeting(view))
+            yield
         except StaleGame as stale:
             self._show(stale.view)
             self._display.say("The game went on in another window. Caught up; your key was not played.", "notice")
         except InputError as error:
-            self._report(error)
-        else:
-            return True
-        return False
-
-    def _catch_up(self) -> None:
-        """Follow what other windows do to this game, without waiting for a key to find it out."""
-        try:
-            now = self._library.view(self.view.id)
-        except InputError as error:
-            if isinstance(error, NoSuchGame) and self.view.disposable:  # another window left it, and nothing is lost
-                self._act(self._library.resume)
-            else:
-                self._report(error)
-            return
-        if now.revision != self.view.revision:
-            self.action_stop()
-            self._show(now, "Caught up with another window.")
-        elif (now.best, now.unranked) != (self.view.best, self.view.unranked):
-            self.view = now
-            self._display.show(now, self._hint)
-
-    def _show(self, view: View, news: str = "") -> None:
-        self.view, self._hint = view, None
-        self._display.show(view)
-        self._say(news)
-        self._grade()
-
-    def _grade(self) -> None:
-        """One grading runs at a time, beside any hint or autoplay, and the next takes up the moves made meanwhile."""
-        game = self.view
-        if game.graded and not game.graded.now and not self._grading:
-            steps = self._library.drill.ungraded(game.id)
-            self._grading = Advice(lambda: advice.grades(steps), lambda grades: self._show_grades(game.id, grades))
-            adviser.ask(self, self._grading)
-
-    def _show_grades(self, game: int, grades: list[StoredGrade]) -> None:
-        self._grading = None
-        with suppress(NoSuchGame):  # it was left meanwhile
-            now = self._library.drill.keep_grades(game, grades)
-            if (now.id, now.revision) == (self.view.id, self.view.revision) and now.graded and now.graded.now:
-                self.view = now
-                self._display.show(now, self._hint)
-                if now.revision and now.graded.news:
-                    self._display.say(wording.practice_news(now), "" if now.graded.now.good else "notice")
-        self._grade()
-
-    @contextmanager
-    def _reporting(self) -> Iterator[None]:
-        try:
-            yield
-        except InputError as error:
-            self._report(error)
+            place = "Library" if isinstance(error, LibraryError) else error.place.capitalize()
+            is_gone = isinstance(error, NoSuchGame)
+            remedy = "Press n for a new game, or g for the saved ones" if is_gone else error.remedy
+            self._display.say(printable(f"{place}: {error.cause}. {remedy}."), "failure")
 
     def _say(self, text: str, tone: str = "") -> None:
         """A win or the end of the game matters more than any remark."""
         banner = wording.banner(self.view)
         self._display.say(banner or text, "banner" if banner else tone)
-
-    def _report(self, error: InputError) -> None:
-        place = "Library" if isinstance(error, LibraryError) else error.place.capitalize()
-        remedy = "Press n for a new game, or g for the saved ones" if isinstance(error, NoSuchGame) else error.remedy
-        self._display.say(printable(f"{place}: {error.cause}. {remedy}."), "failure")

@@ -19,17 +19,19 @@ if TYPE_CHECKING:
 
 PANEL_WIDTH = 26
 
-_HELP_KEYS = (
-    ("Arrows", "Swipe, as do WASD and HJKL."),
-    ("u or z", "Undo. The same tile will spawn again."),
-    ("i", "Hint. Press it twice for the details."),
-    ("p", "Start or stop autoplay"),
-    ("m", "Practise the mistakes of this game, or go to the next one"),
-    ("c, Enter", "Keep playing after a win"),
-    ("n or r", "New game, of any size or seed"),
-    ("g", "Saved games: resume, delete, restore, or practise all their mistakes"),
-    ("q", "Quit. Every move is already saved."),
+KEYS = (
+    ("uz", "undo", "undo", "Undo. The same tile will spawn again."),
+    ("i", "hint", "hint", "Hint. Press it twice for the details."),
+    ("p", "autoplay", "autoplay", "Start or stop autoplay"),
+    ("m", "mistakes", "", "Practise the mistakes of this game, or go to the next one"),
+    ("c", "keep_playing", "", "Keep playing after a win, as Enter does"),
+    ("nr", "new_game", "new", "New game, of any size or seed"),
+    ("g", "games", "games", "Saved games: resume, delete, restore, or practise all their mistakes"),
+    ("?", "help", "help", "This page"),
+    ("q", "app.quit", "quit", "Quit. Every move is already saved."),
 )
+"""The keys, their action, their word in the line under the board if they are there, and their help."""
+
 _HELP_TEXTS = (
     "The newest tile is underlined. The score that you have before the first undo, hint or autoplay counts for best "
     "score; what comes after does not.",
@@ -38,31 +40,22 @@ _HELP_TEXTS = (
     LUCK_NOTE,
 )
 
-_KEYS = (
-    ("←↑↓→", "move"),
-    ("u", "undo"),
-    ("i", "hint"),
-    ("p", "autoplay"),
-    ("n", "new"),
-    ("g", "games"),
-    ("?", "help"),
-    ("q", "quit"),
-)
-
 
 def help_page() -> Group:
     """Laid out by columns and paragraphs, so that it wraps well in a window of any width."""
     table = Grid.grid(padding=(0, 2))
     table.add_column(style="bold", no_wrap=True)
-    for row in _HELP_KEYS:
-        table.add_row(*row)
+    table.add_row("Arrows", "Swipe, as do WASD and HJKL.")
+    for keys, _, _, text in KEYS:
+        table.add_row(" or ".join(keys), text)
     return Group(table, *(Text(f"\n{text}") for text in _HELP_TEXTS))
 
 
 def keys(width: int) -> Text:
     """As many keys as fit. Help and quit are the last to go."""
-    for first in range(len(_KEYS)):
-        line = Text("  ").join(Text.assemble((key, "bold"), (f" {word}", "dim")) for key, word in _KEYS[first:])
+    named = [("←↑↓→", "move"), *((keys[0], word) for keys, _, word, _ in KEYS if word)]
+    for first in range(len(named)):
+        line = Text("  ").join(Text.assemble((key, "bold"), (f" {word}", "dim")) for key, word in named[first:])
         if line.cell_len <= width:
             break
     return line

@@ -42,14 +42,14 @@ def create_app(library: Library, hosts: Hosts, quick: Workers, slow: Workers) ->
 
         async def answer(job: Job | None = None) -> api.Response:
             request = route.read(path, http.url.query, http.headers.get("content-type", ""), await http.body())
-            result: api.Response | tuple[Any, ...] = ()
+            result: api.Response | table.Found = ()
             steps = iter(route.steps)
             while not isinstance(result, api.Response):
                 step = next(steps)
-                if job and not step.uses_library:
-                    result = await job.run(step, request, result)
+                if job and step == "analysis":
+                    result = await job.run(route, request, result)
                 else:  # in a thread, so that waiting for the disk blocks no other request
-                    result = await run_in_threadpool(step.run, request, library, result)
+                    result = await run_in_threadpool(route.run, step, request, library, result)
             return result
 
         workers = slow if route.long else quick

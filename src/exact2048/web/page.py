@@ -18,7 +18,7 @@ CONTENT_POLICY = (
 )
 """What the page may load: nothing from another host."""
 
-_FIRST_SHEETS = ["base.css", "controls.css", "board.css", "play.css"]
+_FOR_SCRIPTS = "method", "pattern", "steps", "long"
 
 SCREENS = {
     "play": "play/view.js",
@@ -27,8 +27,8 @@ SCREENS = {
     "review": "review/view.js",
     "rules": "rules.js",
 }
-"""A screen has the address `#name` and the markup `templates/name.html`. Its script, under `static/js`, exports
-`enter(parameters)`, and perhaps `leave()`."""
+"""A screen has the address `#name`, the markup `templates/name.html` and the styles `static/css/name.css`. Its
+script, under `static/js`, exports `enter(parameters)`, and perhaps `leave()`."""
 
 
 def render(static: str = "static", site: Json | None = None) -> str:
@@ -41,9 +41,8 @@ def render(static: str = "static", site: Json | None = None) -> str:
     return templates.get_template("page.html").render(
         limits=limits,
         policy=CONTENT_POLICY,
-        routes=[_for_scripts(route) for route in table.all_routes()],
+        routes=[{name: getattr(route, name) for name in _FOR_SCRIPTS} for route in table.all_routes()],
         screens=SCREENS,
-        sheets=_stylesheets(),
         site=site,
         static=static,
         version=__version__,
@@ -54,14 +53,3 @@ def correct_media_types() -> None:
     """Python takes these from Windows' registry, where another program may have set a type that browsers refuse."""
     for suffix, media_type in {".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}.items():
         mimetypes.add_type(media_type, suffix)
-
-
-def _for_scripts(route: table.Route) -> Json:
-    steps = ["library" if step.uses_library else "analysis" for step in route.steps]
-    return {"method": route.method, "pattern": route.pattern, "steps": steps, "long": route.long}
-
-
-def _stylesheets() -> list[str]:
-    """Every one there is. Those that others build on come first, and the rest by name."""
-    found = {sheet.name for sheet in (STATIC / "css").glob("*.css")}
-    return _FIRST_SHEETS + sorted(found.difference(_FIRST_SHEETS))

@@ -10,7 +10,10 @@ import threading
 from dataclasses import replace
 from typing import Any, BinaryIO
 
-from exact2048.api.requests import meter
+from exact2048.api.requests import Request, meter
+from exact2048.api.responses import refusal_of
+from exact2048.api.table import Found, Route
+from exact2048.errors import InputError
 
 
 def main() -> None:
@@ -28,8 +31,12 @@ def main() -> None:
         except OSError:  # the server has gone
             os._exit(0)
 
-    def run(step: Any, request: Any, found: Any) -> None:
-        send(True, step.run(replace(request, progress=meter(lambda *work: send(False, work))), None, found))
+    def run(route: Route, request: Request, found: Found) -> None:
+        request = replace(request, progress=meter(lambda *work: send(False, work)))
+        try:
+            send(True, route.run("analysis", request, None, found))
+        except InputError as error:
+            send(True, refusal_of(error))
 
     while True:
         run(*tasks.get())

@@ -14,7 +14,7 @@ from starlette.requests import Request
 
 from exact2048 import api
 from exact2048.api import limits
-from exact2048.api.table import RouteStep
+from exact2048.api.table import Found, Route
 
 JOB_HEADER = "Exact2048-Job"
 """A name that the page gives to a request, to ask for its progress by."""
@@ -66,13 +66,13 @@ class Job:
         self.progress: tuple[int, int] | None = None
         self.scope = anyio.move_on_after(limits.JOB_SECONDS)
 
-    async def run(self, step: RouteStep, request: api.Request, found: tuple[Any, ...]) -> Any:
-        """Run a step in a worker. If this is cancelled, the worker is ended."""
+    async def run(self, route: Route, request: api.Request, found: Found) -> Any:
+        """Run a route's analysis in a worker. If this is cancelled, the worker is ended."""
         while self._idle and not self._idle[-1].is_running:
             self._idle.pop().end()
         process = self._idle.pop() if self._idle else Process()
         try:
-            result = await anyio.to_thread.run_sync(process.ask, (step, request, found), self, abandon_on_cancel=True)
+            result = await anyio.to_thread.run_sync(process.ask, (route, request, found), self, abandon_on_cancel=True)
         except BaseException:
             process.end()
             raise

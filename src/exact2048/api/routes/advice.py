@@ -3,7 +3,7 @@
 from exact2048 import players
 from exact2048.api import Json, Request, Route
 from exact2048.api.game_json import game_json
-from exact2048.api.routes.games import read_direction, read_turn, switched
+from exact2048.api.routes.games import opened, read_direction, read_turn
 from exact2048.errors import InputError
 from exact2048.library import Library, advice
 from exact2048.library.drill import Ungraded
@@ -66,7 +66,7 @@ def unreviewed(request: Request, library: Library) -> tuple[str, list[Record]]:
     """Takes optional `game` or `review` (a key), `move` and `leaving`. Gives a game that starts at a mistake."""
     if request.has("review"):
         return request.text("review"), []
-    return library.drill.unreviewed(request.integer("game") if request.has("game") else None)
+    return library.drill.unreviewed(request.optional_integer("game"))
 
 
 def review(request: Request, found: tuple[str, list[Record]]) -> tuple[str, list[Reviewed]]:
@@ -75,13 +75,12 @@ def review(request: Request, found: tuple[str, list[Record]]) -> tuple[str, list
 
 
 def start_drill(request: Request, library: Library, found: tuple[str, list[Reviewed]]) -> Json:
-    view = library.drill.start(*found, request.integer("move") if request.has("move") else None)
-    return game_json(switched(request, library, view))
+    return opened(request, library, library.drill.start(*found, request.optional_integer("move")))
 
 
 def next_mistake(request: Request, library: Library) -> Json:
     """Takes optional `leaving`. Gives the drill's next practice game."""
-    return game_json(switched(request, library, library.drill.next(request.integer("game"))))
+    return opened(request, library, library.drill.next(request.integer("game")))
 
 
 ROUTES = [

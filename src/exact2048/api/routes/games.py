@@ -1,20 +1,15 @@
-"""Playing, and the saved games."""
+"""Playing, and the saved games. docs/server.md says what each route takes and gives."""
 
 import json
+from collections.abc import Callable
+from functools import partial
 
 from exact2048 import records
 from exact2048.api import Json, Request, Response, Route, download
 from exact2048.api.game_json import entry_json, game_json
 from exact2048.library import Library, View
 from exact2048.library.games import FILE_NAME
-from exact2048.library.imports import (
-    LIBRARY_HEAD,
-    Imported,
-    LibraryFile,
-    imported,
-    state_before,
-    typed_state,
-)
+from exact2048.library.imports import LIBRARY_HEAD, Imported, imported, state_before, typed_state
 from exact2048.library.results import Added
 from exact2048.library.view import RESTORABLE_DAYS
 from exact2048.records.conversion import convert
@@ -26,78 +21,57 @@ from exact2048.rules.notation import code_remarks, parse_size
 
 
 def games(request: Request, library: Library) -> list[Json]:
-    """Takes optional `limit` and `deleted`. Gives the games, the one played last first, or those that were deleted."""
     limit = whole_number(request.integer("limit"), "limit", 1, 10**9) if request.has("limit") else None
     return [entry_json(view) for view in library.games(limit, deleted=request.flag("deleted"))]
 
 
 def new_game(request: Request, library: Library) -> Json:
-    """Takes `size`, `seed` and `leaving`, a game to drop if it has no moves; all optional. Gives a new game."""
-    view = library.new_game(parse_size(request.text("size", "4x4")), request.seed)
-    return game_json(switched(request, library, view))
+    return opened(request, library, library.new_game(parse_size(request.text("size", "4x4")), request.seed))
 
 
 def practice(request: Request, library: Library) -> Json:
-    """Takes `board` or else `game` and `move`, and optional `score`, `seed` and `leaving`. Gives a practice game."""
-    board = "" if request.has("game") else request.text("board")
-    if request.has("game"):
-        game = request.integer("game")
-        state = state_before(library.record(game), request.integer("move"), f"game {game}")
+    """Starts from a typed `board`, or else from before a `move` of a saved `game`."""
+    if (game := request.optional_integer("game")) is None:
+        text = request.text("board")
+        state, remarks = typed_state(text, request.text("score", "")), code_remarks(text)
     else:
-        state = typed_state(board, request.text("score", ""))
-    view, remarks = switched(request, library, library.practise(state, request.seed)), code_remarks(board)
-    return game_json(view, " ".join(remarks)) | {"remarks": remarks}
+        state, remarks = state_before(library.record(game), request.integer("move"), f"game {game}"), ()
+    return opened(request, library, library.practise(state, request.seed), *remarks) | {"remarks": remarks}
 
 
 def board(request: Request, _: Library) -> Json:
-    """Takes `board`, as people type it. Gives its `rows`, and `remarks` on how it was read."""
+    """Reads a board as people type it, for the editor."""
     text = request.text("board")
     return {"rows": typed_board(text).rows, "remarks": code_remarks(text)}
 
 
 def resume(request: Request, library: Library) -> Json:
-    """Takes optional `id` and `leaving`. Gives that game, or the one played last."""
-    return game_json(switched(request, library, library.resume(request.integer("id") if request.has("id") else None)))
+    return opened(request, library, library.resume(request.optional_integer("id")))
 
 
 def view(request: Request, library: Library) -> Json:
-    """Gives the game."""
     return game_json(library.view(request.integer("game")))
 
 
 def delete(request: Request, library: Library) -> None:
-    """Deletes the game, and gives nothing. It can be restored for 30 days, unless `for_good` is true."""
     library.delete(request.integer("game"), for_good=request.flag("for_good"))
 
 
 def restore(request: Request, library: Library) -> Json:
-    """Brings back a deleted game, and gives it."""
     library.restore(request.integer("game"))
     return view(request, library)
 
 
 def move(request: Request, library: Library) -> Json:
-    """Takes `revision`, `direction`, and `autoplay` if the program chose it. Gives the game, with its `turn`."""
     return game_json(library.move(*read_turn(request), read_direction(request), autoplay=request.flag("autoplay")))
 
 
-def undo(request: Request, library: Library) -> Json:
-    """Takes `revision`. Gives the game."""
-    return game_json(library.undo(*read_turn(request)))
-
-
-def keep_playing(request: Request, library: Library) -> Json:
-    """Takes `revision`. Gives the game."""
-    return game_json(library.keep_playing(*read_turn(request)))
-
-
-def note_hint(request: Request, library: Library) -> Json:
-    """Takes `revision`, and records that a hint fetched with `peek` is being shown. Gives the game."""
-    return game_json(library.note_hint(*read_turn(request)))
+def act(action: Callable[[Library, int, int], View], request: Request, library: Library) -> Json:
+    """Any action that needs only the game and its revision."""
+    return game_json(action(library, *read_turn(request)))
 
 
 def saved_record(request: Request, library: Library) -> records.Record:
-    """Takes `format`. Gives the file, with the headers `Exact2048-Losses` and `Exact2048-Warnings`."""
     return library.record(request.integer("game"))
 
 
@@ -109,34 +83,34 @@ def export(request: Request, record: records.Record) -> Response:
     return download(made.data, name, headers)
 
 
-def read_import(request: Request) -> Imported | LibraryFile:
-    """Takes a save, a replay, a board, its picture or a library, and optional `score` and `leaving`. Gives the game."""
+def read_import(request: Request) -> Imported | None:
+    """None for a library, which needs no analysis."""
     data, name = request.file
     if data.startswith(LIBRARY_HEAD):
-        return LibraryFile(data, name)
+        return None
     return imported(records.parse(data, name), name, request.text("score", "").strip())
 
 
-def store_import(request: Request, library: Library, found: Imported | LibraryFile) -> Json:
+def store_import(request: Request, library: Library, found: Imported | None) -> Json:
     """After a library, the game is the one played last in either."""
-    if isinstance(found, Imported):
-        added = Added(switched(request, library, library.add(found)), found)
-        return added.as_json() | game_json(added.view, " ".join([added.headline, *added.sentences]))
-    merged = library.merge(*found)
+    if found:
+        added = Added(library.add(found), found)
+        return added.as_json() | opened(request, library, added.view, added.headline, *added.sentences)
+    merged = library.merge(*request.file)
     if request.has("leaving") and (merged.added or merged.updated):
         library.leave(request.integer("leaving"))
     return game_json(library.resume(), merged.headline) | merged.as_json()
 
 
 def backup(_: Request, library: Library) -> Response:
-    """Gives the whole library, as a file that `files/import` loads and the installed program opens."""
     return download(library.copy(), FILE_NAME)
 
 
-def switched(request: Request, library: Library, view: View) -> View:
-    if request.has("leaving") and request.integer("leaving") != view.id:
+def opened(request: Request, library: Library, view: View, *news: str) -> Json:
+    """A game that takes the place of the one that the page is `leaving`, which is dropped if it holds nothing."""
+    if request.optional_integer("leaving") not in (None, view.id):
         library.leave(request.integer("leaving"))
-    return view
+    return game_json(view, " ".join(news))
 
 
 def read_direction(request: Request) -> Direction:
@@ -158,9 +132,9 @@ ROUTES = [
     Route("DELETE", "games/{game}", library=delete),
     Route("POST", "games/{game}/restore", library=restore),
     Route("POST", "games/{game}/move", library=move),
-    Route("POST", "games/{game}/undo", library=undo),
-    Route("POST", "games/{game}/keep-playing", library=keep_playing),
-    Route("POST", "games/{game}/note-hint", library=note_hint),
+    Route("POST", "games/{game}/undo", library=partial(act, Library.undo)),
+    Route("POST", "games/{game}/keep-playing", library=partial(act, Library.keep_playing)),
+    Route("POST", "games/{game}/note-hint", library=partial(act, Library.note_hint)),
     Route("GET", "games/{game}/export", library=saved_record, analysis=export),
     Route("POST", "files/import", analysis=read_import, store=store_import, long=True),
     Route("GET", "library", library=backup),

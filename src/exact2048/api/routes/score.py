@@ -1,4 +1,4 @@
-"""Judging a score, and comparing two."""
+"""Judging a score, comparing two, and reading one in a screenshot."""
 
 from typing import TYPE_CHECKING
 
@@ -40,6 +40,22 @@ def score(request: Request) -> Json:
     return {"a": a.as_json(explain=True), "b": b.as_json(explain=True), "comparison": found.as_json(), **_shown(found)}
 
 
+def picture(request: Request) -> Json:
+    """Takes a screenshot, and gives its cells and score with their places and doubts, but no verdict.
+
+    `problem` says why it gets none as it stands, and is null if it does.
+    """
+    from exact2048.forensics.scores.pictures import judge_picture
+    from exact2048.pictures import UnreadablePicture
+
+    try:
+        reading, problem = judge_picture(*request.file).picture, None
+    except UnreadablePicture as error:
+        reading, problem = error.reading, html.with_fields(error.reason)
+    assert reading
+    return reading.as_json() | {"problem": problem}
+
+
 def _judged(
     board: str | None, score: str | None, covered: str | None, size: tuple[int, int] | None, top_tile: str | None = None
 ) -> "Judgement":
@@ -61,4 +77,4 @@ def _shown(result: Shown) -> Json:
 
 
 PAGE = {"score_example": EXAMPLE}
-ROUTES = [Route("POST", "score", analysis=score, examples=[EXAMPLE])]
+ROUTES = [Route("POST", "score", analysis=score, examples=[EXAMPLE]), Route("POST", "files/picture", analysis=picture)]

@@ -74,9 +74,8 @@ def _site_files(cache: Path) -> Files:
 
 
 def _example(route: table.Route, fields: Mapping[str, str]) -> Json:
-    response = table.answer(route, Request(fields))
-    assert response.status == 200, response.body
-    return {"path": route.path, "fields": fields, "answer": json.loads(response.body)}
+    assert route.analysis
+    return {"path": route.path, "fields": fields, "answer": route.analysis(Request(fields))}
 
 
 def _service_worker(files: Files, optional: list[str], version: str) -> bytes:

@@ -4,7 +4,7 @@ export const { routes, site } = JSON.parse(document.getElementById("settings").t
 
 const patterns = routes.map((route) => new RegExp(`^${route.pattern}$`));
 
-/** The route for a path, which has `long`, and `steps`: a list of "library" and "analysis". */
+/** The route for a path, which has `long`, and `steps`: those of "library", "analysis" and "store" that it has. */
 export function routeOf(method, path) {
   return routes.find((route, n) => route.method === method && patterns[n].test(path)) ?? { steps: ["library"] };
 }

@@ -22,7 +22,7 @@ export async function send(method, address, body, signal, progress) {
   for (const [step, place] of route.steps.entries()) {
     signal.throwIfAborted();
     const task = { ...call, step, found };
-    const answer = await (place === "library" ? libraryWorker().run(task) : analysts.run(task, route.long, signal, progress));
+    const answer = await (place === "analysis" ? analysts.run(task, route.long, signal, progress) : libraryWorker().run(task));
     if (answer.status) return new Response(answer.status === 204 ? null : answer.body, answer);
     ({ found } = answer);
   }

@@ -18,10 +18,10 @@ _ASK = """async ([method, path, fields, files]) => {
 }"""
 
 _STORE = """async ([script, text]) => {
-  const { Store, BLOCK_BYTES } = await import(script);
+  const { saveFile, BLOCK_BYTES } = await import(script);
   const all = Uint8Array.fromBase64(text);
   const block = (_, index) => ({ index, bytes: all.slice(index * BLOCK_BYTES, (index + 1) * BLOCK_BYTES) });
-  await new Store().save("", Array.from({ length: Math.ceil(all.length / BLOCK_BYTES) }, block), all.length);
+  await saveFile("", Array.from({ length: Math.ceil(all.length / BLOCK_BYTES) }, block), all.length);
 }"""
 
 

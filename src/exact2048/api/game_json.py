@@ -9,7 +9,10 @@ from exact2048.text import counted
 def game_json(view: View, news: str = "") -> Json:
     """`news` takes the place of the greeting, for a game that has just been opened."""
     swipe = "" if view.turn is None else wording.turn_aloud(view) if view.turn else wording.blocked(view)
+    outcome_title, outcome_text = wording.outcome(view) or ("", "")
     words = {
+        "title": f"Game {view.id}",
+        "seed": str(view.seed),
         "score": f"{view.score:,}",
         "best": f"{view.best:,}",
         "gain": f"+{view.turn.gain:,}" if view.turn and view.turn.gain else "",
@@ -18,7 +21,8 @@ def game_json(view: View, news: str = "") -> Json:
         "import_note": view.import_note,
         "news": news or wording.greeting(view),
         "saved": f"Game {view.id} is saved: {view.progress}.",
-        "outcome": wording.outcome(view),
+        "outcome_title": outcome_title,
+        "outcome_text": outcome_text,
         "board": wording.board_aloud(view),
         "swipe": swipe,
     }

@@ -1,6 +1,6 @@
 // Drawing a board. The page always holds the latest position; animations only show how it came about.
 
-import { element, reducedMotion, replace, shape } from "./dom.js";
+import { element, reducedMotion, replace } from "./dom.js";
 
 const SLIDE = { duration: 105, easing: "cubic-bezier(0.3, 0, 0.3, 1)" };
 const AFTER_SLIDE = { delay: 90, duration: 140, easing: "ease-out", fill: "backwards" };
@@ -14,10 +14,8 @@ export class BoardView {
   #grid = element("div", { class: "board", role: "table" });
   #cells = [];
   #rows = [];
-  #fresh = null;
   #passing = [];
   #running = [];
-  #arrows = null;
 
   constructor(frame, label = "Board") {
     this.#frame = frame;
@@ -25,19 +23,26 @@ export class BoardView {
     this.#grid.setAttribute("aria-label", label);
   }
 
-  /** Show `rows`, with a dot on the tile at `fresh` if that is given. Only cells that differ are touched. */
-  draw(rows, fresh = null) {
+  /**
+   * Show `rows`. Only cells that differ are touched. A dot marks the tile at `fresh`, and arrows point out the
+   * direction that was `played` and a `better` one.
+   */
+  draw(rows, { fresh, played, better } = {}) {
     this.#settle();
-    this.#arrows?.remove();
     if (rows.length !== this.#rows.length || rows[0].length !== this.#rows[0].length) this.#build(rows);
     rows.forEach((row, r) => row.forEach((value, c) => {
-      if (value === this.#rows[r][c]) return;
-      replace(this.#cells[r][c], value ? tile(value) : element("span", { class: "unseen" }, "empty"));
+      if (value !== this.#rows[r][c]) this.#tileAt([r, c]).replaceWith(tile(value));
     }));
     this.#rows = rows;
-    this.#fresh?.classList.remove("fresh");
-    this.#fresh = fresh && this.#tileAt(fresh);
-    this.#fresh?.classList.add("fresh");
+    if (fresh) this.#pass(this.#tileAt(fresh), element("span", { class: "fresh" }));
+    if (played && played !== better) this.#pass(this.#frame, arrow("played", "bad", played));
+    if (better) this.#pass(this.#frame, arrow("better", "good", better));
+    return this.#frame;
+  }
+
+  /** Lay `control` over a cell, in place of any that was there. */
+  cover(row, column, control) {
+    replace(this.#cells[row][column], this.#tileAt([row, column]), control);
   }
 
   /** Show how the position just drawn came from the server's `travels` and `spawn`. */
@@ -51,14 +56,6 @@ export class BoardView {
     if (spawn) this.#play(this.#tileAt(spawn.cell), { scale: [0, 1], opacity: [0, 1] }, AFTER_SLIDE);
   }
 
-  /** Point out the move that was `played` and a `better` one, each a direction or null, until the next `draw`. */
-  arrows({ played = null, better = null }) {
-    this.#arrows?.remove();
-    const moves = Object.entries({ played: played === better ? null : played, better }).filter(([, direction]) => direction);
-    this.#arrows = element("div", { class: "arrows" }, moves.map(([kind, direction]) => arrow(kind, direction)));
-    this.#frame.append(this.#arrows);
-  }
-
   /** Lean towards a wall and come back: nothing moved. */
   nudge(direction) {
     if (!reducedMotion.matches) this.#play(this.#grid, { translate: ["0 0", NUDGES[direction], "0 0"] }, 160);
@@ -68,11 +65,15 @@ export class BoardView {
     const half = tile(value);
     half.classList.add("passing");
     half.setAttribute("aria-hidden", "true");
-    this.#cells[target[0]][target[1]].append(half);
-    this.#passing.push(half);
+    this.#pass(this.#cells[target[0]][target[1]], half);
     this.#play(half, { translate: [offset, "0 0"] }, SLIDE);
     const pop = this.#play(this.#tileAt(target), { scale: [0.7, 1.14, 1], opacity: [0, 1, 1] }, AFTER_SLIDE);
     pop.onfinish = () => half.remove();
+  }
+
+  /** Show `node` until the next `draw`. */
+  #pass(parent, node) {
+    this.#passing.push(parent.appendChild(node));
   }
 
   /** Animations are listed here, because asking the browser for them makes it work out every style anew. */
@@ -84,12 +85,12 @@ export class BoardView {
 
   #settle() {
     for (const animation of this.#running.splice(0)) animation.cancel();
-    for (const half of this.#passing.splice(0)) half.remove();
+    for (const node of this.#passing.splice(0)) node.remove();
   }
 
   #build(rows) {
-    this.#cells = rows.map((row) => row.map(() => element("div", { class: "cell", role: "cell" })));
-    this.#rows = rows.map((row) => row.map(() => null));
+    this.#cells = rows.map((row) => row.map(() => element("div", { class: "cell", role: "cell" }, tile(0))));
+    this.#rows = rows.map((row) => row.map(() => 0));
     this.#frame.style.setProperty("--rows", rows.length);
     this.#frame.style.setProperty("--columns", rows[0].length);
     replace(this.#frame, replace(this.#grid, this.#cells.map((cells) => element("div", { role: "row" }, cells))));
@@ -100,22 +101,10 @@ export class BoardView {
   }
 }
 
-/** A board that never changes. `moves` is what `BoardView.arrows` takes. */
-export function stillBoard(rows, label, moves = null) {
-  const frame = element("div");
-  const view = new BoardView(frame, label);
-  view.draw(rows);
-  if (moves) view.arrows(moves);
-  return frame;
-}
+const arrow = (kind, tone, direction) => element("span", { class: `arrow ${tone} ${direction}`, role: "img", "aria-label": `${kind}: ${direction}` });
 
-/** It stands at the wall that the move leads to, so that it covers no number. */
-function arrow(kind, direction) {
-  const attributes = { class: `arrow ${kind} ${direction}`, viewBox: "0 0 24 24", role: "img", "aria-label": `${kind}: ${direction}` };
-  return shape("svg", attributes, shape("circle", { cx: 12, cy: 12, r: 11 }), shape("path", { d: "M12 18V6M7 11l5-5 5 5" }));
-}
-
-export function tile(value) {
+function tile(value) {
+  if (!value) return element("span", { class: "unseen" }, "empty");
   const power = Math.round(Math.log2(value));
   const node = element("div", { class: power < GIANT_POWER ? "tile" : "tile giant", "data-power": power }, `${value}`);
   node.style.setProperty("--digits", `${value}`.length);

@@ -2,25 +2,17 @@
 
 import { download, save } from "./api.js";
 import { byId } from "./dom.js";
+import { reporting } from "./results.js";
 import { site } from "./settings.js";
 import { keepOffline } from "./site/offline.js";
-import { Store } from "./site/store.js";
+import { loadFile } from "./site/store.js";
 
-async function downloadLibrary() {
-  try {
-    await download("GET", "library");
-  } catch (error) {
-    // A library that Python cannot open, or Python that cannot start, must not hold the games back.
-    const stored = site && (await new Store().load().catch(() => null));
-    if (!stored?.bytes.length) throw error;
-    save(new Blob([stored.bytes]), "library.sqlite3");
-  }
+/** A library that Python cannot open, or Python that cannot start, must not hold the games back. */
+async function downloadAsStored(error) {
+  const stored = site && (await loadFile().catch(() => null));
+  if (!stored?.bytes.length) throw error;
+  save(new Blob([stored.bytes]), "library.sqlite3");
 }
 
-export function startFooter() {
-  byId("library-download").addEventListener("click", () => {
-    byId("footer-problem").textContent = "";
-    downloadLibrary().catch((error) => (byId("footer-problem").textContent = error.message));
-  });
-  if (site) keepOffline();
-}
+byId("library-download").onclick = reporting(byId("footer-problem"), () => download("GET", "library").catch(downloadAsStored));
+if (site) keepOffline();

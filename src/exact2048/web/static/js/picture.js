@@ -1,19 +1,6 @@
-// A screenshot with the places that were read in it, and the ways to hand one in.
+// A screenshot with the places that were read in it.
 
 import { element, replace } from "./dom.js";
-
-/** Call `take(files)` with the pictures that are dropped on `zone`, or pasted while it shows. */
-export function onPictures(zone, take) {
-  const handle = (event, transfer) => {
-    const files = [...(transfer?.files ?? [])].filter((file) => event.type === "drop" || file.type.startsWith("image/"));
-    if (!files.length || event.defaultPrevented || !zone.checkVisibility()) return;
-    event.preventDefault();
-    take(files);
-  };
-  zone.addEventListener("dragover", (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
-  zone.addEventListener("drop", (event) => handle(event, event.dataTransfer));
-  document.addEventListener("paste", (event) => handle(event, event.clipboardData));
-}
 
 /** The part of the picture that holds the board and the score, with an outline around whatever is doubtful. */
 export function pictureView(file, reading) {

@@ -5,40 +5,32 @@ import { byId, draw, element } from "./dom.js";
 import { onSubmit, present } from "./results.js";
 
 const experiments = [...document.querySelectorAll(".experiment")];
-const running = new Map();
 
 /** Where there is room beside the rules, the first experiment is open. With all open, the last rules would be far down. */
 export function enter() {
   if (matchMedia("(width >= 50rem)").matches) experiments[0].open = true;
 }
 
-/** A new run takes the place of the one before it. */
-function show(name, build) {
-  running.get(name)?.abort();
-  running.set(name, new AbortController());
-  present(byId(`${name}-result`), () => build(running.get(name).signal));
-}
-
 function start(experiment) {
   const { name, example } = experiment.dataset;
   const form = experiment.querySelector("form");
   const keepButton = (seed) => element("button", { class: "link", onclick: () => (form.elements.seed.value = seed) }, "Keep this seed");
-  const run = (fields) =>
-    show(name, async (signal) => {
-      const { page, seed } = await post(`lab/${name}`, fields, signal);
-      return [draw(page), seed && keepButton(seed)];
-    });
+  const result = byId(`${name}-result`);
+  const run = (fields) => present(result, async (signal) => {
+    const { page, seed } = await post(`lab/${name}`, fields, signal);
+    return [draw(page), seed && keepButton(seed)];
+  });
 
   onSubmit(form, run);
   form.addEventListener("input", ({ target }) => {
     if (target.matches("select")) form.requestSubmit();
-    else show(name, async () => []); // what is shown no longer answers the form
+    else present(result, async () => []); // what is shown no longer answers the form
   });
-  experiment.addEventListener("toggle", () => running.has(name) || run(JSON.parse(example)));
+  experiment.addEventListener("toggle", () => run(JSON.parse(example)), { once: true });
 }
 
 experiments.forEach(start);
 byId("snapshots-files").addEventListener("change", ({ target }) => {
   const files = [...target.files];
-  if (files.length) show("snapshots", async (signal) => draw((await post("files/identity", bundle(files), signal)).page));
+  if (files.length) present(byId("snapshots-result"), async (signal) => draw((await post("files/identity", bundle(files), signal)).page));
 });

@@ -4,8 +4,7 @@
 import { post, upload } from "./api.js";
 import { announce, byId, draw, note, replace } from "./dom.js";
 import { checkWhole, linkTo, linkWarning } from "./link.js";
-import { onPictures } from "./picture.js";
-import { problem } from "./results.js";
+import { copy, problem } from "./results.js";
 import * as question from "./score/question.js";
 import { readingView } from "./score/reading.js";
 
@@ -45,6 +44,15 @@ export function enter(link) {
   else if (link.has("new")) set(question.EMPTY);
   else if (link.has("example") || !state) ask(question.example(EXAMPLE), link.has("example"));
   else if (answer) showAddress();
+}
+
+export const drop = ({ files }) => readPictures([...files]);
+
+export function paste(event) {
+  const pictures = [...event.clipboardData.files].filter((file) => file.type.startsWith("image/"));
+  if (!pictures.length) return;
+  event.preventDefault();
+  readPictures(pictures);
 }
 
 function set(next) {
@@ -131,14 +139,9 @@ function showDoubt() {
   doubt.parentNode.scrollIntoView({ block: "end" });
 }
 
-async function copy(text, done) {
-  const copied = await navigator.clipboard?.writeText(text).then(() => true, () => false);
-  replace(byId("score-copied"), copied ? done : `Copy it from here: ${text}`);
-}
-
-byId("score-link").onclick = () =>
-  copy(linkTo("score", question.asked(state)), `Copied. ${linkWarning() || "Whoever opens the link gets the verdict worked out afresh."}`);
-byId("score-text").onclick = () => copy(answer.text, "Copied.");
+const AFRESH = "Whoever opens the link gets the verdict worked out afresh.";
+byId("score-link").onclick = () => copy(linkTo("score", question.asked(state)), byId("score-copied"), linkWarning() || AFRESH);
+byId("score-text").onclick = () => copy(answer.text, byId("score-copied"));
 byId("score-confirm").onclick = () => ask(question.SIDES.reduce(question.confirmed, state));
 byId("score-clear").onclick = () => {
   set(question.EMPTY);
@@ -152,4 +155,3 @@ form.addEventListener("submit", (event) => {
   ask(state);
   showDoubt();
 });
-onPictures(byId("view-score"), readPictures);

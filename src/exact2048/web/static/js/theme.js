@@ -13,12 +13,10 @@ function apply(theme) {
   byId("theme").setAttribute("aria-pressed", isDark());
 }
 
-export function startTheme() {
-  apply(remembered("theme"));
-  system.addEventListener("change", () => apply(root.dataset.theme));
-  byId("theme").addEventListener("click", () => {
-    const theme = isDark() !== system.matches ? "" : isDark() ? "light" : "dark";
-    apply(theme);
-    remember("theme", theme);
-  });
-}
+apply(remembered("theme"));
+system.addEventListener("change", () => apply(root.dataset.theme));
+byId("theme").addEventListener("click", () => {
+  const theme = isDark() !== system.matches ? "" : isDark() ? "light" : "dark";
+  apply(theme);
+  remember("theme", theme);
+});

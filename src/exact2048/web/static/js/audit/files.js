@@ -1,9 +1,10 @@
 // The files of a case: reading them from a drop, keeping them across reloads, and packing them into a link.
 // A file is { name, bytes }, where the name has its folders. It is read at once, since it may be moved later.
 
+import { answer, Database } from "../database.js";
 import { linkTo } from "../link.js";
 
-const DATABASE = "exact2048-audit";
+const database = new Database("exact2048-audit", { desk: {} });
 const LONGEST_LINK = 60_000; // what every browser opens
 
 export const asFile = ({ name, bytes }) => new File([bytes], name);
@@ -35,32 +36,14 @@ export function freeName(name, isTaken) {
   return free;
 }
 
-export const loadCase = () => stored("readonly", (store) => store.get("case"));
+export const loadCase = () => database.transact("readonly", (store) => answer(store.get("case")));
 
 /** Gives false, and stores nothing, if another tab has stored this revision meanwhile. */
-export async function storeCase(changed) {
-  const isOlder = (before) => (before?.revision ?? 0) < changed.revision;
-  return isOlder(await stored("readwrite", (store) => {
-    const reading = store.get("case");
-    reading.onsuccess = () => isOlder(reading.result) && store.put(changed, "case");
-    return reading;
-  }));
-}
-
-function stored(mode, use) {
-  return new Promise((resolve, reject) => {
-    const opening = indexedDB.open(DATABASE, 1);
-    opening.onupgradeneeded = () => opening.result.createObjectStore("desk");
-    opening.onerror = () => reject(opening.error);
-    opening.onsuccess = () => {
-      const transaction = opening.result.transaction("desk", mode);
-      const request = use(transaction.objectStore("desk"));
-      transaction.oncomplete = () => resolve(request.result);
-      transaction.onabort = () => reject(transaction.error);
-      opening.result.close();
-    };
-  });
-}
+export const storeCase = (changed) => database.transact("readwrite", async (store) => {
+  const isNewer = changed.revision > ((await answer(store.get("case")))?.revision ?? 0);
+  if (isNewer) store.put(changed, "case");
+  return isNewer;
+});
 
 /** An address that holds the files themselves, so that whoever opens it runs the same audit. Null if it is too long. */
 export function linkOf(files, fields) {

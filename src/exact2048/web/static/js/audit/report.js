@@ -1,8 +1,8 @@
 // One result in full: Python's words and charts, around the replay viewer or the picture.
 
-import { draw, element, replace } from "../dom.js";
+import { draw, element } from "../dom.js";
 import { pictureView } from "../picture.js";
-import { problem } from "../results.js";
+import { present } from "../results.js";
 import { reviewFile } from "../review/view.js";
 import { readPictures } from "../score.js";
 import { asFile } from "./files.js";
@@ -17,14 +17,8 @@ export function report(result, theCase) {
     result.moves > 0 && result.recorded_moves !== null && result.first_bad_move === null && result.verdict !== "unreadable" &&
       element("div", { class: "row" }, element("button", { onclick: () => reviewFile(file, theCase.reading(result)) }, "Review the moves")),
     result.recorded_moves !== null && later(theCase.positions(result), (replay) => replayViewer(replay, result)),
-    later(page.catch(() => null), (found) => found && element("div", { onclick: jump }, draw(found.below))),
+    later(page.catch(() => null), (found) => found && draw(found.below)),
   ];
-}
-
-/** Words that name a move lead the viewer to it. */
-function jump({ target }) {
-  const detail = Number(target.dataset.move);
-  if (detail) target.closest(".file").querySelector(".replay")?.dispatchEvent(new CustomEvent("jump", { detail }));
 }
 
 /** The Score view lets every cell of a picture, and its score, be typed over. */
@@ -34,8 +28,4 @@ function correct(file) {
 }
 
 /** A place for what `build` makes of an answer, once that has come. */
-function later(answer, build) {
-  const holder = element("div", { class: "stack result", "aria-busy": "true" });
-  answer.then(build).catch(problem).then((content) => (replace(holder, content).ariaBusy = false));
-  return holder;
-}
+const later = (answer, build) => present(element("div", { class: "stack result" }), () => answer.then(build));

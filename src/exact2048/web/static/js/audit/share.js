@@ -1,8 +1,8 @@
 // What can be done with one result: take it elsewhere, check it against a claim, or take its file out of the case.
 
-import { element, replace } from "../dom.js";
+import { element } from "../dom.js";
 import { linkWarning } from "../link.js";
-import { onSubmit } from "../results.js";
+import { copy, onSubmit, reporting } from "../results.js";
 import { linkOf } from "./files.js";
 
 /** A row that its workbook hides has no text, and is not shared. */
@@ -25,27 +25,13 @@ export function actions(result, theCase, attempt) {
 export function sharing(text, address, save, ...more) {
   const status = element("span", { class: "note", role: "status" });
   return element("div", { class: "row sharing" },
-    copyButton("Copy as text", text, status),
-    address && copyButton("Copy link", address, status, linkWarning()),
+    element("button", { onclick: () => copy(text, status) }, "Copy as text"),
+    address && element("button", { onclick: () => copy(address, status, linkWarning()) }, "Copy link"),
     element("button", { onclick: () => save("html") }, "Download report"),
     element("button", { onclick: () => save("csv") }, "Download CSV"),
     more,
     status,
   );
-}
-
-/** Where the browser will not copy, the text is shown instead. */
-function copyButton(label, text, status, warning = "") {
-  const field = () => element("textarea", { readonly: "", rows: 6, "aria-label": "The text to copy" }, text);
-  async function copy() {
-    try {
-      await navigator.clipboard.writeText(text);
-      replace(status, `Copied. ${warning}`.trim());
-    } catch {
-      replace(status, `${warning} Copy it from here:`, field()).lastChild.select();
-    }
-  }
-  return element("button", { onclick: copy }, label);
 }
 
 /** A link holds the files that the finding rests on. A table stays out of it, since it has other people's rows. */
@@ -61,6 +47,6 @@ function claimForm(result, theCase) {
   const form = element("form", { class: "row" },
     field("Claimed score", "score", score), field("Claimed board", "board", board), element("button", {}, "Check the claim"));
   const trouble = element("p", { class: "problem", role: "alert" });
-  onSubmit(form, (claim) => theCase.setClaim(result.file, claim).catch((error) => replace(trouble, error.message)));
+  onSubmit(form, reporting(trouble, (claim) => theCase.setClaim(result.file, claim)));
   return element("details", { open: Boolean(score || board) && "" }, element("summary", {}, "Check it against a claim"), form, trouble);
 }

@@ -18,6 +18,19 @@ export function enter(parameters) {
   if (parameters.has("check") || parameters.has("data")) attempt(() => openLink(parameters));
 }
 
+export function drop(transfer) {
+  attempt(async () => addChosen(await dropped(transfer)));
+}
+
+export function paste({ clipboardData, target }) {
+  const [files, text] = [[...clipboardData.files], clipboardData.getData("text")];
+  if (target.closest?.("input, textarea")) return;
+  // Cells copied from a spreadsheet come both as text and as a picture.
+  if (text && files.every((file) => file.type.startsWith("image/"))) attempt(() => addText(text));
+  // Every pasted picture has the same name, so none may replace another.
+  else if (files.length) attempt(async () => add(await Promise.all(files.map((file) => read(file)))));
+}
+
 /** A verdict depends on alpha, so the case takes the link's. */
 async function openLink(parameters) {
   checkWhole(parameters);
@@ -89,31 +102,5 @@ byId("audit-report").addEventListener("click", () => attempt(() => theCase.downl
 byId("audit-csv").addEventListener("click", () => attempt(() => theCase.download("csv")));
 onSubmit(byId("audit-form"), ({ text }) => attempt(() => addText(text)));
 for (const form of [byId("audit-pooling"), byId("audit-reading")]) {
-  onSubmit(form, (fields) => attempt(() => theCase.setSettings(fields)));
+  onSubmit(form, (fields) => void attempt(() => theCase.setSettings(fields)));
 }
-
-document.addEventListener("paste", (event) => {
-  const [files, text] = [[...event.clipboardData.files], event.clipboardData.getData("text")];
-  if (view.hidden || event.target.closest?.("input, textarea")) return;
-  // Cells copied from a spreadsheet come both as text and as a picture.
-  if (text && files.every((file) => file.type.startsWith("image/"))) attempt(() => addText(text));
-  // Every pasted picture has the same name, so none may replace another.
-  else if (files.length) attempt(async () => add(await Promise.all(files.map((file) => read(file)))));
-});
-
-// A file dropped on any view is audited. Left to itself, the browser would leave the page to show it.
-const hasFiles = (event) => event.dataTransfer.types.includes("Files") && !event.target.matches?.("[type=file]");
-document.addEventListener("dragover", (event) => {
-  if (!hasFiles(event)) return;
-  event.preventDefault();
-  view.classList.add("dragging");
-});
-document.addEventListener("dragleave", () => view.classList.remove("dragging"));
-document.addEventListener("drop", (event) => {
-  view.classList.remove("dragging");
-  if (!hasFiles(event) || event.defaultPrevented) return;
-  event.preventDefault();
-  location.hash = "audit";
-  const chosen = dropped(event.dataTransfer);
-  attempt(async () => addChosen(await chosen));
-});

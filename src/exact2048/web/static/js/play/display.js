@@ -2,19 +2,11 @@
 
 import { byId, draw, reducedMotion, replace } from "../dom.js";
 
+const worded = document.querySelectorAll("[data-words]");
 let panelShape = null;
 
 export function showGame(game) {
-  const { words } = game;
-  write({
-    points: words.score,
-    best: words.best,
-    seed: game.seed,
-    "game-title": `Game ${game.id}`,
-    "game-facts": words.facts,
-    unranked: words.best_note,
-    "import-note": words.import_note,
-  });
+  for (const node of worded) if (node.textContent !== game.words[node.dataset.words]) node.textContent = game.words[node.dataset.words];
   for (const button of byId("pad").children) button.ariaDisabled = !game.legal.includes(button.dataset.command);
   byId("share").hidden = game.panel.from_position || game.unranked.includes("imported"); // its seed does not lead to its board
   byId("undo").ariaDisabled = !game.can_undo;
@@ -26,7 +18,7 @@ export function showGame(game) {
 
 export function showGain({ words: { gain } }) {
   if (!gain || reducedMotion.matches) return;
-  write({ gain });
+  byId("gain").textContent = gain;
   byId("gain").animate({ opacity: [1, 1, 0], translate: ["0 0.3rem", "0 0", "0 -0.4rem"] }, 700);
 }
 
@@ -44,9 +36,7 @@ function showPanel(tree) {
 function showBanner(game) {
   const [banner, field] = [byId("banner"), byId("field")];
   const [wasShown, focused] = [!banner.hidden, document.activeElement];
-  const [title, text] = game.words.outcome ?? ["", ""];
-  write({ "banner-title": title, "banner-text": text });
-  banner.hidden = !game.words.outcome;
+  banner.hidden = !game.words.outcome_title;
   banner.classList.toggle("won", game.won);
   banner.classList.toggle("over", game.over);
   byId("keep-playing").hidden = game.over;
@@ -54,8 +44,4 @@ function showBanner(game) {
   byId("play-again").classList.toggle("primary", game.over);
   if (banner.hidden && banner.contains(focused)) field.focus({ preventScroll: true });
   if (!banner.hidden && !wasShown && focused.closest(".stage, .toolbar")) banner.querySelector(".primary:not([hidden])").focus();
-}
-
-function write(texts) {
-  for (const [id, text] of Object.entries(texts)) if (byId(id).textContent !== text) byId(id).textContent = text;
 }

@@ -1,14 +1,15 @@
 // The dialog in which a board is set up for practice. Each cell is a list of tiles; typed text is read by Python.
 
 import { post } from "../api.js";
-import { tile } from "../board.js";
-import { byId, element, replace } from "../dom.js";
-import { onSubmit } from "./forms.js";
+import { BoardView } from "../board.js";
+import { byId, element } from "../dom.js";
+import { onSubmit, reporting } from "../results.js";
 
 const LARGEST_OFFERED = 17;
 const form = byId("editor-form");
 const { rows: height, columns: width, board: text, score } = form.elements;
 const problem = byId("editor-problem");
+const board = new BoardView(byId("editor-board"), "Choose each cell's tile");
 let cells = [];
 /** Whether the form holds something that the user has entered and not yet played. */
 let draft = false;
@@ -22,9 +23,9 @@ export function openEditor(game) {
 }
 
 /** Open the editor on text that could not be played, so that it can be corrected. */
-export function correctBoard(board, points = "", message) {
+export function correctBoard(typed, points = "", message) {
   show(resized([], 4, 4));
-  [text.value, score.value, problem.textContent, draft, scoreOfGame] = [board, points, message, true, false];
+  [text.value, score.value, problem.textContent, draft, scoreOfGame] = [typed, points, message, true, false];
   byId("editor").showModal();
 }
 
@@ -44,10 +45,7 @@ export function bindEditor(practise, current) {
     draw(read.rows);
     byId("editor-note").textContent = read.remarks.join(" ");
   });
-  onSubmit(form, problem, async () => {
-    await practise({ board: text.value, score: score.value });
-    draft = false;
-  });
+  onSubmit(form, reporting(problem, ({ board, score }) => practise({ board, score }).then(() => (draft = false))));
 }
 
 function copy(game) {
@@ -71,30 +69,19 @@ function write() {
 }
 
 function draw(rows) {
-  cells = rows.map((row) => [...row]);
+  board.draw((cells = rows));
   [height.value, width.value] = [rows.length, rows[0].length];
-  const frame = byId("editor-board");
-  frame.style.setProperty("--rows", rows.length);
-  frame.style.setProperty("--columns", rows[0].length);
-  replace(frame, element("div", { class: "board" }, cells.map((row, r) => element("div", {}, row.map((_, c) => cell(r, c))))));
+  rows.forEach((row, r) => row.forEach((tile, c) => board.cover(r, c, choice(r, c, tile))));
 }
 
-function cell(r, c) {
-  const values = new Set([0, ...Array.from({ length: LARGEST_OFFERED }, (_, n) => 2 ** (n + 1)), cells[r][c]]);
-  const options = [...values].map((value) => element("option", { value, selected: value === cells[r][c] && "" }, `${value || "empty"}`));
-  const choice = element("select", { "aria-label": `Row ${r + 1}, column ${c + 1}` }, options);
-  const node = element("div", { class: "cell" }, choice);
-  const paint = () => {
-    node.querySelector(".tile")?.remove();
-    if (cells[r][c]) node.appendChild(tile(cells[r][c])).ariaHidden = true;
-  };
-  choice.addEventListener("change", () => {
-    cells[r][c] = +choice.value;
-    paint();
+function choice(r, c, tile) {
+  const values = new Set([0, ...Array.from({ length: LARGEST_OFFERED }, (_, n) => 2 ** (n + 1)), tile]);
+  const options = [...values].map((value) => element("option", { value, selected: value === tile && "" }, `${value || "empty"}`));
+  function onchange({ target }) {
+    board.draw((cells = cells.with(r, cells[r].with(c, +target.value))));
     write();
-  });
-  paint();
-  return node;
+  }
+  return element("select", { "aria-label": `Row ${r + 1}, column ${c + 1}`, onchange }, options);
 }
 
 const resized = (rows, down, across) =>

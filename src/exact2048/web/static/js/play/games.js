@@ -1,29 +1,38 @@
 // The dialog of saved games: resume, review, audit, export, delete, restore and import.
 
-import { download, get, post, request, upload } from "../api.js";
-import { stillBoard } from "../board.js";
+import { download, get, post, request } from "../api.js";
+import { BoardView } from "../board.js";
 import { byId, element, note, replace } from "../dom.js";
-import { onSubmit } from "./forms.js";
+import { onSubmit, reporting } from "../results.js";
 
 const PAGE = 25;
 let shown = PAGE;
 let player;
 
-/** `owner` has open(ask), as a Session has, and currentId() and deleted(id). */
+/** An action of the dialog, which first clears what the last one said. */
+const acting = (action) => reporting(byId("games-problem"), (event) => {
+  byId("games-note").textContent = "";
+  return action(event);
+});
+
+/** `owner` has open(path, fields, file), as a Session has, and currentId() and deleted(id). */
 export function bindGames(owner) {
   player = owner;
-  byId("games-more").addEventListener("click", reporting(() => list(shown + PAGE)));
-  byId("games-drill").addEventListener("click", reporting(() => player.open((leaving) => post("games/drill", leaving))));
+  byId("games-more").addEventListener("click", acting(() => list(shown + PAGE)));
+  byId("games-drill").addEventListener("click", acting(() => player.open("games/drill")));
   byId("games").addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
   const form = byId("import-form");
   const { file, text } = form.elements;
   // Only one of the two can be imported, so the one that was given last empties the other.
   file.addEventListener("change", () => file.files.length && (text.value = ""));
   text.addEventListener("input", () => (file.value = ""));
-  onSubmit(form, byId("games-problem"), () => importSave(form));
+  onSubmit(form, acting(async ({ score }) => {
+    await importFile(file.files[0] ?? new File([text.value], "pasted text"), score);
+    form.reset();
+  }));
 }
 
-export const openGames = reporting(() => {
+export const openGames = acting(() => {
   byId("games").showModal();
   return list(PAGE);
 });
@@ -32,7 +41,7 @@ export const openGames = reporting(() => {
 export async function openImport(file) {
   await openGames();
   byId("import").open = true;
-  if (file) await reporting(() => importFile(file, ""))();
+  if (file) await acting(() => importFile(file, ""))();
 }
 
 async function list(count) {
@@ -45,18 +54,18 @@ async function list(count) {
 }
 
 function entry({ id, rows, words, deleted, moves }) {
-  const button = (label, action) => element("button", { "aria-label": `${label} game ${id}`, onclick: reporting(action) }, label);
+  const button = (label, action) => element("button", { "aria-label": `${label} game ${id}`, onclick: acting(action) }, label);
   const buttons = deleted
     ? [button("Restore", () => restore(id)), button("Erase", (event) => erase(id, event))]
     : [
-        button("Resume", () => player.open((leaving) => post("games/resume", { id, ...leaving }))),
+        button("Resume", () => player.open("games/resume", { id })),
         moves > 0 && button("Review", () => (location.hash = `review?game=${id}`)),
         button("Audit", () => (location.hash = `audit?game=${id}`)),
         button("Export", () => exportGame(id)),
         button("Delete", (event) => event.detail < 2 && remove(id)), // the second click of a double click would hit the next game
       ];
   return element("li", { "aria-current": id === player.currentId() && "true" },
-    element("div", { "aria-hidden": "true" }, stillBoard(rows)),
+    new BoardView(element("div", { "aria-hidden": "true" })).draw(rows),
     element("div", {}, element("h3", {}, words.title), note(words.facts)),
     element("div", { class: "row" }, buttons),
   );
@@ -71,7 +80,7 @@ async function exportGame(id) {
 async function remove(id) {
   await request("DELETE", `games/${id}`);
   await player.deleted(id);
-  await relist(`Deleted game ${id}. `, element("button", { class: "link", onclick: reporting(() => restore(id)) }, "Undo"));
+  await relist(`Deleted game ${id}. `, element("button", { class: "link", onclick: acting(() => restore(id)) }, "Undo"));
 }
 
 async function restore(id) {
@@ -98,24 +107,7 @@ async function relist(...message) {
   byId("export-format").focus({ preventScroll: true });
 }
 
-async function importSave(form) {
-  const { file, text, score } = form.elements;
-  await importFile(file.files[0] ?? new File([text.value], "pasted text"), score.value);
-  form.reset();
-}
-
 async function importFile(file, score) {
-  await player.open((leaving) => post(upload("import", file, { ...leaving, score }), file));
+  await player.open("import", { score }, file);
   byId("import").open = false;
-}
-
-function reporting(action) {
-  return async (event) => {
-    byId("games-problem").textContent = byId("games-note").textContent = "";
-    try {
-      await action(event);
-    } catch (error) {
-      byId("games-problem").textContent = error.message;
-    }
-  };
 }

@@ -11,23 +11,20 @@ const KEYS = {
 const REPEATABLE = new Set(["up", "right", "down", "left", "undo"]);
 const SWIPE_PIXELS = 24;
 
-export function bindInput(view, field, run) {
+export function pressKey(event, field, run) {
+  if (event.key === "Tab") field.classList.add("tabbed"); // the focus ring is for those who move the focus
+  const command = KEYS[keyName(event)];
+  if (!command) return;
+  event.preventDefault();
+  if (!event.repeat || REPEATABLE.has(command)) run(command);
+}
+
+export function bindButtons(view, run) {
   view.addEventListener("click", (event) => {
     const button = event.target.closest("[data-command]");
     // The second click of a double click is a move of its own, but not a second new game.
     if (button && (event.detail < 2 || REPEATABLE.has(button.dataset.command))) run(button.dataset.command);
   });
-
-  document.addEventListener("keydown", (event) => {
-    if (event.key === "Tab") field.classList.add("tabbed"); // the focus ring is for those who move the focus
-    const command = KEYS[keyName(event)];
-    const elsewhere = view.hidden || document.querySelector("dialog[open]");
-    if (!command || elsewhere || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    if (!event.repeat || REPEATABLE.has(command)) run(command);
-  });
-
-  bindSwipes(field, run);
 }
 
 /** On a keyboard without Latin letters, a key counts as the letter in the same place. */
@@ -37,7 +34,7 @@ function keyName({ key = "", code = "" }) {
 }
 
 /** A swipe counts as soon as it is long enough, and once. The style sheet keeps it from scrolling the page. */
-function bindSwipes(field, run) {
+export function bindSwipes(field, run) {
   let start = null;
   field.addEventListener("pointerdown", (event) => {
     start = event.isPrimary && event.button === 0 ? event : null;

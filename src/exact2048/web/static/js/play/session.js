@@ -1,6 +1,6 @@
 // The game in this tab. Actions go to the server one at a time and in order, and only its answers are shown.
 
-import { get, post, Refusal } from "../api.js";
+import { get, post, Refusal, upload } from "../api.js";
 
 const QUIET_MILLISECONDS = 400;
 const GONE_ON = "This game has gone on in another window. This is where it stands now.";
@@ -32,7 +32,7 @@ export class Session {
    */
   inTurn(step) {
     const failures = this.#failures;
-    const result = this.#tail.then(async () => {
+    return (this.#tail = this.#tail.then(async () => {
       if (failures !== this.#failures) return;
       try {
         await step();
@@ -40,9 +40,7 @@ export class Session {
         await this.#recover(error).catch((again) => this.#listener.failed(again));
         this.#failures++;
       }
-    });
-    this.#tail = result;
-    return result;
+    }));
   }
 
   /** A move, undo, keep-playing or autoplay. */
@@ -55,11 +53,14 @@ export class Session {
   }
 
   /**
-   * Put on the board the game that `ask(leaving)` gives. The library drops the game that is left if it holds nothing.
-   * A refusal is the caller's to show.
+   * Put on the board the game that a route gives, for these fields and perhaps a file. The library drops the game that
+   * is left if it holds nothing. A refusal is the caller's to show.
    */
-  open(ask) {
-    const opened = this.#tail.then(async () => this.take(await ask(this.game ? { leaving: this.game.id } : {}), "open"));
+  open(path, fields = {}, file = null) {
+    const opened = this.#tail.then(async () => {
+      const all = this.game ? { ...fields, leaving: this.game.id } : fields;
+      this.take(await (file ? post(upload(path, file, all), file) : post(path, all)), "open");
+    });
     this.#tail = opened.catch(() => {});
     return opened;
   }

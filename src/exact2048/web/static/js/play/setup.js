@@ -1,7 +1,7 @@
 // The dialog for a new game's size and seed, and the links that fill it in.
 
 import { byId } from "../dom.js";
-import { onSubmit } from "./forms.js";
+import { onSubmit, reporting } from "../results.js";
 
 const form = byId("setup-form");
 const { rows, columns, seed } = form.elements;
@@ -20,5 +20,5 @@ export function openSetup(size, chosenSeed = "") {
 }
 
 export function bindSetup(start) {
-  onSubmit(form, byId("setup-problem"), () => start({ size: `${rows.value}x${columns.value}`, seed: seed.value }));
+  onSubmit(form, reporting(byId("setup-problem"), () => start({ size: `${rows.value}x${columns.value}`, seed: seed.value })));
 }

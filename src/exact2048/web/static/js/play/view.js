@@ -1,13 +1,12 @@
 // The Play view: what each command does, and how each answer is shown.
 
-import { post } from "../api.js";
 import { BoardView } from "../board.js";
 import { announce, byId } from "../dom.js";
 import { Adviser, showHint } from "./adviser.js";
 import { showGain, showGame } from "./display.js";
 import { bindEditor, correctBoard, openEditor } from "./editor.js";
 import { bindGames, openGames, openImport } from "./games.js";
-import { bindInput } from "./input.js";
+import { bindButtons, bindSwipes, pressKey } from "./input.js";
 import { grade, showPractice } from "./practice.js";
 import { Session } from "./session.js";
 import { bindSetup, linkTo, openSetup } from "./setup.js";
@@ -41,7 +40,7 @@ const commands = {
   left: () => move("left"),
   undo: () => takeOver().act("undo"),
   keep: () => session.act("keep-playing"),
-  new: () => open((leaving) => post("games", { size: session.game?.size, ...leaving })).catch(report),
+  new: () => open("games", { size: session.game?.size }).catch(report),
   hint: () => adviser.hint(),
   autoplay: () => adviser.toggleAutoplay(),
   setup: () => openSetup(takeOver().game?.size ?? "4x4"),
@@ -54,19 +53,20 @@ const commands = {
   mistakes: () => session.game && mistakes().catch(report),
   share: () => session.game && share(session.game),
 };
+const run = (command) => commands[command]();
 
 export function enter(parameters) {
   const { board: typed, score, size, seed, drill, move } = Object.fromEntries(parameters);
   if (typed !== undefined) return practiseFromLink(typed, score);
   session.refresh();
-  if (drill) open((leaving) => post("games/drill", { review: drill === "all" ? null : drill, move, ...leaving })).catch(report);
+  if (drill) open("games/drill", { review: drill === "all" ? null : drill, move }).catch(report);
   if (parameters.has("import")) openImport();
   if (size !== undefined || seed !== undefined) openSetup(size ?? "4x4", seed);
 }
 
-export function leave() {
-  adviser.stop();
-}
+export const leave = () => adviser.stop();
+export const press = (event) => pressKey(event, field, run);
+export const drop = ({ files }) => openImport(files[0]);
 
 /** The player acts, so autoplay ends. */
 function takeOver() {
@@ -74,9 +74,7 @@ function takeOver() {
   return session;
 }
 
-function move(direction) {
-  takeOver().act("move", { direction });
-}
+const move = (direction) => takeOver().act("move", { direction });
 
 function refresh() {
   if (view.hidden) return;
@@ -85,14 +83,14 @@ function refresh() {
 }
 
 /** Put another game on the board, as `Session.open` does, and close the dialog that asked for it. */
-async function open(ask) {
-  await takeOver().open(ask);
+async function open(...request) {
+  await takeOver().open(...request);
   document.querySelector("dialog[open]")?.close();
   field.focus({ preventScroll: true });
 }
 
 const report = (error) => tell(error.message, "problem");
-const practise = (fields) => open((leaving) => post("games/practice", { ...fields, ...leaving }));
+const practise = (fields) => open("games/practice", fields);
 
 async function practiseFromLink(typed, score) {
   try {
@@ -108,15 +106,14 @@ async function practiseFromLink(typed, score) {
 async function mistakes() {
   await session.inTurn(() => {});
   const { id, graded } = session.game;
-  if (!graded?.drill) return open((leaving) => post("games/drill", { game: id, ...leaving }));
+  if (!graded?.drill) return open("games/drill", { game: id });
   if (session.game.revision) await grade(session);
-  if (session.game.id === id) await open((leaving) => post(`games/${id}/next-mistake`, leaving));
+  if (session.game.id === id) await open(`games/${id}/next-mistake`);
 }
 
 function draw(game) {
-  board.draw(game.rows, game.turn?.spawn?.tile === 4 ? game.turn.spawn.cell : null);
-  const [played, better] = [game.moves ? null : game.graded?.drill?.played, game.hint?.best];
-  if (played || better) board.arrows({ played, better });
+  const fresh = game.turn?.spawn?.tile === 4 && game.turn.spawn.cell;
+  board.draw(game.rows, { fresh, played: !game.moves && game.graded?.drill?.played, better: game.hint?.best });
   showGame(game);
   tell("");
   showHint(game);
@@ -155,7 +152,7 @@ function showNothingHappened(game, action) {
 function showOpened(game, before) {
   if (field.getBoundingClientRect().top < 0) scrollTo(0, 0); // on a phone, the buttons are far below the board
   if (game.disposable && !game.graded && before && !before.disposable && before.id !== game.id) {
-    const goBack = () => open((leaving) => post("games/resume", { id: before.id, ...leaving })).catch(report);
+    const goBack = () => open("games/resume", { id: before.id }).catch(report);
     withdrawOffer = tell(before.words.saved, "", ["Go back to it", goBack]);
   } else {
     tell(game.words.news, game.graded?.drill ? "advice" : "");
@@ -173,27 +170,18 @@ async function share(game) {
   byId("status").scrollIntoView({ block: "nearest" });
 }
 
-bindInput(view, field, (command) => commands[command]());
-bindSetup((fields) => open((leaving) => post("games", { ...fields, ...leaving })));
+bindButtons(view, run);
+bindSwipes(field, run);
+bindSetup((fields) => open("games", fields));
 bindEditor(practise, () => session.game);
 bindGames({
   open,
   currentId: () => session.game?.id,
-  deleted: (id) => session.inTurn(async () => {
+  async deleted(id) {
     withdrawOffer?.();
     if (id !== session.game?.id) return;
     session.game = null;
-    session.take(await post("games/resume", {}), "open");
-  }),
+    await session.open("games/resume");
+  },
 });
 addEventListener("focus", refresh);
-
-// A library is loaded wherever it is dropped. Any other file is left to the view that takes it.
-addEventListener("drop", (event) => {
-  const [file, ...others] = event.dataTransfer.files;
-  if (!file || others.length || !/\.sqlite3?$/i.test(file.name) || event.target.matches?.("[type=file]")) return;
-  event.preventDefault();
-  history.pushState(null, "", "#play");
-  dispatchEvent(new HashChangeEvent("hashchange")); // at once, since a change of view closes any dialog
-  openImport(file);
-}, { capture: true });

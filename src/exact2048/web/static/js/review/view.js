@@ -18,6 +18,8 @@ export function enter(link) {
   else if (!asking) choose();
 }
 
+export const press = (event) => shown?.press(event);
+
 /** `options` are those with which the Audit page read the file. */
 export function reviewFile(file, options = {}) {
   location.hash = "#review";
@@ -74,4 +76,3 @@ byId("review-file").onchange = ({ target }) => {
   if (target.files.length) reviewFile(target.files[0]);
   target.value = "";
 };
-document.addEventListener("keydown", (event) => byId("view-review").hidden || shown?.press(event));

@@ -47,11 +47,12 @@ export class Analysts {
 
   async #start(worker, job) {
     this.#workers.set(worker, job);
-    this.#ifStillRunning(worker, job, () => {
+    worker.ready.then(() => setTimeout(() => {
+      if (this.#workers.get(worker) !== job) return;
       job.overdue = true;
       if (job.signal.aborted) worker.end();
       this.#assign();
-    });
+    }, START_MILLISECONDS));
     try {
       const answer = await worker.run(job.task, job.progress);
       // Status 503 is a failed download, which leaves modules half imported, or a lack of memory.
@@ -62,11 +63,6 @@ export class Analysts {
     }
     this.#workers.set(worker, null);
     this.#assign();
-  }
-
-  async #ifStillRunning(worker, job, act) {
-    await worker.ready;
-    setTimeout(() => this.#workers.get(worker) === job && act(), START_MILLISECONDS);
   }
 
   /** A job that has only just begun may be about to finish, which would spare its worker. */

@@ -1,8 +1,7 @@
 // Keeps a copy of the site on this device, through the service worker, and offers each new version.
 
 import { byId } from "../dom.js";
-import { firstStart } from "./python-worker.js";
-import { trusted } from "./scripts.js";
+import { firstStart, trusted } from "./python-worker.js";
 
 const STATES = {
   saving: "Saving a copy for use offline…",

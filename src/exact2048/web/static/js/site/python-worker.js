@@ -3,9 +3,12 @@
 import { showLoading } from "../activity.js";
 import { Refusal } from "../refusal.js";
 import { site } from "../settings.js";
-import { trusted } from "./scripts.js";
 
 const NOT_LOADED = "Python could not be loaded. Check the connection, and reload the page.";
+
+/** The page's policy lets it start no script from a plain string. Its two workers are the exceptions. */
+const policy = globalThis.trustedTypes?.createPolicy("workers", { createScriptURL: String });
+export const trusted = (url) => policy?.createScriptURL(url) ?? url;
 
 /** Tells when the first worker is ready, or has failed. */
 export const firstStart = Promise.withResolvers();

@@ -1,7 +1,5 @@
 // Python inside a worker: starting Pyodide, installing packages on demand, and calling api/browser.py.
 
-import { Snapshot } from "./snapshot.js";
-
 const PACKAGES = "/packages";
 
 export class Python {
@@ -9,16 +7,22 @@ export class Python {
   #pyodide;
   #worker;
 
-  /** `tell(kind, value)` hears of "loading", of "progress", and of each package that is "installed". */
+  /**
+   * `tell(kind, value)` hears of "loading", of "progress", and of each package that is "installed".
+   *
+   * Restoring a snapshot of Python's memory takes a third of the time of a start. It is made on this device, because it
+   * is too large to download, and the service worker deletes those of other versions. It only saves time, so it may fail.
+   */
   static async start(site, base, tell) {
-    const snapshot = new Snapshot(base, site.version);
+    const snapshots = (use) => inCache(`exact2048 ${base} snapshot ${site.version}`, use).catch(() => undefined);
     const failure = countDownloads(site.startBytes, tell);
     const load = (memory) => Promise.race([loadPython(site, base, memory), failure]);
-    const memory = await snapshot.read();
+    const memory = await snapshots(async (cache) => (await cache.match("memory"))?.arrayBuffer());
     let pyodide = memory && (await load(memory).catch(console.warn));
     if (!pyodide) {
       pyodide = await load(undefined);
-      snapshot.write(pyodide.makeMemorySnapshot());
+      const snapshot = new Response(pyodide.makeMemorySnapshot());
+      snapshots((cache) => cache.put("memory", snapshot));
     }
     return new Python(pyodide, site, base, tell);
   }
@@ -82,6 +86,8 @@ export class Python {
     this.#worker.close_library();
   }
 }
+
+const inCache = async (name, use) => use(await caches.open(name));
 
 const unpack = (pyodide, archive) => pyodide.unpackArchive(archive, "zip", { extractDir: PACKAGES });
 

@@ -1,14 +1,13 @@
-// SQLite works on a file in memory. This copies each change of that file to the Store, before the step's answer is given.
+// SQLite works on a file in memory. This copies each change of that file to the store, before the step's answer is given.
 
 import { Refusal } from "../refusal.js";
-import { BLOCK_BYTES, Store } from "./store.js";
+import { BLOCK_BYTES, loadFile, saveFile } from "./store.js";
 
 const MAKE_ROOM = "Earlier moves are safe. Download the library at the foot of the page, and delete games that you no longer need";
 
 export class StoredLibrary {
   #python;
   #mostBytes;
-  #store = new Store();
   /** The stamp of the stored file that the one in memory equals, or null if it must be loaded again. */
   #stamp = null;
   #storedSize = 0;
@@ -32,7 +31,7 @@ export class StoredLibrary {
   }
 
   async #load() {
-    const { stamp, bytes } = await this.#store.load().catch(refuse);
+    const { stamp, bytes } = await loadFile().catch(refuse);
     const { files, libraryPath } = this.#python;
     this.#python.closeLibrary();
     for (const path of [libraryPath, `${libraryPath}-wal`, `${libraryPath}-shm`]) if (files.analyzePath(path).exists) files.unlink(path);
@@ -63,7 +62,7 @@ export class StoredLibrary {
     const changed = [...this.#written].filter((index) => index * BLOCK_BYTES < size).map(block);
     this.#written.clear();
     this.#storedSize = size;
-    return this.#store.save(stamp, changed, size).catch(refuse);
+    return saveFile(stamp, changed, size).catch(refuse);
   }
 }
 
@@ -71,7 +70,7 @@ function refuse(error) {
   if (error.name === "QuotaExceededError") {
     throw refusal("this browser's storage is full, so this was not stored", "Earlier moves are safe. Free some space on this device, and try again");
   }
-  const remedy = "Allow this site to keep data (it is often listed with cookies), and reload. Score, Lab and Audit work without it";
+  const remedy = "Allow this site to keep data (it is often listed with cookies), and reload. Score, Rules and Audit work without it";
   throw refusal(`this browser refuses to store them (${error.name})`, remedy);
 }
 

@@ -14,7 +14,7 @@ FILES = {"game.json": records.encode(GAME, "exact2048").data}
 
 
 def caption(page):
-    return page.locator(".replay [data-part=caption]")
+    return page.locator("#review-result .replay [data-part=caption]")
 
 
 @pytest.mark.everyday
@@ -27,8 +27,8 @@ def test_on_a_phone_a_lost_game_leads_to_its_turning_point_and_to_practising_it_
     _, found = ask(page, "POST", f"games/{game['id']}/review", {})
     turn = found["ending"]
     expect(page.locator("#review-result .answer")).to_contain_text(f"The game turned at move {turn['move']}.")
-    expect_board(page, turn["board"], ".replay")
-    expect(page.locator(".replay .arrow")).to_have_count(2)
+    expect_board(page, turn["board"], "#review-result .replay")
+    expect(page.locator("#review-result .replay .arrow")).to_have_count(2)
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
     page.get_by_role("button", name="Practise from here").tap()
     expect_board(page, turn["board"])

@@ -15,6 +15,7 @@ from exact2048.library.drill import Drill
 from exact2048.library.events import Kind, StoredEvent
 from exact2048.library.imports import Imported, imported
 from exact2048.library.reviews import Reviews, review_key
+from exact2048.library.rows import NoSuchGame
 from exact2048.library.view import RESTORABLE_DAYS, View
 from exact2048.records import Record
 from exact2048.rules import Direction, Game, State
@@ -65,8 +66,8 @@ class Library(Database):
 
     def leave(self, game: int) -> None:
         """Drop a game that the player has left for another, if it holds no move and no position of theirs."""
-        with self.transaction(write=True) as connection:
-            if rows.find(connection, game) and rows.view(connection, game, deleted_too=True).disposable:
+        with self.transaction(write=True) as connection, suppress(NoSuchGame):
+            if rows.view(connection, game, deleted_too=True).disposable:
                 rows.remove(connection, game)
 
     def resume(self, game: int | None = None) -> View:

@@ -26,14 +26,8 @@ class NoSuchGame(InputError):
     """The game never existed, or was deleted."""
 
 
-def find(connection: sqlite3.Connection, game: int) -> sqlite3.Row | None:
-    query = "SELECT * FROM games WHERE id = ?"
-    row: sqlite3.Row | None = connection.execute(query, (whole_number(game, "game", 0, _MAX_ID),)).fetchone()
-    return row
-
-
 def view(connection: sqlite3.Connection, game: int, *, deleted_too: bool = False) -> View:
-    row = find(connection, game)
+    row = connection.execute("SELECT * FROM games WHERE id = ?", (whole_number(game, "game", 0, _MAX_ID),)).fetchone()
     if row is None:
         raise NoSuchGame(f"game {game}", "it is not in the library", "Choose one of the saved games")
     if row["deleted"] is not None and not deleted_too:

@@ -1,9 +1,9 @@
 """The questions that open over the game. Escape closes each with no answer."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import ClassVar
 
-from rich.text import Text
+from rich.console import RenderableType
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Horizontal, VerticalScroll
@@ -15,7 +15,6 @@ from exact2048.library import View
 from exact2048.rules.limits import Size, playable_size
 from exact2048.rules.notation import parse_number, parse_size
 from exact2048.rules.seeds import chosen_seed
-from exact2048.show import Block, terminal
 from exact2048.tui import wording
 from exact2048.tui.keys import in_order, letters
 
@@ -41,24 +40,18 @@ class Dialog(ModalScreen[None]):
         return box
 
 
-class Help(Dialog):
-    BINDINGS: ClassVar[list[BindingType]] = in_order(("question_mark,enter", "dismiss"))
+class Page(Dialog):
+    """Text to read, which the key that opened it closes too. `text(width)` lays it out."""
 
-    def compose(self) -> ComposeResult:
-        with self.box("Help", "↑↓ scroll · Esc close", scrolls_by_key=True):
-            yield Static(wording.help_page())
+    BINDINGS: ClassVar[list[BindingType]] = in_order((f"{letters('i?')},enter", "dismiss"))
 
-
-class HintDetails(Dialog):
-    BINDINGS: ClassVar[list[BindingType]] = in_order((f"{letters('i')},enter", "dismiss"))
-
-    def __init__(self, blocks: Iterable[Block]) -> None:
+    def __init__(self, title: str, text: Callable[[int], RenderableType]) -> None:
         super().__init__()
-        self._blocks = blocks
+        self._title, self._text = title, text
 
     def compose(self) -> ComposeResult:
-        with self.box("Hint", "↑↓ scroll · Esc close", scrolls_by_key=True):
-            yield Static(Text.from_ansi(terminal.as_text(self._blocks, width=self.room, full=True, colour=True)))
+        with self.box(self._title, "↑↓ scroll · Esc close", scrolls_by_key=True):
+            yield Static(self._text(self.room))
 
 
 class _Field(Input):

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import ClassVar
 
 from textual import work
@@ -19,7 +20,7 @@ from exact2048.rules.limits import Size
 from exact2048.text import printable
 from exact2048.tui import wording
 from exact2048.tui.adviser import searched
-from exact2048.tui.dialogs import Dialog, Help, HintDetails, NewGame, SavedGames
+from exact2048.tui.dialogs import Dialog, NewGame, Page, SavedGames
 from exact2048.tui.display import Display
 from exact2048.tui.keys import in_order, letters
 
@@ -81,7 +82,7 @@ class Playing(Screen[None]):
 
     async def action_hint(self) -> None:
         if self._hint:
-            await self._open(HintDetails(list(self._hint.blocks())))
+            await self._open(Page("Hint", partial(wording.details, self._hint)))
         elif self.view.legal:
             self.action_stop()
             self._asked = self._give_hint()
@@ -109,7 +110,7 @@ class Playing(Screen[None]):
             await self._open(SavedGames(self._library.games() + self._library.games(deleted=True), self._chosen))
 
     async def action_help(self) -> None:
-        await self._open(Help())
+        await self._open(Page("Help", lambda _: wording.help_page()))
 
     def action_mistakes(self) -> None:
         with self._acting() as view:

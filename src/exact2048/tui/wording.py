@@ -51,6 +51,10 @@ def help_page() -> Group:
     return Group(table, *(Text(f"\n{text}") for text in _HELP_TEXTS))
 
 
+def details(hint: "Hint", width: int) -> Text:
+    return Text.from_ansi(terminal.as_text(hint.blocks(), width=width, full=True, colour=True))
+
+
 def keys(width: int) -> Text:
     """As many keys as fit. Help and quit are the last to go."""
     named = [("←↑↓→", "move"), *((keys[0], word) for keys, _, word, _ in KEYS if word)]

@@ -12,9 +12,8 @@ from exact2048.library.games import FILE_NAME
 from exact2048.library.imports import LIBRARY_HEAD, Imported, imported, state_before, typed_state
 from exact2048.library.results import Added
 from exact2048.library.view import RESTORABLE_DAYS
-from exact2048.records.conversion import convert
+from exact2048.records.conversion import convert, format_named
 from exact2048.records.typed import typed_board
-from exact2048.records.writing import format_named
 from exact2048.rules import Direction
 from exact2048.rules.limits import PLAYABLE_SIDES, whole_number
 from exact2048.rules.notation import code_remarks, parse_size

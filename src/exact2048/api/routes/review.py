@@ -1,6 +1,7 @@
 """Reviews. Each is kept in the library once it is made, so that showing or downloading it again repeats no work."""
 
 import hashlib
+from functools import partial
 from typing import NamedTuple
 
 from exact2048 import players
@@ -39,18 +40,24 @@ def kept(request: Request, library: Library) -> _Asked:
     return _Asked(key, library.reviews.read(key))
 
 
-def as_json(request: Request, asked: _Asked) -> tuple[Json, Reviewed | None]:
-    found, to_keep = _review(request, asked)
+def review(request: Request, asked: _Asked, *, as_report: bool = False) -> tuple[Json | Response, Reviewed | None]:
+    """The answer, and the review if it is new and final."""
+    from exact2048.players.analysis.keeping import from_bytes
+
+    found, to_keep = from_bytes(asked.kept, asked.name), None
+    if not found:
+        if not (asked.record or request.files):
+            raise InputError("review", "it is not kept here", "Review the game again")
+        record = asked.record or read_record(request)
+        found = players.review(record, name=asked.name, quick=request.flag("quick"), progress=request.progress)
+        to_keep = None if found.provisional else advice.to_keep(asked.key, found)
+    if as_report:
+        return download(html.report(found.blocks()).encode(), "review.html"), to_keep
     answer = found.as_json() | {"key": None if found.provisional else asked.key}
     if request.flag("page"):
         moves = [[str(one.board), one.score, one.played.word, one.best.word, one.sentence] for one in found.grades]
         answer |= {"page": html.tree(found.blocks()), "positions": moves}
     return answer, to_keep
-
-
-def as_report(request: Request, asked: _Asked) -> tuple[Response, Reviewed | None]:
-    found, to_keep = _review(request, asked)
-    return download(html.report(found.blocks()).encode(), "review.html"), to_keep
 
 
 def keep(_: Request, library: Library, found: tuple[object, Reviewed | None]) -> object:
@@ -60,22 +67,11 @@ def keep(_: Request, library: Library, found: tuple[object, Reviewed | None]) ->
     return answer
 
 
-def _review(request: Request, asked: _Asked) -> "tuple[players.Review, Reviewed | None]":
-    from exact2048.players.analysis.keeping import from_bytes
-
-    if found := from_bytes(asked.kept, asked.name):
-        return found, None
-    if not (asked.record or request.files):
-        raise InputError("review", "it is not kept here", "Review the game again")
-    record = asked.record or read_record(request)
-    found = players.review(record, name=asked.name, quick=request.flag("quick"), progress=request.progress)
-    return found, None if found.provisional else advice.to_keep(asked.key, found)
-
-
+report = partial(review, as_report=True)
 ROUTES = [
-    Route("POST", "games/{game}/review", library=saved_game, analysis=as_json, store=keep, long=True),
-    Route("POST", "files/review", library=uploaded, analysis=as_json, store=keep, long=True),
-    Route("POST", "files/review-report", library=uploaded, analysis=as_report, store=keep, long=True),
-    Route("POST", "reviews/{key}", library=kept, analysis=as_json, store=keep),
-    Route("POST", "reviews/{key}/report", library=kept, analysis=as_report, store=keep),
+    Route("POST", "games/{game}/review", library=saved_game, analysis=review, store=keep, long=True),
+    Route("POST", "files/review", library=uploaded, analysis=review, store=keep, long=True),
+    Route("POST", "files/review-report", library=uploaded, analysis=report, store=keep, long=True),
+    Route("POST", "reviews/{key}", library=kept, analysis=review, store=keep),
+    Route("POST", "reviews/{key}/report", library=kept, analysis=report, store=keep),
 ]

@@ -20,8 +20,7 @@ EXAMPLE = {
 
 def score(request: Request) -> Json:
     """Takes `board`, `score`, `top_tile`, `size`, `score_b` and `board_b`; gives `a`, `b` and their `comparison`."""
-    from exact2048.forensics.scores.comparison import Comparison
-    from exact2048.forensics.scores.sides import Side
+    from exact2048.forensics.scores.comparison import Comparison, Side
     from exact2048.records.refusals import within
 
     given = {name: text for name in request.fields if (text := request.text(name, "")).strip()}

@@ -1,6 +1,6 @@
 // One body that holds many files: a line of JSON with their names, their sizes and any options, and then their bytes.
 
-export const MANY_FILES = "application/x-exact2048-files";
+const MANY_FILES = "application/x-exact2048-files";
 
 export class Bundle extends Blob {
   constructor(files, options) {

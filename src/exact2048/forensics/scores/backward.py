@@ -4,18 +4,20 @@ The search is sound: it rules a board out only when every way back has ended. Mo
 it goes only a few moves deep, and a board passes once the budget is spent.
 """
 
-from collections.abc import Iterator
-from functools import lru_cache
-from itertools import combinations, islice, product
-from operator import eq
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from itertools import chain, combinations, islice, product
+from operator import eq, itemgetter
 
 from exact2048.forensics.scores import conditions
 from exact2048.rules import Board, Direction
-from exact2048.rules.board import read_lines
+from exact2048.rules.board import lines
+from exact2048.rules.limits import Size
 
 Line = tuple[int, ...]
 """Tiles from the wall that they slide towards; 0 is an empty cell."""
-Rows = tuple[Line, ...]
+Cells = tuple[int, ...]
+"""A board's tiles, row by row."""
 
 BUDGET = 200
 """How many earlier boards one search may look at."""
@@ -23,7 +25,6 @@ DEPTH = 3
 SMALL_BOARD_DEPTH = 4
 """For up to six cells. There the ways back are few, and on 2x2 this depth settles every claim."""
 _SMALL_BOARD_CELLS = 6
-_DIRECTIONS = _UP, _RIGHT, _DOWN, _ = tuple(Direction)
 _MOST_LINES = BUDGET + 2
 """Enough ways back for one line to spend the budget, even if one of them is no move."""
 
@@ -34,60 +35,72 @@ def may_be_reached(board: Board, fours: int | None) -> bool:
     >>> may_be_reached(Board.parse("8,4/0,0"), fours=2), may_be_reached(Board.parse("8,4/0,0"), fours=1)
     (True, False)
     """
+    cells = tuple(chain.from_iterable(board.rows))
     size, budget = board.size, BUDGET
-    ruled_out: set[tuple[Rows, int | None]] = set()
+    ruled_out: set[tuple[Cells, int | None]] = set()
 
-    def passes(rows: Rows, fours: int | None, depth: int) -> bool:
+    def passes(cells: Cells, fours: int | None, depth: int) -> bool:
         nonlocal budget
-        if ruled_out and (rows, fours) in ruled_out:
+        if ruled_out and (cells, fours) in ruled_out:
             return False
-        spawns = conditions.last_spawns(cells := sum(rows, ()), size, fours)
+        spawns = conditions.last_spawns(cells, size, fours)
         if spawns and (depth == 0 or conditions.is_opening(cells, fours)):
             return True
-        for spawn, earlier in _earlier_boards(rows, spawns):
+        for spawn, earlier in _earlier_boards(cells, size, spawns):
             budget -= 1
             if budget < 0 or passes(earlier, None if fours is None else fours - (spawn == 4), depth - 1):
                 return True
-        ruled_out.add((rows, fours))
+        ruled_out.add((cells, fours))
         return False
 
-    return passes(board.rows, fours, SMALL_BOARD_DEPTH if size[0] * size[1] <= _SMALL_BOARD_CELLS else DEPTH)
+    return passes(cells, fours, SMALL_BOARD_DEPTH if len(cells) <= _SMALL_BOARD_CELLS else DEPTH)
 
 
 def follows_a_slide(board: Board) -> bool:
     """Whether all tiles but one 2 or 4 are packed against one wall."""
-    return any(_before_the_spawn(board.rows, (2, 4)))
+    cells = tuple(chain.from_iterable(board.rows))
+    return any(cells[cell] in (2, 4) for cell, _ in _spawn_cells(bytes(map(bool, cells)), board.size))
 
 
-def _earlier_boards(rows: Rows, spawns: tuple[int, ...]) -> Iterator[tuple[int, Rows]]:
-    """Every board that one move and one of `spawns` turn into `rows`, with that spawn."""
-    for direction, spawn, slid in _before_the_spawn(rows, spawns):
-        for earlier in product(*map(_lines_before, slid)):
-            if earlier != slid:  # a swipe that changes nothing is no move
-                forwards = [line[::-1] for line in earlier] if direction in (_RIGHT, _DOWN) else earlier
-                yield spawn, tuple(zip(*forwards, strict=True) if direction in (_UP, _DOWN) else forwards)
+def _earlier_boards(cells: Cells, size: Size, spawns: tuple[int, ...]) -> Iterator[tuple[int, Cells]]:
+    """Every board that one move and one of `spawns` turn into `cells`, with that spawn."""
+    for cell, order in _spawn_cells(bytes(map(bool, cells)), size):
+        if cells[cell] in spawns:
+            without_spawn = list(cells)
+            without_spawn[cell] = 0
+            slid = order.cut(order.to_lines(without_spawn))
+            for earlier in product(*map(_lines_before, slid)):
+                if earlier != slid:  # a swipe that changes nothing is no move
+                    yield cells[cell], order.to_rows(sum(earlier, ()))
 
 
-def _before_the_spawn(rows: Rows, spawns: tuple[int, ...]) -> Iterator[tuple[Direction, int, Rows]]:
-    """Each direction and each of `spawns` without which all lines are packed, with those lines."""
-    for direction in _DIRECTIONS if spawns else ():
-        lines = read_lines(rows, direction)
-        packed, last_tiles, rests = zip(*map(_ending, lines), strict=True)
-        loose = packed.count(False)
-        for at, tile in enumerate(last_tiles):
-            if tile in spawns and loose == (not packed[at]):
-                yield direction, tile, (*lines[:at], rests[at], *lines[at + 1 :])
+class _Order:
+    """The cells as one direction sees them: line by line, each from the wall."""
+
+    def __init__(self, size: Size, direction: Direction) -> None:
+        self.lines = [[row * size[1] + column for row, column in line] for line in lines(size, direction)]
+        flat, length = list(chain.from_iterable(self.lines)), len(self.lines[0])
+        self.to_lines, self.to_rows = itemgetter(*flat), itemgetter(*map(flat.index, range(len(flat))))
+        # One more, empty line makes this give a tuple even for a board of one line.
+        self.cut = itemgetter(*(slice(first, first + length) for first in range(0, len(flat) + 1, length)))
 
 
-@lru_cache(maxsize=2**14)
-def _ending(line: Line) -> tuple[bool, int, Line]:
-    """Whether a line is packed. Then its last tile and the line without it, or 0 unless that leaves it packed.
+@cache
+def _orders(size: Size) -> list[_Order]:
+    return [_Order(size, direction) for direction in Direction]
 
-    A spawn lands beyond the tiles that slid, so it can only be the last.
-    """
-    *others, last = [*filter(None, line)] or [0]
-    count = len(others)
-    return all(line[: count + bool(last)]), last if all(line[:count]) else 0, (*others, *[0] * (len(line) - count))
+
+@lru_cache(maxsize=4096)
+def _spawn_cells(taken: bytes, size: Size) -> list[tuple[int, _Order]]:
+    """Each cell, with a direction, without whose tile all others are packed. `taken` has a 1 for each tile."""
+    found = []
+    for order in _orders(size):
+        tiles = [[cell for cell in line if taken[cell]] for line in order.lines]
+        loose = [own for own, line in zip(tiles, order.lines, strict=True) if own != line[: len(own)]]
+        for own, line in zip(tiles, order.lines, strict=True):  # a spawn lands beyond the tiles that slid
+            if own and loose in ([], [own]) and own[:-1] == line[: len(own) - 1]:
+                found.append((own[-1], order))
+    return found
 
 
 @lru_cache(maxsize=2**12)
@@ -97,11 +110,19 @@ def _lines_before(slid: Line) -> tuple[Line, ...]:
     >>> _lines_before((4, 2, 0))
     ((4, 2, 0), (4, 0, 2), (0, 4, 2), (2, 2, 2))
     """
-    if slid[-1]:  # nothing moved or merged in a full line
+    if all(slid):  # nothing moved or merged in a full line
         return () if any(map(eq, slid, slid[1:])) else (slid,)
-    runs, cells = _unmerged(slid[: slid.index(0)], len(slid)), range(len(slid))
-    ways = (dict(zip(places, run, strict=True)) for run in runs for places in combinations(cells, len(run)))
-    return tuple(tuple([way.get(cell, 0) for cell in cells]) for way in islice(ways, _MOST_LINES))
+    runs = _unmerged(slid[: slid.index(0)], len(slid))
+    return tuple(islice((spread((0, *run)) for run in runs for spread in _spreads(len(run), len(slid))), _MOST_LINES))
+
+
+@cache
+def _spreads(count: int, length: int) -> list[Callable[[Line], Line]]:
+    """The ways to put so many tiles into a line, in order. Each takes a 0 and then the tiles."""
+    if length == 1:
+        return [itemgetter(slice(count, None))]
+    ways = islice(combinations(range(length), count), _MOST_LINES)
+    return [itemgetter(*(way.index(cell) + 1 if cell in way else 0 for cell in range(length))) for way in ways]
 
 
 def _unmerged(tiles: Line, length: int) -> list[Line]:

@@ -18,7 +18,7 @@ from exact2048.records.tables import cells
 from exact2048.records.tables.cells import SHEET_ROWS, Row
 from exact2048.records.tables.columns import hold_exponents, is_board, series_in
 from exact2048.records.tables.header import Header
-from exact2048.records.tables.headings import Fit, fit, says
+from exact2048.records.tables.headings import Fit, fit
 from exact2048.rules import Board, Direction
 from exact2048.rules.notation import fold
 

@@ -16,8 +16,7 @@ from opponents import Setup
 from pools import PoolRow
 from scipy.stats import binomtest
 
-from exact2048.forensics import Verdict
-from exact2048.forensics.audits import audit_records
+from exact2048.forensics import Verdict, audit_record
 from exact2048.kernels.choice import prefer
 
 JUDGES = o.LINES, o.SNAKE, o.SMOOTH, o.SLOPE, o.BALANCED
@@ -129,7 +128,7 @@ POOL_SECTIONS = {"fair-pools": FAIR_POOLS, "unfair-pools": UNFAIR_POOLS}
 def measure(row, games, first_seed):
     """The games flagged, the moves played, and the flags of each test."""
     flagged, moves, tests = 0, 0, Counter()
-    for result in audit_records(islice(map(o.play, cycle(row.setups), count(first_seed)), games)):
+    for result in map(audit_record, islice(map(o.play, cycle(row.setups), count(first_seed)), games)):
         if result.verdict not in (Verdict.CONSISTENT, Verdict.UNLIKELY):
             sys.exit(f"A game of '{row.label}' is {result.verdict}: {result.reasons[0]}")
         flagged += result.verdict is Verdict.UNLIKELY

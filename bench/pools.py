@@ -6,8 +6,9 @@ from typing import NamedTuple
 import opponents as o
 from opponents import Setup
 
-from exact2048.forensics.fairness import GameBets, SpawnBatcher, least_alpha, run_tests
+from exact2048.forensics.fairness.bets import Ledger
 from exact2048.forensics.fairness.duplicates import Duplicates
+from exact2048.forensics.fairness.evidence import least_alpha, run_tests
 from exact2048.forensics.fairness.fingerprint import Fingerprint
 from exact2048.forensics.fairness.pooling import Pool
 from exact2048.records.playback import play_back
@@ -29,12 +30,9 @@ class PoolRow(NamedTuple):
 
 
 def followed(records):
-    batcher = SpawnBatcher()
-    games = [(record, GameBets(record, batcher)) for record in records]
-    for record, bets in games:
-        assert play_back(record, bets.watch).fault is None
-    batcher.flush()
-    return games
+    ends = [(record, play_back(record)) for record in records]
+    assert not any(end.fault for _, end in ends)
+    return [(record, Ledger.of(end)) for record, end in ends]
 
 
 def fingerprints(records):

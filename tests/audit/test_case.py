@@ -15,8 +15,8 @@ from pathlib import Path
 import pytest
 
 from exact2048 import Board, forensics, records
+from exact2048.forensics.audits import games as judging
 from exact2048.forensics.audits import runs
-from exact2048.forensics.audits.replays import PendingAudit
 from exact2048.forensics.fairness.risks import risky_spawns
 from tests.audit.helpers import make_case, record_of, said, save
 
@@ -190,10 +190,8 @@ def test_the_chance_of_each_risky_spawn_is_that_of_the_rule(written):
 
 
 def test_no_single_file_ends_an_audit(audit, case, monkeypatch):
-    judge = PendingAudit.audit
-    monkeypatch.setattr(
-        PendingAudit, "audit", lambda self, at, alpha: 1 / 0 if "ana-2" in at.file else judge(self, at, alpha)
-    )
+    judge = judging.audit_replay
+    monkeypatch.setattr(judging, "audit_replay", lambda at, *more: 1 / 0 if "ana-2" in at.file else judge(at, *more))
     status, lines = audit(case)
     failed = [line for line in lines if line["verdict"] == "unreadable"]
     assert (status, len(lines), [line["row"] for line in failed]) == (2, 30, [None, 3])

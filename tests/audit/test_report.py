@@ -121,7 +121,7 @@ def test_a_report_and_copied_text_hold_the_player_and_the_claim_but_no_other_col
 
 def test_a_report_counts_a_hidden_row_and_says_nothing_else_of_it():
     shown, secret = forensics.audit_bytes(b"player,board,score\nAna,2048 16 4 2,20160\nSecret,2048 16 4 2,20161\n")
-    secret = secret.at(secret.origin._replace(hidden=True))
+    secret = replace(secret, origin=secret.origin._replace(hidden=True))
     for page in (page_of([shown, secret]), page_of([secret])):
         assert "hides them: 1 row" in page.text and "Secret" not in page.text and "20,161" not in page.text
 

@@ -11,11 +11,11 @@ from opponents import Setup, play
 from pools import followed
 
 from exact2048 import Board
-from exact2048.forensics import audit, audit_record
-from exact2048.forensics.audits import audit_records, expect_many_games
-from exact2048.forensics.fairness import events
-from exact2048.forensics.fairness.events import EXPECTED, HAPPENED, UNIT, block_sums
-from exact2048.forensics.fairness.evidence import TESTS, run_tests
+from exact2048.forensics import audit, audit_bytes, audit_record
+from exact2048.forensics.audits import runs
+from exact2048.forensics.fairness import bets, events
+from exact2048.forensics.fairness.events import EXPECTED, HAPPENED, UNIT, running_sums
+from exact2048.forensics.fairness.evidence import TESTS
 from exact2048.kernels import choice
 from exact2048.kernels.choice import preferring
 from exact2048.kernels.measures import plain
@@ -25,7 +25,7 @@ from tests.forensics.helpers import played, recorded
 
 
 def audits(setup, games, alpha=0.001):
-    return list(audit_records((play(setup, seed) for seed in range(games)), alpha=alpha))
+    return [audit_record(play(setup, seed), alpha=alpha) for seed in range(games)]
 
 
 def named(result, name):
@@ -34,7 +34,7 @@ def named(result, name):
 
 def sums_of_each(size, boards, moves):
     """With each spawn in a block of its own."""
-    return block_sums(size, boards, moves, BLOCK * np.arange(len(boards), dtype=np.int32), len(boards)) / UNIT
+    return np.diff(running_sums(size, boards, moves, BLOCK * np.arange(len(boards)), BLOCK), axis=0, prepend=0) / UNIT
 
 
 @pytest.mark.parametrize("size", [(1, 5), (2, 2), (3, 3), (4, 4), (3, 6), (6, 6)])
@@ -69,23 +69,27 @@ def test_compiled_code_gives_the_sums_that_numpy_gives(size, largest):
     found = []
     for compiled in (False, True):
         with preferring(compiled):
-            found.append(block_sums(size, boards, moves, np.arange(spawns, dtype=np.int32), spawns // BLOCK + 1))
+            found.append(running_sums(size, boards, moves, np.arange(spawns), BLOCK))
     assert np.array_equal(*found)
 
 
-def test_compiled_code_and_numpy_give_the_same_evidence_at_every_move():
-    games = followed(play(Setup(opponents.SNAKE, four_chance=chance, rescues=20), 1) for chance in (0.1, 0.3))
-    found = []
-    for compiled in (False, True):
-        with preferring(compiled):
-            found.append([(test, test.path.values.tolist()) for _, bets in games for test in run_tests(bets, 0.001)])
-    assert found[0] == found[1] and any(test.flagged for test, _ in found[0])
+@pytest.mark.parametrize("moves", [0, 1, 16, 48, 96, 97, 100, 2000])
+def test_a_long_game_is_added_up_in_batches_and_longer_stretches_to_the_same_sums(monkeypatch, moves):
+    record = play(Setup(opponents.RANDOM), 4).first(moves)
+    ((_, whole),) = followed([record])
+    monkeypatch.setattr(bets, "_MOST_STRETCHES", 3)
+    monkeypatch.setattr(bets, "BATCH_SPAWNS", 96)
+    ((_, cut),) = followed([record])
+    rows = np.minimum(np.arange(len(cut.totals)) * cut.span // BLOCK, len(whole.totals) - 1)
+    assert np.array_equal(cut.totals, whole.totals[rows]) and np.array_equal(cut.whole_game, whole.whole_game)
+    assert cut.whole_game[:2, HAPPENED].sum() == UNIT * len(record.directions)  # the 4s and the 2s
 
 
 def test_a_large_audit_does_not_wait_for_the_compiler_over_one_game_of_a_rare_size(monkeypatch):
     monkeypatch.setattr(choice, "_work_done", Counter())
     assert events._code_for((4, 4), 600) is plain
-    expect_many_games()
+    monkeypatch.setattr(runs, "_BYTES_FOR_COMPILING", 0)
+    next(audit_bytes(b"2x2-1_O00O0gO0i"))
     assert events._code_for((4, 4), 600) is not plain
     assert events._code_for((8, 8), 600) is plain
 
@@ -121,11 +125,6 @@ def test_the_stretch_is_where_the_spawns_were_unfair():
     assert abs(first - 300) <= 32 and abs(last - 400) <= 32
 
 
-def test_a_result_does_not_depend_on_the_games_audited_with_it():
-    records = [recorded(size, seed) for seed in range(3) for size in (3, 4)]
-    assert [found.as_json() for found in audit_records(records)] == [audit_record(one).as_json() for one in records]
-
-
 def test_a_draw_that_is_repeated_after_an_undo_is_no_evidence():
     record = next(one for seed in range(99) if (one := recorded(seed=seed, moves=20)).fours[-1])
     again = {name: getattr(record, name) + 50 * getattr(record, name)[-1:] for name in ("directions", "cells", "fours")}
@@ -141,8 +140,8 @@ def test_the_constructed_games_are_legal_but_flagged(data):
 
 def test_a_ledger_has_what_a_bet_on_4s_won_in_each_block():
     record = play(Setup(opponents.SNAKE), 0).first(2 * BLOCK)
-    ((_, bets),) = followed([record])
-    sums = bets.stretches[1:, 0] / UNIT
+    ((_, ledger),) = followed([record])
+    sums = np.diff(ledger.totals[:, 0], axis=0) / UNIT
     fours = np.frombuffer(record.fours, np.uint8).reshape(2, BLOCK).sum(axis=1)
     assert fours.any() and sums[:, HAPPENED].tolist() == fours.tolist()
     assert sums[:, EXPECTED] == pytest.approx([1.6, 1.6], abs=1e-5)

@@ -5,7 +5,7 @@ import os
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
@@ -16,12 +16,11 @@ _MOST_ON_WINDOWS = 61
 
 
 @contextmanager
-def processes(count: int, prepare: Callable[[], None] | None) -> Iterator[Executor]:
-    """Each worker first calls `prepare`."""
+def processes(count: int) -> Iterator[Executor]:
     # A forked worker need not import everything again, but that is safe only on Linux, and without other threads.
     method = "fork" if sys.platform == "linux" and threading.active_count() == 1 else "spawn"
     most = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
-    executor = ProcessPoolExecutor(most, multiprocessing.get_context(method), _start_worker, (prepare,))
+    executor = ProcessPoolExecutor(most, multiprocessing.get_context(method), _start_worker)
     try:
         yield executor
     except BrokenProcessPool:
@@ -35,11 +34,9 @@ def processes(count: int, prepare: Callable[[], None] | None) -> Iterator[Execut
         executor.shutdown(cancel_futures=True)
 
 
-def _start_worker(prepare: Callable[[], None] | None) -> None:
+def _start_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the command, which then ends its workers
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    if prepare:
-        prepare()
 
 
 def _end_with_parent() -> None:

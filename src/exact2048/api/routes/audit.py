@@ -54,7 +54,7 @@ def report(request: Request) -> Response | Json:
 
 def replay(request: Request) -> Json:
     """Takes a replay, and gives every position up to its first bad move."""
-    return audits.replay_positions(*request.file, _reading(request), _number(request, "game")).as_json()
+    return audits.replay_positions(*request.file, _reading(request), _number(request, "game"))
 
 
 def read_record(request: Request) -> Record:

@@ -24,7 +24,6 @@ from exact2048.rules.notation import parse_count
 
 _WORK_FOR_JOBS = 2**23
 """About two seconds of work, as `work_of` weighs it. Less does not repay the start of worker processes."""
-_BYTES_FOR_COMPILING = 500_000
 
 _CLAIMS, _READING = "Claims and pools", "Reading files"
 
@@ -91,7 +90,7 @@ def audit(
     The exit status is 0 if all are consistent, 2 if any is unreadable, and otherwise 1.
     """
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before NumPy loads: the other cores are for workers
-    # Numba loads objects by the hundred thousand. They all stay, so searching them for garbage is wasted, at exit too.
+    # Most of the objects that an audit keeps are those of its imports, so searching them for garbage is wasted.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
 
@@ -203,20 +202,13 @@ def _workers(files: Sequence["audits.InputFile"], jobs: int | None, scheduler: s
     work = sum(map(audits.work_of, files))
     if jobs is None:
         jobs = min(usable_cores(), work // (_WORK_FOR_JOBS // 2)) if work >= _WORK_FOR_JOBS else 1
-    prepare = audits.expect_many_games if sum(file.size for file in files) > _BYTES_FOR_COMPILING else None
     if scheduler is not None:
         with executor_for(scheduler) as executor:
             yield executor
     elif jobs > 1:
         from exact2048.cli.processes import processes
 
-        with processes(jobs, prepare) as executor:
+        with processes(jobs) as executor:
             yield executor
     else:
-        if prepare:
-            prepare()
         yield None
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(audit)

@@ -1,32 +1,27 @@
 from .cards import listing, opened
 from .case import Case, Settings, audit_case
 from .export import VerdictTable
-from .paths import InputFile, gather, sorted_out, walk
+from .games import audit_game
+from .paths import InputFile, gather, sorted_out
 from .positions import read_game, replay_positions
 from .results import Audit
-from .runs import audit, audit_bytes, audit_document, audit_record, audit_records, expect_many_games, work_of
-from .summary import Summary
+from .runs import audit_document, audit_record, work_of
 
 __all__ = [
     "Audit",
     "Case",
     "InputFile",
     "Settings",
-    "Summary",
     "VerdictTable",
-    "audit",
-    "audit_bytes",
     "audit_case",
     "audit_document",
+    "audit_game",
     "audit_record",
-    "audit_records",
-    "expect_many_games",
     "gather",
     "listing",
     "opened",
     "read_game",
     "replay_positions",
     "sorted_out",
-    "walk",
     "work_of",
 ]

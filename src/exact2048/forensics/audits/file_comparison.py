@@ -9,19 +9,17 @@ import numpy as np
 
 from exact2048 import records
 from exact2048.errors import InputError
-from exact2048.forensics.audits import Audit, audit_document
-from exact2048.forensics.audits.games import judge_position
+from exact2048.forensics.audits.games import audit_game, judge_position
+from exact2048.forensics.audits.results import Audit
 from exact2048.forensics.scores.comparison import Comparison, GapPoint
 from exact2048.forensics.scores.sides import Side
 from exact2048.forensics.verdict import DEFAULT_ALPHA, check_alpha
 from exact2048.records import Document, Position, ReadOptions, Record, Table
-from exact2048.records.playback import Bytes, Integers, Playback, board_of, frames, play_with_frames, terms_of
+from exact2048.records.playback import Bytes, Integers, Playback, board_of, play_with_frames, terms_of
 from exact2048.records.refusals import within
 from exact2048.rules.identity import FOUR_COST
 from exact2048.rules.notation import parse_score
 from exact2048.show.thinning import chart_rows
-
-__all__ = ["compare_files", "frames"]
 
 
 class _Game(NamedTuple):
@@ -91,7 +89,7 @@ def _judged(name: str, document: Document, score: str | None, alpha: float) -> _
 
             content = with_score(content, parse_score(score))
             document = Document(document.format, content)
-        audit = next(audit_document(name, document, alpha=alpha))
+        audit = audit_game(name, document, alpha)
         if isinstance(content, Record):
             end, boards, scores = play_with_frames(content)
             return _Game(audit, content, end, boards, scores, *terms_of(boards))

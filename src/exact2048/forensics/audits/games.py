@@ -6,14 +6,13 @@ from functools import partial
 from itertools import chain
 
 from exact2048.errors import InputError
-from exact2048.forensics import fairness
 from exact2048.forensics.audits.claim_checks import against_claim, remark_on_name, unclear_parts
 from exact2048.forensics.audits.paths import InputFile
-from exact2048.forensics.audits.replays import PendingAudit
+from exact2048.forensics.audits.replays import audit_replay
 from exact2048.forensics.audits.results import Audit, Kind, Origin
 from exact2048.forensics.scores.claims import Judgement, judge_reading
 from exact2048.forensics.verdict import DEFAULT_ALPHA
-from exact2048.records import Document, Position, ReadOptions, Record, StatedClaim, Table
+from exact2048.records import Document, Position, ReadOptions, StatedClaim, Table
 from exact2048.records.certainty import Reading
 from exact2048.records.claims import read_claim, read_position
 from exact2048.rules.limits import Size
@@ -34,79 +33,64 @@ def judge_position(position: Position, alpha: float = DEFAULT_ALPHA) -> Judgemen
     return replace(claim, reasons=(*claim.reasons, remark))
 
 
-class Judge:
-    """Begins any number of verdicts, and finishes them after `flush`: short replays are tested much faster together."""
-
-    def __init__(self, alpha: float, options: ReadOptions | None) -> None:
-        self._alpha, self.options = alpha, options
-        self._batcher = fairness.SpawnBatcher()
-
-    def flush(self) -> None:
-        self._batcher.flush()
-
-    def file(self, file: InputFile) -> list[Callable[[], Audit]] | None:
-        """A verdict for each of a file's games. None for a table, whose rows may be too many to judge in one go."""
-        claim = None
+def audit_file(file: InputFile, options: ReadOptions | None, alpha: float) -> list[Audit] | None:
+    """A verdict for each of a file's games. None for a table, whose rows may be too many to judge in one go."""
+    try:
+        documents = file.read(options)
         if file.claimed_score is not None or file.claimed_board is not None:
             claim = partial(_typed_claim, file.claimed_board, file.claimed_score)
-        try:
-            documents = file.read(self.options)
-            if claim:
-                return [self.document(file.name, one_game(documents, "a claim is checked against one game"), claim)]
-        except InputError as error:
-            return [partial(Audit.unreadable, Origin(file.name, layout=getattr(error, "layout", None)), error)]
-        if len(documents) > 1:
-            return [self.document(file.name, found, game=number) for number, found in enumerate(documents, 1)]
-        return None if _is_table(documents[0]) else [self.document(file.name, documents[0])]
+            return [audit_game(file.name, one_game(documents, "a claim is checked against one game"), alpha, claim)]
+    except InputError as error:
+        return [Audit.unreadable(Origin(file.name, layout=getattr(error, "layout", None)), error)]
+    if len(documents) > 1:
+        return [audit_game(file.name, found, alpha, game=number) for number, found in enumerate(documents, 1)]
+    return None if _is_table(documents[0]) else [audit_game(file.name, documents[0], alpha)]
 
-    def document(
-        self, name: str, document: Document, claim: ClaimReader | None = None, game: int | None = None
-    ) -> Callable[[], Audit]:
-        """For a replay or a position. Call the result after `flush`."""
-        if logged := None if claim else document.claim:
-            claim = lambda size: logged  # noqa: E731
-        content, origin = document.content, Origin(name, document.format or None, game=game)
-        try:
-            if isinstance(content, Table):
-                raise document.problem or InputError("", "it is a table among games", "Give it as a file of its own")
-            begun = PendingAudit(content, self._batcher) if isinstance(content, Record) else content
-        except InputError as error:
-            return partial(Audit.unreadable, origin, error)
 
-        def finish() -> Audit:
-            try:
-                if isinstance(begun, Position):
-                    result = self._position(origin, begun, claim)
-                else:
-                    assert isinstance(content, Record)
-                    result = begun.audit(origin, self._alpha)
-                    result = result if game else result.adding(Kind.REMARK, remark_on_name(result, content))
-                    result = _checked(result, claim, lambda stated: against_claim(result, stated, content))
-            except InputError as error:
-                result = Audit.unreadable(origin, error)
-                if isinstance(begun, Position):
-                    result = replace(result, picture=result.picture or begun.picture)
-            return result.adding(Kind.REMARK, *document.remarks)
+def audit_game(
+    name: str,
+    document: Document,
+    alpha: float = DEFAULT_ALPHA,
+    claim: ClaimReader | None = None,
+    game: int | None = None,
+) -> Audit:
+    """The verdict on a replay or a position that has been read."""
+    if logged := None if claim else document.claim:
+        claim = lambda size: logged  # noqa: E731
+    content, origin = document.content, Origin(name, document.format or None, game=game)
+    try:
+        if isinstance(content, Table):
+            raise document.problem or InputError("", "it is a table among games", "Give it as a file of its own")
+        if isinstance(content, Position):
+            result = _audit_position(origin, content, claim, alpha)
+        else:
+            result = audit_replay(origin, content, alpha)
+            result = result if game else result.adding(Kind.REMARK, remark_on_name(result, content))
+            result = _checked(result, claim, partial(against_claim, result, record=content))
+    except InputError as error:
+        result = Audit.unreadable(origin, error)
+        if isinstance(content, Position):
+            result = replace(result, picture=result.picture or content.picture)
+    return result.adding(Kind.REMARK, *document.remarks)
 
-        return finish
 
-    def _position(self, origin: Origin, position: Position, claim: ClaimReader | None) -> Audit:
-        def judged(position: Position) -> Audit:
-            result = Audit.of_claim(origin, judge_position(position, self._alpha))
-            return replace(
-                result, unjudged_score=position.score if position.computed_score else None, picture=position.picture
-            )
+def _audit_position(origin: Origin, position: Position, claim: ClaimReader | None, alpha: float) -> Audit:
+    def judged(position: Position) -> Audit:
+        result = Audit.of_claim(origin, judge_position(position, alpha))
+        return replace(
+            result, unjudged_score=position.score if position.computed_score else None, picture=position.picture
+        )
 
-        def with_claim(stated: StatedClaim) -> Audit:
-            if stated.score is None or (position.score is not None and not position.computed_score):
-                return against_claim(alone, stated, None)
-            # The file has no score to compare, so the claimed one is judged with the file's board.
-            from exact2048.records.formats.picture import with_score
+    def with_claim(stated: StatedClaim) -> Audit:
+        if stated.score is None or (position.score is not None and not position.computed_score):
+            return against_claim(alone, stated, None)
+        # The file has no score to compare, so the claimed one is judged with the file's board.
+        from exact2048.records.formats.picture import with_score
 
-            return against_claim(judged(with_score(position, stated.score)), stated, None)
+        return against_claim(judged(with_score(position, stated.score)), stated, None)
 
-        alone = judged(position)
-        return _checked(alone, claim, with_claim)
+    alone = judged(position)
+    return _checked(alone, claim, with_claim)
 
 
 def _checked(result: Audit, claim: ClaimReader | None, check: Callable[[StatedClaim], Audit]) -> Audit:

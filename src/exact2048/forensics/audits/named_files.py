@@ -39,7 +39,7 @@ class FileFinder:
 
     def files_of_row(self, table: InputFile, row: Claim) -> tuple[NamedFile | InputError, ...]:
         """The files that a row's cells name, or for each, why it is not found."""
-        return tuple(islice(self._files(table, row), _MOST_TO_A_ROW)) if row.files else ()
+        return tuple(islice(self._files(table, row), _MOST_TO_A_ROW))
 
     def _files(self, table: InputFile, row: Claim) -> Iterator[NamedFile | InputError]:
         """A cell such as "yes" names nothing. One that ends as a file's name does must lead to a file."""

@@ -39,8 +39,6 @@ class InputFile(NamedTuple):
     """What somebody says that this game reached, as they wrote it."""
     options: ReadOptions | None = None
     """How this file is to be read, whatever holds for the others."""
-    documents: list[Document] | None = None
-    """What it holds, once it has been `parsed`."""
 
     @classmethod
     def of_bytes(cls, data: bytes, name: str) -> Self:
@@ -65,17 +63,9 @@ class InputFile(NamedTuple):
             return self._replace(problem=error)
         return self._replace(size=len(data), data=data)
 
-    def parsed(self, options: ReadOptions | None) -> Self:
-        try:
-            return self._replace(documents=self.read(options))
-        except InputError as error:
-            return self._replace(problem=error)
-
     def read(self, options: ReadOptions | None) -> list[Document]:
         if self.problem:
             raise self.problem
-        if self.documents:
-            return self.documents
         options = self.options or options
         if self.data is None:
             return records.read_all(self.name, options)

@@ -1,51 +1,27 @@
 """What did the board look like after each move of a replay?"""
 
 from base64 import b64encode
-from dataclasses import dataclass
 from typing import Any
-
-import numpy as np
 
 from exact2048 import records
 from exact2048.errors import InputError
 from exact2048.records import ReadOptions, Record
-from exact2048.records.playback import Bytes, Integers, play_with_frames
+from exact2048.records.playback import frames, play_back
 from exact2048.records.reading import record_of
 from exact2048.records.refusals import DamagedMove
 from exact2048.rules import Direction
-from exact2048.rules.limits import Size
+
+__all__ = ["frames", "read_game", "replay_positions"]
 
 MOST_CELLS = 32_000_000
 """Positions times cells: 2 million moves on 4x4."""
 
 
-@dataclass(frozen=True, slots=True)
-class Positions:
-    """The start, and the position after each move that stands, up to the first bad or damaged move."""
+def replay_positions(data: bytes, name: str, options: ReadOptions | None, game: int | None) -> dict[str, Any]:
+    """For the viewer: the start, and the position after each move that stands, up to the first bad or damaged move.
 
-    size: Size
-    exponents: Bytes
-    scores: Integers
-    directions: Bytes
-    cells: Bytes
-    """Where each move's tile spawned."""
-    damaged: bool
-    """Whether the file goes on with a move that cannot be read."""
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "size": self.size,
-            "exponents": b64encode(self.exponents.tobytes()).decode(),
-            "scores": self.scores.tolist(),
-            "cells": b64encode(self.cells.tobytes()).decode(),
-            "directions": "".join(map(str, self.directions.tolist())),
-            "direction_words": [direction.word for direction in Direction],
-            "damaged": self.damaged,
-        }
-
-
-def replay_positions(data: bytes, name: str, options: ReadOptions | None = None, game: int | None = None) -> Positions:
-    """`game` counts from 1, in a file that holds several."""
+    `game` counts from 1, in a file that holds several.
+    """
     try:
         record, damaged = read_game(data, name, options, game), False
     except DamagedMove as error:
@@ -56,10 +32,17 @@ def replay_positions(data: bytes, name: str, options: ReadOptions | None = None,
     if len(record.directions) > most:
         cause = f"the viewer shows up to {most:,} moves on a board of this size"
         raise InputError(name, cause, "The verdict covers the whole game all the same")
-    end, exponents, scores = play_with_frames(record)
-    moves = end.line[1:] - 1  # state i + 1 follows recorded move i
-    directions, cells = (np.frombuffer(column, np.uint8)[moves] for column in (record.directions, record.cells))
-    return Positions(record.size, exponents, scores, directions, cells, damaged and not end.fault)
+    end = play_back(record)
+    directions, cells, _ = end.played
+    return {
+        "size": record.size,
+        "exponents": b64encode(end.boards.tobytes()).decode(),
+        "scores": end.scores.tolist(),
+        "cells": b64encode(cells.tobytes()).decode(),
+        "directions": "".join(map(str, directions.tolist())),
+        "direction_words": [direction.word for direction in Direction],
+        "damaged": damaged and not end.fault,
+    }
 
 
 def read_game(data: bytes, name: str, options: ReadOptions | None = None, game: int | None = None) -> Record:

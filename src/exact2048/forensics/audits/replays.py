@@ -4,16 +4,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from exact2048.forensics import fairness
 from exact2048.forensics.audits.replay_facts import MarkedBoard, Milestone, Replay
 from exact2048.forensics.audits.results import Audit, Kind, Origin, Reason
 from exact2048.forensics.audits.times import Times, seconds_until
-from exact2048.forensics.fairness.evidence import FairnessTest
+from exact2048.forensics.fairness.bets import Ledger
+from exact2048.forensics.fairness.evidence import FairnessTest, least_alpha, run_tests
 from exact2048.forensics.fairness.fingerprint import Fingerprint
 from exact2048.forensics.scores.jams import Jams
 from exact2048.forensics.verdict import Untested, Verdict, fair_games, significant
 from exact2048.records import Record
-from exact2048.records.playback import Bytes, Playback, Segment, Timeline, Violation, play_back
+from exact2048.records.playback import Playback, Violation, play_back
 from exact2048.records.stated_score import excuse
 from exact2048.rules import Direction
 from exact2048.rules.spawn import OPENING_TILES
@@ -23,156 +23,116 @@ _LARGE_EXPONENT = 9
 """Tiles from 512 up are large. In a game that ends on smaller ones, its three largest are."""
 
 
-class PendingAudit:
-    """A replay that has been played through. Its verdict is ready once `batcher` has been flushed."""
+def audit_replay(origin: Origin, record: Record, alpha: float) -> Audit:
+    end = play_back(record)
+    testable, innocent = not (record.other_rules or record.retries), excuse(record, end.board, end.score)
+    tests: tuple[FairnessTest, ...] = ()
+    ledger, p_value, jams, faults, passed = None, None, Jams(0), [], []
+    if end.fault:
+        verdict, faults = Verdict.ILLEGAL, [end.fault.reason]
+    elif record.stated_score not in (None, end.score) and not innocent:
+        verdict = Verdict.IMPOSSIBLE
+        faults = [f"The file states a score of {record.stated_score:,}, but its moves score {end.score:,}."]
+    else:
+        passed = [*_legal(record, end), innocent or ""]
+        if testable:
+            ledger, jams = Ledger.of(end), _jams(record, end)
+            tests = run_tests(ledger, jams.alpha_left(alpha))
+            p_value = significant(jams.p_value(least_alpha(tests)))
+            faults = list(_flags(tests, p_value))
+            if jams.unlikely(alpha):
+                faults.insert(0, jams.sentence(alpha))
+            elif faults:
+                passed.append(jams.sentence(alpha))
+            elif end.moves:
+                passed += [f"No test finds the spawns unlikely (alpha {alpha:g}).", jams.sentence(alpha)]
+        verdict = Verdict.UNLIKELY if faults else Verdict.CONSISTENT
+    # An illegal replay's times end at its bad move.
+    numbers = end.tree.depths[1 : end.fault.state + 1 if end.fault else None]
+    times, retried = Times.of(record, numbers, verse=origin.format == "verse"), _second_tries(record, end)
+    untested = {
+        Untested.SPAWNS: not testable or (2 * retried > end.moves and record.seed is None),
+        Untested.START: record.start or len(record.opening) > OPENING_TILES,
+        Untested.SCORE: record.start_score,
+    }
+    replay = Replay(
+        record,
+        end.board,
+        end.score,
+        end.moves,
+        int(end.fours[-1]),
+        first_bad_move=end.fault.move if end.fault else None,
+        bad_move=_drawn(end.fault, record, end) if end.fault else (),
+        untested=tuple(part for part, applies in untested.items() if applies),
+        p_value=p_value,
+        tests=tests,
+        jams=jams.count,
+        milestones=tuple(_milestones(record, end)),
+        times=times,
+        fingerprint=None if end.fault else Fingerprint.of(record, ledger),
+    )
+    texts = {
+        Kind.FAULT: faults,
+        Kind.PASSED: passed,
+        Kind.DEPARTURE: list(_departures(record, retried)),
+        Kind.REMARK: [times.remark] if times else [],
+    }
+    return Audit(origin, verdict, tuple(Reason(kind, text) for kind in texts for text in texts[kind] if text), replay)
 
-    def __init__(self, record: Record, batcher: fairness.SpawnBatcher) -> None:
-        self._record = record
-        self._bets = None if record.other_rules or record.retries else fairness.GameBets(record, batcher)
-        self._tree: Timeline | None = None
-        self._with_undos: Segment | None = None
-        self._largest = 2 if record.start is None else max(2, *map(max, record.start.exponents))
-        self._first_made: list[tuple[int, int, int, int]] = []
-        self._end = play_back(record, self._watch)
-        self._retried = 0
-        if self._tree and (segment := self._with_undos):
-            line = self._end.line
-            self._note_new_tiles(segment, segment.boards[line], line)
-            self._retried = int(np.isin(line[1:] - 1, self._tree.first_tries(segment.last), invert=True).sum())
-            self._with_undos = None
 
-    def audit(self, origin: Origin, alpha: float) -> Audit:
-        record, end = self._record, self._end
-        tests: tuple[FairnessTest, ...] = ()
-        p_value, jams, faults, passed = None, Jams(0), [], []
-        innocent = excuse(record, end.board, end.score)
-        if end.fault:
-            verdict, faults = Verdict.ILLEGAL, [end.fault.reason]
-        elif record.stated_score not in (None, end.score) and not innocent:
-            verdict = Verdict.IMPOSSIBLE
-            faults = [f"The file states a score of {record.stated_score:,}, but its moves score {end.score:,}."]
-        else:
-            passed = [*_legal(record, end), innocent or ""]
-            if self._bets:
-                jams = self._jams()
-                tests = fairness.run_tests(self._bets, jams.alpha_left(alpha))
-                p_value = significant(jams.p_value(fairness.least_alpha(tests)))
-                faults = list(_flags(tests, p_value))
-                if jams.unlikely(alpha):
-                    faults.insert(0, jams.sentence(alpha))
-                elif faults:
-                    passed.append(jams.sentence(alpha))
-                elif end.moves:
-                    passed += [f"No test finds the spawns unlikely (alpha {alpha:g}).", jams.sentence(alpha)]
-            verdict = Verdict.UNLIKELY if faults else Verdict.CONSISTENT
-        times = self._times(origin.format)
-        texts = {
-            Kind.FAULT: faults,
-            Kind.PASSED: passed,
-            Kind.DEPARTURE: list(self._departures()),
-            Kind.REMARK: [times.remark] if times else [],
-        }
-        replay = Replay(
-            record,
-            end.board,
-            end.score,
-            end.moves,
-            int(end.fours[-1]),
-            first_bad_move=end.fault.move if end.fault else None,
-            bad_move=_drawn(end.fault, record, end) if end.fault else (),
-            untested=tuple(self._untested()),
-            p_value=p_value,
-            tests=tests,
-            jams=jams.count,
-            milestones=self._milestones(),
-            times=times,
-            fingerprint=None if end.fault else Fingerprint.of(record, self._bets if tests else None),
+def _second_tries(record: Record, end: Playback) -> int:
+    """How many of the moves that stand were not the first try."""
+    return len(np.setdiff1d(end.line[1:] - 1, end.tree.first_tries(end.states.last))) if record.undos else 0
+
+
+def _milestones(record: Record, end: Playback) -> Iterator[Milestone]:
+    cells, width = end.boards.tobytes(), record.size[0] * record.size[1]
+    at_first, largest = max(2, *cells[:width]), max(cells[-width:])
+    for exponent in range(max(at_first + 1, min(_LARGE_EXPONENT, largest - 2)), largest + 1):
+        move = cells.index(exponent) // width
+        state = int(end.line[move])
+        score = record.start_score + int(end.states.tallies[state, 0])
+        yield Milestone(2**exponent, move, score, seconds_until(record, state))
+
+
+def _jams(record: Record, end: Playback) -> Jams:
+    """Undo gets a game past any jam, so in a game that declares it they show nothing."""
+    if record.undos:
+        return Jams(0)
+    start = end.start.mass or sum(spawn.tile for spawn in record.opening)
+    return Jams.between(start, sum(end.board.tiles), record.size[0] * record.size[1])
+
+
+def _departures(record: Record, retried: int) -> Iterator[str]:
+    """How the file shows that this was not an ordinary game, and what follows."""
+    if record.other_rules:
+        yield (
+            f"The game may have other rules: {record.other_rules}. "
+            "Its moves are checked against the original's rule, but its spawns are not tested."
         )
-        return Audit(
-            origin, verdict, tuple(Reason(kind, text) for kind in texts for text in texts[kind] if text), replay
+    if record.undos:
+        yield (
+            f"The game used undo {counted(len(record.undos), 'time')}, so its score is not that of a game without "
+            "undo. Only the moves that stand are counted. The tests of fairness see only the first try at each "
+            f"move, which leaves out {retried:,} of the moves that stand."
         )
-
-    def _watch(self, tree: Timeline, segment: Segment) -> None:
-        self._tree = tree
-        if self._bets:
-            self._bets.watch(tree, segment)
-        if self._record.undos:
-            self._with_undos = segment  # such a record has one segment, and only its end shows which moves stand
-        else:
-            self._note_new_tiles(segment, segment.boards)
-
-    def _note_new_tiles(self, segment: Segment, boards: Bytes, line: np.ndarray | None = None) -> None:
-        """`boards` follow one another. `line` gives their rows in the segment, if they are not all of its boards."""
-        cells, largest = boards.tobytes(), max(boards[-1].tobytes())
-        for exponent in range(max(self._largest + 1, min(_LARGE_EXPONENT, largest - 2)), largest + 1):
-            step = cells.index(exponent) // boards.shape[1]
-            row = step if line is None else int(line[step])
-            self._first_made.append((exponent, segment.first + step, segment.first + row, int(segment.tallies[row, 0])))
-        self._largest = max(self._largest, largest)
-
-    def _milestones(self) -> tuple[Milestone, ...]:
-        smallest = min(_LARGE_EXPONENT, self._largest - 2)
-        return tuple(
-            Milestone(2**exponent, move, self._record.start_score + gain, seconds_until(self._record, recorded))
-            for exponent, move, recorded, gain in self._first_made
-            if exponent >= smallest and move <= self._end.moves
+    if record.retries:
+        yield (
+            f"The game used undo: the file counts {counted(record.retries, 'attempt')} that it does not hold. "
+            "The player could choose which spawns to keep, so they are not tested."
         )
-
-    def _times(self, kind: str | None) -> Times | None:
-        """Those of an illegal replay end at its bad move."""
-        if self._tree is None:
-            return None
-        depths = self._tree.depths[: self._end.fault.state + 1] if self._end.fault else self._tree.depths
-        return Times.of(self._record, depths[1:], verse=kind == "verse")
-
-    def _jams(self) -> Jams:
-        """Undo gets a game past any jam, so in a game that declares it they show nothing."""
-        if self._record.undos:
-            return Jams(0)
-        rows, columns = self._record.size
-        start = self._end.start.mass or sum(spawn.tile for spawn in self._record.opening)
-        return Jams.between(start, sum(self._end.board.tiles), rows * columns)
-
-    def _untested(self) -> Iterator[Untested]:
-        record = self._record
-        if not self._bets or (2 * self._retried > self._end.moves and record.seed is None):
-            yield Untested.SPAWNS
-        if record.start or len(record.opening) > OPENING_TILES:
-            yield Untested.START
-        if record.start_score:
-            yield Untested.SCORE
-
-    def _departures(self) -> Iterator[str]:
-        """How the file shows that this was not an ordinary game, and what follows."""
-        record = self._record
-        if record.other_rules:
-            yield (
-                f"The game may have other rules: {record.other_rules}. "
-                "Its moves are checked against the original's rule, but its spawns are not tested."
-            )
-        if record.undos:
-            yield (
-                f"The game used undo {counted(len(record.undos), 'time')}, so its score is not that of a game without "
-                "undo. Only the moves that stand are counted. The tests of fairness see only the first try at each "
-                f"move, which leaves out {self._retried:,} of the moves that stand."
-            )
-        if record.retries:
-            yield (
-                f"The game used undo: the file counts {counted(record.retries, 'attempt')} that it does not hold. "
-                "The player could choose which spawns to keep, so they are not tested."
-            )
-        if record.start:
-            score = f" with a score of {record.start_score:,}" if record.start_score else ""
-            yield (
-                f"The game has a custom start, {record.start}{score}. "
-                "Nothing shows how it got there, and only the play from there is judged."
-            )
-        elif len(record.opening) != OPENING_TILES:
-            yield f"The game opens with {counted(len(record.opening), 'tile')}, where the original has {OPENING_TILES}."
-        if record.start_score and not record.start:
-            yield f"The game starts with a score of {record.start_score:,}, which no merge in the file accounts for."
-        if record.assisted:
-            yield "The file says that hints or a program helped to choose moves."
+    if record.start:
+        score = f" with a score of {record.start_score:,}" if record.start_score else ""
+        yield (
+            f"The game has a custom start, {record.start}{score}. "
+            "Nothing shows how it got there, and only the play from there is judged."
+        )
+    elif len(record.opening) != OPENING_TILES:
+        yield f"The game opens with {counted(len(record.opening), 'tile')}, where the original has {OPENING_TILES}."
+    if record.start_score and not record.start:
+        yield f"The game starts with a score of {record.start_score:,}, which no merge in the file accounts for."
+    if record.assisted:
+        yield "The file says that hints or a program helped to choose moves."
 
 
 def _legal(record: Record, end: Playback) -> Iterator[str]:

@@ -201,9 +201,6 @@ class Audit(Shown):
         reasoning = tuple(sorted([*self.reasoning, *added], key=lambda reason: reason.kind))
         return replace(self, verdict=verdict or self.verdict, reasoning=reasoning)
 
-    def at(self, origin: Origin) -> Self:
-        return replace(self, origin=origin)
-
     def reasons_of(self, *kinds: Kind) -> tuple[str, ...]:
         return tuple(text for kind, text in self.reasoning if kind in kinds)
 

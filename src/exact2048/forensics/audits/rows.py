@@ -1,12 +1,11 @@
 """The verdict on one row of a table, held to the replays and screenshots that it names."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
 from exact2048.errors import InputError
-from exact2048.forensics.audits.games import Judge, one_game
+from exact2048.forensics.audits.games import audit_game, one_game
 from exact2048.forensics.audits.named_files import NamedFile
 from exact2048.forensics.audits.results import Audit, Kind, Origin, Reason
 from exact2048.forensics.scores.claims import judge_reading
@@ -37,15 +36,9 @@ class ClaimedRow(NamedTuple):
         return Origin(*place, player=claim.player, notes=claim.others, layout=layout, hidden=claim.cells.hidden)
 
 
-def judge_rows(alpha: float, options: ReadOptions | None, rows: list[ClaimedRow]) -> list[Audit]:
-    """Each row as if the rest of its table vouched for it. `vouching` decides whether it does."""
-    judge = Judge(alpha, options)
-    begun = [[_against_file(judge, row, named) for named in row.named if not row.claim.problem] for row in rows]
-    judge.flush()
-    return [_judged(row, [finish() for finish in files], alpha) for row, files in zip(rows, begun, strict=True)]
-
-
-def _judged(row: ClaimedRow, results: list[Audit], alpha: float) -> Audit:
+def judge_row(row: ClaimedRow, options: ReadOptions | None, alpha: float) -> Audit:
+    """As if the rest of its table vouched for it. `vouching` decides whether it does."""
+    results = [_against_file(row, named, options, alpha) for named in row.named if not row.claim.problem]
     if all(result.verdict is Verdict.UNREADABLE for result in results):
         alone = _alone(row, alpha)  # a claim that is impossible in itself needs no replay
         result = _joined([alone, *results] if not results or alone.verdict is Verdict.IMPOSSIBLE else results)
@@ -63,29 +56,24 @@ def _alone(row: ClaimedRow, alpha: float) -> Audit:
         return Audit.unreadable(row.origin, _in_row(error, claim))
 
 
-def _against_file(judge: Judge, row: ClaimedRow, named: NamedFile | InputError) -> Callable[[], Audit]:
+def _against_file(row: ClaimedRow, named: NamedFile | InputError, options: ReadOptions | None, alpha: float) -> Audit:
     if isinstance(named, InputError):
-        return partial(Audit.unreadable, row.origin, named)
+        return Audit.unreadable(row.origin, named)
     name, claim = named.file.name, row.claim
     try:
-        document = one_game(named.file.read(judge.options), "a row must name one game")
+        document = one_game(named.file.read(options), "a row must name one game")
         claims = claim.board or claim.score or claim.top_tile or claim.moves
-        finish_file = judge.document(name, document, partial(_claim_on, row) if claims else None)
+        result = audit_game(name, document, alpha, partial(_claim_on, row) if claims else None)
     except InputError as error:
-        finish_file = partial(Audit.unreadable, Origin(name), error)
-
-    def finish() -> Audit:
-        result = finish_file()
-        if result.mismatch and named.guessed:
-            cause = f"the row names a file in a folder, and {quoted(name, 80)} was given without its folder"
-            remedy = f"Give the whole folder, so that it is sure to be the right file. {result.reasons[0]}"
-            return Audit.unreadable(row.origin, InputError("", cause, remedy))
-        if result.verdict is Verdict.UNREADABLE:
-            opening = Reason(Kind.QUESTION, f"The row cannot be checked against {name}.")
-            result = replace(result, reasoning=(opening, *result.reasoning))
-        return result.at(row.origin._replace(format=result.format, named_file=name))
-
-    return finish
+        result = Audit.unreadable(Origin(name), error)
+    if result.mismatch and named.guessed:
+        cause = f"the row names a file in a folder, and {quoted(name, 80)} was given without its folder"
+        remedy = f"Give the whole folder, so that it is sure to be the right file. {result.reasons[0]}"
+        return Audit.unreadable(row.origin, InputError("", cause, remedy))
+    if result.verdict is Verdict.UNREADABLE:
+        opening = Reason(Kind.QUESTION, f"The row cannot be checked against {name}.")
+        result = replace(result, reasoning=(opening, *result.reasoning))
+    return replace(result, origin=row.origin._replace(format=result.format, named_file=name))
 
 
 def _claim_on(row: ClaimedRow, size: Size | None) -> Reading[StatedClaim]:

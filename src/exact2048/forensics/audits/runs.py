@@ -9,13 +9,13 @@ from itertools import chain, tee
 from typing import TypeVar
 
 from exact2048.errors import InputError
-from exact2048.forensics.audits.games import Judge
+from exact2048.forensics.audits.games import audit_file, audit_game
 from exact2048.forensics.audits.named_files import FileFinder, NamedFile
 from exact2048.forensics.audits.paths import InputFile, gather
 from exact2048.forensics.audits.pools import Pools
 from exact2048.forensics.audits.relations import with_relations
 from exact2048.forensics.audits.results import Audit, Origin
-from exact2048.forensics.audits.rows import ClaimedRow, judge_rows
+from exact2048.forensics.audits.rows import ClaimedRow, judge_row
 from exact2048.forensics.audits.vouching import vouched
 from exact2048.forensics.verdict import DEFAULT_ALPHA, check_alpha
 from exact2048.kernels import choice
@@ -32,7 +32,8 @@ _CHUNK_WORK = 3 * 2**16
 _CASE_WORK = 3 * 2**8
 """What a file or a row costs beyond its bytes."""
 _PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp")
-TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".jsonl")
+_TABLE_ENDINGS = (".csv", ".tsv", ".xlsx", ".jsonl")
+_BYTES_FOR_COMPILING = 500_000
 
 
 def audit(
@@ -74,27 +75,18 @@ def audit_files(
     progress: Progress = quiet,
 ) -> Iterator[Audit]:
     """As `audit`, for files that have been gathered. Workers read them themselves if the executor `shares_disk`."""
-    run = _Run(check_alpha(alpha), options, executor, executor is not None and not shares_disk, FileFinder(files))
+    judge = _Judge(check_alpha(alpha), options, sum(file.size for file in files) > _BYTES_FOR_COMPILING)
+    run = _Run(judge, executor, executor is not None and not shares_disk, FileFinder(files))
     return with_relations(run.files(files, progress), len({file.name for file in files}), alpha, pools)
 
 
-def audit_document(name: str, document: Document, *, alpha: float = DEFAULT_ALPHA) -> Iterator[Audit]:
-    """As `audit`, for a file that has been read."""
-    if isinstance(document.content, Table) and not document.problem:
-        return _Run(check_alpha(alpha), None, None, False, FileFinder([])).table(
-            InputFile.of_bytes(b"", name), document
-        )
-    return _documents(name, [document], check_alpha(alpha))
+def audit_document(name: str, document: Document) -> Iterator[Audit]:
+    yield audit_game(name, document)
 
 
 def audit_record(record: Record, name: str = "record", *, alpha: float = DEFAULT_ALPHA) -> Audit:
     """The verdict on a replay that is already in memory."""
-    return next(audit_records([record], name, alpha=alpha))
-
-
-def audit_records(replays: Iterable[Record], name: str = "record", *, alpha: float = DEFAULT_ALPHA) -> Iterator[Audit]:
-    """As `audit_record` for each, and faster, because short games are tested together."""
-    return _documents(name, (Document("", record) for record in replays), check_alpha(alpha))
+    return audit_game(name, Document("", record), check_alpha(alpha))
 
 
 def work_of(file: InputFile) -> int:
@@ -102,58 +94,74 @@ def work_of(file: InputFile) -> int:
     name = file.name.lower()
     if name.endswith(_PICTURE_ENDINGS):
         return 4 * _CHUNK_WORK
-    return _CASE_WORK + file.size * (8 if name.endswith(TABLE_ENDINGS) else 1)
+    return _CASE_WORK + file.size * (8 if name.endswith(_TABLE_ENDINGS) else 1)
 
 
-def expect_many_games() -> None:
-    """Use compiled code from the first 4x4 game on. Another size is slow to compile, so it must first prove common."""
-    choice.expect(["follow", "money", ("spawns", (4, 4))])
+@dataclass(frozen=True, slots=True)
+class _Judge:
+    """What a worker does. A failure that nobody foresaw costs only the file or the row which caused it."""
+
+    alpha: float
+    options: ReadOptions | None
+    many_games: bool
+
+    def file(self, file: InputFile) -> list[Audit] | None:
+        if self.many_games:  # another size is slow to compile, so it must first prove common
+            choice.expect([("follow", (4, 4)), ("spawns", (4, 4))])
+        try:
+            return audit_file(file, self.options, self.alpha)
+        except Exception as error:
+            return [_failed(Origin(file.name), error)]
+
+    def row(self, row: ClaimedRow) -> Audit:
+        try:
+            return judge_row(row, self.options, self.alpha)
+        except Exception as error:
+            return _failed(row.origin, error)
 
 
 @dataclass(frozen=True, slots=True)
 class _Run:
-    alpha: float
-    options: ReadOptions | None
+    judge: _Judge
     executor: Executor | None
     sends_bytes: bool
     finder: FileFinder
 
-    def files(self, files: Iterable[InputFile], progress: Progress) -> Iterator[Audit]:
-        chunks, to_send = tee(_chunks(files, work_of))
-        sent = ([self._sendable(file) for file in chunk] for chunk in to_send)
-        judged = ordered_map(partial(_judge_files, self.alpha, self.options), sent, self.executor)
-        for chunk, verdicts in zip(chunks, judged, strict=True):
-            for file, results in zip(chunk, verdicts, strict=True):
-                yield from self._table_in(file) if results is None else results
-                progress(1)
+    def files(self, files: Sequence[InputFile], progress: Progress) -> Iterator[Audit]:
+        for file, results in zip(files, self._map(self.judge.file, map(self._sendable, files), work_of), strict=True):
+            yield from self._table(file) if results is None else results
+            progress(1)
 
-    def table(self, file: InputFile, document: Document) -> Iterator[Audit]:
+    def _table(self, file: InputFile) -> Iterator[Audit]:
         """Rows are read here, a few at a time, so that a table of any length needs little memory."""
-        chunks, to_send = tee(_chunks(self._rows(file, document), _work_of_row))
-        judge = partial(_sparing_the_rest, partial(judge_rows, self.alpha, self.options), _failed_row)
-        judged = zip(
-            chain.from_iterable(chunks), chain.from_iterable(ordered_map(judge, to_send, self.executor)), strict=True
-        )
-        return vouched(judged, lambda row: judge([row])[0])
-
-    def _table_in(self, file: InputFile) -> Iterator[Audit]:
         try:
-            yield from self.table(file, file.read(self.options)[0])
+            rows, to_send = tee(self._rows(file))
+            yield from vouched(zip(rows, self._map(self.judge.row, to_send, _work_of_row), strict=True), self.judge.row)
         except BrokenExecutor:
             raise
         except Exception as error:  # it may also have changed since a worker looked at it
             yield _failed(Origin(file.name), error)
 
-    def _rows(self, file: InputFile, document: Document) -> Iterator[ClaimedRow]:
+    def _rows(self, file: InputFile) -> Iterator[ClaimedRow]:
+        document = file.read(self.judge.options)[0]
         for claim in document.content if isinstance(document.content, Table) else ():
-            named = tuple(
-                found._replace(file=self._sendable(found.file)) if isinstance(found, NamedFile) else found
-                for found in self.finder.files_of_row(file, claim)
-            )
-            yield ClaimedRow(file.name, document.format, claim, named)
+            named = self.finder.files_of_row(file, claim) if claim.files else ()
+            yield ClaimedRow(file.name, document.format, claim, tuple(map(self._sendable_named, named)))
 
     def _sendable(self, file: InputFile) -> InputFile:
         return file.loaded() if self.sends_bytes else file
+
+    def _sendable_named(self, named: NamedFile | InputError) -> NamedFile | InputError:
+        return named._replace(file=self._sendable(named.file)) if isinstance(named, NamedFile) else named
+
+    def _map(
+        self, judge: Callable[[Item], Result], items: Iterable[Item], work: Callable[[Item], int]
+    ) -> Iterator[Result]:
+        return chain.from_iterable(ordered_map(partial(_each, judge), _chunks(items, work), self.executor))
+
+
+def _each(judge: Callable[[Item], Result], chunk: list[Item]) -> list[Result]:
+    return list(map(judge, chunk))
 
 
 def _work_of_row(row: ClaimedRow) -> int:
@@ -172,49 +180,8 @@ def _chunks(items: Iterable[Item], work_of: Callable[[Item], int]) -> Iterator[l
         yield chunk
 
 
-def _judge_files(alpha: float, options: ReadOptions | None, files: list[InputFile]) -> list[list[Audit] | None]:
-    """The results of each file, or None where it is a table."""
-
-    def together(some: list[InputFile]) -> list[list[Audit] | None]:
-        judge = Judge(alpha, options)
-        # Each step is done for all before the next, which keeps its code in the CPU's cache.
-        parsed = [file.parsed(options) for file in some]
-        begun = [judge.file(file) for file in parsed]
-        judge.flush()
-        return [None if games is None else [finish() for finish in games] for games in begun]
-
-    return _sparing_the_rest(together, lambda file, error: [_failed(Origin(file.name), error)], files)
-
-
-def _sparing_the_rest(
-    judge: Callable[[list[Item]], list[Result]], failed: Callable[[Item, Exception], Result], items: list[Item]
-) -> list[Result]:
-    """What `judge` gives. If it fails in a way that nobody foresaw, that costs only the item which made it fail."""
-    try:
-        return judge(items)
-    except Exception as error:
-        if len(items) == 1:
-            return [failed(items[0], error)]
-    return [result for item in items for result in _sparing_the_rest(judge, failed, [item])]
-
-
-def _failed_row(row: ClaimedRow, error: Exception) -> Audit:
-    return _failed(row.origin, error)
-
-
 def _failed(origin: Origin, error: Exception) -> Audit:
     if not isinstance(error, InputError):
         cause = f"this program failed on it ({type(error).__name__}), which says nothing about the game"
         error = InputError("", cause, "Save it again or in another format, and please report this with the file")
     return Audit.unreadable(origin, error)
-
-
-def _documents(name: str, documents: Iterable[Document], alpha: float) -> Iterator[Audit]:
-    def work(document: Document) -> int:
-        return _CASE_WORK + (3 * len(document.content.directions) if isinstance(document.content, Record) else 0)
-
-    for chunk in _chunks(documents, work):
-        judge = Judge(alpha, None)
-        begun = [judge.document(name, document) for document in chunk]
-        judge.flush()
-        yield from (finish() for finish in begun)

@@ -4,8 +4,3 @@ A bet multiplies its money by 1 + stake * surprise at each spawn. A fair surpris
 martingale, and by Ville's inequality it ever reaches x times its start in at most 1 in x fair games, however the
 player plays or stops. `events` says what is bet on, `bets` adds up what the bets won, and `evidence` judges it.
 """
-
-from exact2048.forensics.fairness.bets import GameBets, SpawnBatcher
-from exact2048.forensics.fairness.evidence import least_alpha, run_tests
-
-__all__ = ["GameBets", "SpawnBatcher", "least_alpha", "run_tests"]

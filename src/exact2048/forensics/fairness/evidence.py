@@ -11,7 +11,7 @@ in x reaches evidence x. The tests' shares of alpha add up to 1.
 """
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -19,10 +19,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from exact2048.forensics.fairness.bets import Ledger, Sums
+from exact2048.forensics.fairness.bets import Ledger
 from exact2048.forensics.fairness.events import EVENTS, EXPECTED, HAPPENED, SURVIVAL, UNIT
 from exact2048.forensics.verdict import significant
-from exact2048.kernels.choice import use_compiled
 from exact2048.kernels.measures.plain import BLOCK, SUMS
 from exact2048.show import Axis, Badge, Chart, Jump, Series
 from exact2048.show.blocks import Line
@@ -31,7 +30,6 @@ from exact2048.show.thinning import chart_rows
 from exact2048.text import counted
 
 Floats = NDArray[np.float64]
-
 
 _LARGEST_LOG10 = 300
 
@@ -146,19 +144,20 @@ BETS = [
 """A test's bets are next to each other."""
 
 _GAME_BETS = [bet for bet in BETS if EVENTS[bet.event] is not SURVIVAL or bet.stake == 0]
-_PLACES_IN_SUMS = np.array([bet.event * SUMS + bet.stake for bet in _GAME_BETS], np.uint64)
+_PLACES_IN_SUMS = np.array([bet.event * SUMS + bet.stake for bet in _GAME_BETS])
 _BETS_A_TEST = np.array([sum(bet.test == test for bet in _GAME_BETS) for test in TESTS])
 _FIRST_BETS = np.concatenate([[0], _BETS_A_TEST.cumsum()])
 """Where each test's bets begin, and where the last test's end."""
 _FROM_THE_START = 0.9
-_BREAK_EVEN_MOVES = 3_000_000
 
 
 def run_tests(ledger: Ledger, alpha: float) -> tuple[FairnessTest, ...]:
-    stretches = ledger.stretches
-    sums, shares = stretches.reshape(len(stretches), -1), _start_shares(len(stretches), ledger.span)
-    largest, below = _money_function(ledger.moves)(sums, _PLACES_IN_SUMS, _FIRST_BETS, 1 / UNIT, shares)
-    # The logs may be huge, so each test's mean is taken from its largest. exp is slow where it underflows.
+    totals, span, moves = ledger.totals, ledger.span, ledger.moves
+    gains = totals.reshape(len(totals), -1).take(_PLACES_IN_SUMS, axis=1) * (1 / UNIT)
+    money = gains + np.maximum.accumulate(_start_shares(len(totals), span)[:, None] - gains)
+    # These logs may be huge, so each test's mean is taken from its largest. exp is slow where it underflows.
+    largest = np.maximum.reduceat(money, _FIRST_BETS[:-1], axis=1)
+    below = (money - largest.repeat(_BETS_A_TEST, axis=1)).astype(np.float32)
     means = np.add.reduceat(np.exp(np.maximum(below, -40)), _FIRST_BETS[:-1], axis=1) / _BETS_A_TEST
     paths = (largest + np.log(means)).T / math.log(10)
     paths[:, 0] = 0
@@ -169,36 +168,14 @@ def run_tests(ledger: Ledger, alpha: float) -> tuple[FairnessTest, ...]:
         if peak:
             first = _FIRST_BETS[number]
             _, event, stake = _GAME_BETS[first + below[peak, first : _FIRST_BETS[number + 1]].argmax()]
-            so_far = stretches[: peak + 1, event].cumsum(axis=0, dtype=np.int64)
+            so_far = totals[:, event]
             lowest = peak - 1 - int(so_far[peak - 1 :: -1, stake].argmin())
             evidence = math.floor(1e4 * path[peak]) / 1e4
-            stretch = lowest * ledger.span + 1, min(peak * ledger.span, ledger.moves)
+            stretch = lowest * span + 1, min(peak * span, moves)
             finding = f"In that stretch, {describe(event, so_far[peak] - so_far[lowest])}."
         threshold = _threshold(test.share, alpha)
-        found.append(
-            FairnessTest(
-                name, test.title, evidence, threshold, stretch, finding, _Path(path, ledger.span, ledger.moves)
-            )
-        )
+        found.append(FairnessTest(name, test.title, evidence, threshold, stretch, finding, _Path(path, span, moves)))
     return tuple(found)
-
-
-def money_in_numpy(
-    stretches: Sums, places: NDArray[np.uint64], firsts: NDArray[np.int64], unit: float, start_shares: Floats
-) -> tuple[Floats, NDArray[np.float32]]:
-    """After each stretch, the log of the money of each test's best bet, and how far each bet's lies below that."""
-    gains = stretches[:, places].cumsum(axis=0, dtype=np.int64) * unit
-    money = gains + np.maximum.accumulate(start_shares[:, None] - gains)
-    largest = np.maximum.reduceat(money, firsts[:-1], axis=1)
-    return largest, (money - largest.repeat(np.diff(firsts), axis=1)).astype(np.float32)
-
-
-def _money_function(moves: int) -> Callable[..., tuple[Floats, NDArray[np.float32]]]:
-    if not use_compiled("money", moves, _BREAK_EVEN_MOVES):
-        return money_in_numpy
-    from exact2048.kernels.replay.money import money
-
-    return money
 
 
 @lru_cache

@@ -10,7 +10,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from exact2048.forensics.fairness import GameBets
+from exact2048.forensics.fairness.bets import Ledger
 from exact2048.records import Record
 from exact2048.rules import Board, Direction, Spawn
 from exact2048.rules.limits import Size
@@ -28,14 +28,14 @@ class Fingerprint(NamedTuple):
     cell. So a game that is cut short is a prefix of the whole one, and games that start alike sort next to each other.
     """
     sums: bytes
-    """`GameBets.whole_game`, or nothing if the spawns were not tested."""
+    """`Ledger.whole_game`, or nothing if the spawns were not tested."""
     recorded_moves: int
     started: float | None
     """When the file says that the game began, in seconds since 1970."""
 
     @classmethod
-    def of(cls, record: Record, bets: GameBets | None) -> Self:
-        sums = bets.whole_game.tobytes() if bets else b""
+    def of(cls, record: Record, ledger: Ledger | None) -> Self:
+        sums = ledger.whole_game.tobytes() if ledger else b""
         return cls(_course(record.standing()), sums, len(record.directions), _start_time(record))
 
     @property

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from exact2048.forensics.fairness.bets import tested_rows
+from exact2048.forensics.fairness.bets import BATCH_SPAWNS, tested_spawns
 from exact2048.forensics.fairness.events import losing_chances
 from exact2048.records import Record
-from exact2048.records.playback import Segment, Timeline, board_of, play_back
+from exact2048.records.playback import board_of, play_back
 from exact2048.rules import Board
 from exact2048.show import Table
 from exact2048.show.numbers import chance, whole
@@ -23,20 +23,12 @@ class RiskySpawn(NamedTuple):
 
 
 def risky_spawns(record: Record) -> list[RiskySpawn]:
-    found: list[RiskySpawn] = []
-
-    def watch(tree: Timeline, segment: Segment) -> None:
-        rows = tested_rows(record, tree, segment)
-        boards, moves, numbers = (
-            segment.boards[1:][rows],
-            segment.moves[:, rows],
-            tree.depths[segment.first + 1 :][rows],
-        )
-        for row, share, lost in losing_chances(record.size, boards, moves) if len(boards) else ():
-            cell = divmod(int(moves[1, row]), record.size[1])
-            found.append(RiskySpawn(int(numbers[row]), board_of(boards[row], record.size), cell, share, lost))
-
-    play_back(record, watch)
+    size, found, (numbers, boards, moves) = record.size, [], tested_spawns(play_back(record))
+    for first in range(0, len(boards), BATCH_SPAWNS):
+        cut = slice(first, first + BATCH_SPAWNS)
+        for row, share, lost in losing_chances(size, boards[cut], moves[:, cut]):
+            cell = divmod(int(moves[1, first + row]), size[1])
+            found.append(RiskySpawn(int(numbers[first + row]), board_of(boards[first + row], size), cell, share, lost))
     return found
 
 

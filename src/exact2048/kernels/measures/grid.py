@@ -1,11 +1,11 @@
 """Many boards at once, cell by cell, and the few operations that NumPy and the compiler spell differently."""
 
 import operator
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Protocol
 
 from exact2048.rules.limits import Size
 
@@ -67,24 +67,15 @@ class Grid:
         return self.math.maximum(a, b) - self.math.minimum(a, b)
 
 
-class Extreme(NamedTuple):
-    """The options that share the highest value, or the lowest."""
-
-    taken: Value
-    """1 where the spawn took one of them."""
-    options: Value
-    """How many there were."""
-
-
-def extremes(grid: Grid, values: Line, offered: Sequence[Value], taken: Sequence[Value]) -> Iterator[Extreme]:
-    """The highest and then the lowest of `values`, among the options that were `offered`. One of those was `taken`."""
+def extremes(grid: Grid, values: Line, offered: Line, taken: Line) -> Iterator[tuple[Value, Value]]:
+    """For the highest and then the lowest of the `offered` values: how many share it, and 1 where one was `taken`."""
     math = grid.math
     for signed in (values, [~value for value in values]):
         highest = reduce(
             math.maximum, (math.where(mask, value, 0) for mask, value in zip(offered, signed, strict=True))
         )
         best = [mask & (value == highest) for mask, value in zip(offered, signed, strict=True)]
-        yield Extreme(math.widen(either(map(operator.and_, best, taken)), 8), grid.count(best))
+        yield grid.count(best), math.widen(either(map(operator.and_, best, taken)), 8)
 
 
 def total(values: Iterable[Value]) -> Value:

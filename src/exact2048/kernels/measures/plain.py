@@ -21,14 +21,14 @@ SUMS = 8
 _UNSIGNED = {8: np.uint8, 16: np.uint16, 32: np.uint32}
 
 
-def measure(size: Size, planes: Bytes) -> Bytes:
+def measure(size: Size, planes: Bytes) -> NDArray[Any]:
     """`spawns.measure`. `planes` has a row for each cell, and then the directions, cells and fours."""
     *cells, direction, cell, four = planes
     return np.array(spawns.measure(_LookAhead(), Grid(_Arithmetic(), size, cells), direction, cell, four))
 
 
-def sum_blocks(table: Int32s, sources: Int32s, codes: NDArray[Any], blocks: Int32s) -> Int32s:
-    """For each block and each (row, offset) of `sources`, the sum of `table[offset + codes[row]]` over its spawns.
+def sum_blocks(table: Int32s, sources: Int32s, codes: NDArray[Any], blocks: Int32s) -> NDArray[np.int64]:
+    """For each block and (row, offset) of `sources`, the sum of `table[offset + codes[row]]` up to that block's end.
 
     A block is a row of BLOCK numbers, each that of a column of `codes`.
     """
@@ -36,7 +36,7 @@ def sum_blocks(table: Int32s, sources: Int32s, codes: NDArray[Any], blocks: Int3
     sums = np.zeros((len(blocks), len(sources), SUMS), np.int32)
     for columns in blocks.T:
         sums += table.take(by_spawn[columns].take(rows, axis=1) + offsets, axis=0)
-    return sums
+    return sums.cumsum(axis=0, dtype=np.int64)
 
 
 class _Arithmetic:

@@ -1,24 +1,34 @@
 """All the measures of a spawn, in one fixed order of rows."""
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Protocol
 
 from exact2048.kernels.measures.grid import Grid, Line, Value, extremes, total
 from exact2048.kernels.measures.heuristics import HEURISTICS, TIGHT, followed_snake, most_rivals, rivals
 from exact2048.kernels.measures.orderings import ORDERINGS, SpawnContext
+from exact2048.rules.limits import Size
+from exact2048.rules.spawn import FOUR_CHANCE
 
-EXTREMES = 2 * (len(ORDERINGS) + len(HEURISTICS))
-"""The highest and the lowest cells of each ordering, and then of each heuristic."""
-
-TAKEN = slice(0, EXTREMES)
-"""For each extreme, 1 where the spawn took one of its cells."""
-OPTIONS = slice(EXTREMES, 2 * EXTREMES)
-"""For each extreme, how many cells it had."""
-ROOM, RIVALS, RANK = range(2 * EXTREMES, 2 * EXTREMES + 3)
-"""The empty cells, which the orderings chose among; those that the heuristics did; and which of these was taken."""
-SAFETIES = slice(RANK + 1, RANK + 1 + 2 * TIGHT)
+FOUR = 2 * (len(ORDERINGS) + len(HEURISTICS))
+"""The first rows each hold the `outcome` of a question: whether the spawn took one of the highest cells, and one of the
+lowest, of each ordering and then of each heuristic; and last, in this row, whether it was a 4."""
+TIGHT_ROOM, CAME = FOUR + 1, FOUR + 2
+"""The empty cells if they are `TIGHT`, and else 0; and then the one of SAFETIES that the spawn gave."""
+SAFETIES = slice(CAME + 1, CAME + 1 + 2 * TIGHT)
 """Where the room is tight, the `safety` after a 2 and after a 4 in the first empty cell, and then in the second."""
 ROWS = SAFETIES.stop
+
+_FOUR_ODDS = Fraction(str(FOUR_CHANCE))
+
+
+def most_options(size: Size) -> int:
+    return max(size[0] * size[1], _FOUR_ODDS.denominator)
+
+
+def outcome(options: Value, counting: Value, answer: Value, most: int) -> Value:
+    """One number for three: `counting` of `options` equally likely choices answer yes, and the `answer`, 1 or 0."""
+    return answer + (options * (most + 1) + counting) * 2
 
 
 class LookAhead(Protocol):
@@ -32,13 +42,13 @@ class LookAhead(Protocol):
 
 
 def measure(look_ahead: LookAhead, after: Grid, direction: Value, cell: Value, four: Value) -> Sequence[Value]:
-    """The ROWS bytes for the spawns that led to the boards `after`."""
+    """The ROWS for the spawns that led to the boards `after`. They fit 16 bits on a board of up to 128 cells."""
     math, tile = after.math, four + 1
     taken = [cell == number for number in range(len(after.cells))]
     grid = after.holding(math.where(mask, 0, exponent) for mask, exponent in zip(taken, after.cells, strict=True))
     empty = [exponent == 0 for exponent in grid.cells]
     room, context = grid.count(empty), SpawnContext(grid, direction, tile)
-    found = [one for ordering in ORDERINGS for one in extremes(grid, ordering.measure(context), empty, taken)]
+    found = [(room, *one) for ordering in ORDERINGS for one in extremes(grid, ordering.measure(context), empty, taken)]
 
     ranks, rival_count = [], grid.zero
     for is_rival in rivals(grid, taken, room):
@@ -48,8 +58,12 @@ def measure(look_ahead: LookAhead, after: Grid, direction: Value, cell: Value, f
     numbers = range(1, most_rivals(grid.size) + 1)
     offered, rank_taken = [rival_count >= number for number in numbers], [rank == number for number in numbers]
     for worths in look_ahead.worths(grid, ranks, rival_count, tile, followed_snake(grid)):
-        found += extremes(grid, worths, offered, rank_taken)
+        found += [(rival_count, *one) for one in extremes(grid, worths, offered, rank_taken)]
+    found.append((grid.zero + _FOUR_ODDS.denominator, grid.zero + _FOUR_ODDS.numerator, four))
+    most = most_options(grid.size)
+    widened = ([math.widen(part, 16 if most <= 128 else 32) for part in parts] for parts in found)
+    outcomes = [outcome(options, counting, answer, most) for options, counting, answer in widened]
 
     safeties = look_ahead.safeties(grid, ranks, room <= TIGHT)
-    real = [math.where((room <= TIGHT) & (room > row // 2), value, 0) for row, value in enumerate(safeties)]
-    return [*(one.taken for one in found), *(one.options for one in found), room, rival_count, rank, *real]
+    came = total(math.where(rank * 2 + four == row + 2, safety, 0) for row, safety in enumerate(safeties))
+    return [*outcomes, math.where(room <= TIGHT, room, 0), came, *safeties]

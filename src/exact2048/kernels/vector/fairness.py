@@ -16,21 +16,21 @@ from exact2048.kernels.vector.build import build, padded
 from exact2048.kernels.vector.lanes import Code, Memory, Value, Variable, total, where
 from exact2048.rules.limits import Size
 
-_SUM_SIGNATURE = "int64, int64, int64, int32[:, ::1], int32[:, ::1], uint16[:, ::1], int32[:, ::1], int32[:, :, ::1]"
+_SUM_SIGNATURE = "int64, int64, int64, int32[:, :], int32[:, :], uint16[:, :], int32[:, :], int64[:, :, :]"
 
 
-def measure(size: Size, planes: Bytes) -> Bytes:
-    """A vector takes as long as its spawn with the most rivals, so this is fastest on spawns sorted by their room."""
-    count = planes.shape[1]
-    given, found = np.ones((len(planes), padded(count)), np.uint8), np.empty((spawns.ROWS, padded(count)), np.uint8)
-    given[:, :count] = planes
-    build(_measure_spawns, "int64, uint8[:, ::1], uint8[:, ::1]", size)(padded(count), given, found)
-    return found[:, :count]
+def measure(size: Size, planes: Bytes) -> NDArray[Any]:
+    """Spare columns fill the last vector. Each waits for its spawn with the most rivals, so sort them by room."""
+    count = padded(planes.shape[1])
+    given, found = np.ones((len(planes), count), np.uint8), np.empty((spawns.ROWS, count), np.uint16)
+    given[:, : planes.shape[1]] = planes
+    build(_measure_spawns, "int64, uint8[:, :], uint16[:, :]", size)(count, given, found)
+    return found
 
 
-def sum_blocks(table: Int32s, sources: Int32s, codes: NDArray[Any], blocks: Int32s) -> Int32s:
-    sums, narrow = np.empty((len(blocks), len(sources), SUMS), np.int32), codes.astype(np.uint16, copy=False)
-    build(_sum_blocks, _SUM_SIGNATURE)(len(blocks), len(sources), codes.shape[1], table, sources, narrow, blocks, sums)
+def sum_blocks(table: Int32s, sources: Int32s, codes: NDArray[Any], blocks: Int32s) -> NDArray[np.int64]:
+    sums = np.empty((len(blocks), len(sources), SUMS), np.int64)
+    build(_sum_blocks, _SUM_SIGNATURE)(len(blocks), len(sources), codes.shape[1], table, sources, codes, blocks, sums)
     return sums
 
 
@@ -58,9 +58,12 @@ def _sum_blocks(
     with code.count(events) as event:
         its_codes = codes.at(sources[event * 2].to(64) * columns)
         its_table = table.at(sources[event * 2 + 1] * SUMS)
+        so_far = Variable(code.vector(64, [0] * SUMS))
         with code.count(count) as block:
             found = [its_codes[blocks[block * BLOCK + place]].to(64) for place in range(BLOCK)]
-            sums[(block * events + event) * SUMS] = total([its_table.load(row * SUMS, SUMS) for row in found])
+            signed = total([its_table.load(row * SUMS, SUMS) for row in found])
+            so_far.value += (signed ^ 2**31).to(64) - 2**31  # widened with its sign
+            sums[(block * events + event) * SUMS] = so_far.value
 
 
 class _Arithmetic:

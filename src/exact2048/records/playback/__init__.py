@@ -2,15 +2,12 @@
 
 from exact2048.records.playback.legality import Violation, board_of
 from exact2048.records.playback.playing import Playback, frames, play_back, play_with_frames
-from exact2048.records.playback.stepping import Bytes, Integers, Segment, terms_of
-from exact2048.records.playback.timeline import Timeline
+from exact2048.records.playback.stepping import Bytes, Integers, terms_of
 
 __all__ = [
     "Bytes",
     "Integers",
     "Playback",
-    "Segment",
-    "Timeline",
     "Violation",
     "board_of",
     "frames",

@@ -1,13 +1,11 @@
 """The first thing in a record that cannot have happened."""
 
-from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from exact2048.errors import InputError
-from exact2048.records.playback.stepping import Bytes, Segment
+from exact2048.records.playback.stepping import Bytes, States
 from exact2048.records.playback.timeline import Timeline
 from exact2048.records.record import Record
 from exact2048.rules import Board, Direction, Game, Spawn
@@ -30,12 +28,7 @@ class Violation(NamedTuple):
 
 
 def board_of(exponents: Bytes, size: Size) -> Board:
-    return _board_of(exponents.tobytes(), size[1])
-
-
-@lru_cache(maxsize=1)  # an audit asks for a game's last board twice
-def _board_of(exponents: bytes, columns: int) -> Board:
-    return Board.from_exponents(exponents[first : first + columns] for first in range(0, len(exponents), columns))
+    return Board.from_exponents(exponents.reshape(size).tolist())
 
 
 def first_board(record: Record) -> Board:
@@ -62,26 +55,20 @@ def opening_fault(record: Record) -> Violation | None:
     return None
 
 
-def segment_fault(record: Record, tree: Timeline, segment: Segment) -> Violation | None:
-    """The first spawn that is not the seed's, or stated board that is not the replay's."""
-    unseeded = next(_unseeded_moves(record, tree, segment), None)
-    trusted = segment.last if unseeded is None else unseeded
+def first_fault(record: Record, tree: Timeline, states: States) -> Violation | None:
+    """After a sound opening: a spawn that is not the seed's, a stated board that is wrong, a bad move or a bad undo."""
+    trusted = _seeded_moves(record, tree, states)
     for after, undos, stated, jump in record.checkpoints:
-        if segment.first <= after <= trusted and undos <= len(tree.landings):
+        if after <= trusted and undos <= len(tree.landings):
             state = tree.landings[undos - 1] if undos and record.undos[undos - 1].after == after else after
-            if (replayed := board_of(segment.boards[state - segment.first], record.size)) != stated:
+            if (replayed := board_of(states.boards[state], record.size)) != stated:
                 move = int(tree.depths[state])
                 if jump:
                     return Violation(move, int(tree.parents[state - 1]), jump, stated=stated)
                 reason = f"After move {move:,} the file shows {stated}, but its moves give {replayed}."
                 return Violation(move, state, reason, stated=stated)
-    return None if unseeded is None else _move_fault(record, tree, segment, unseeded)
-
-
-def last_fault(record: Record, tree: Timeline, segment: Segment) -> Violation | None:
-    """What stopped the replay at the end of `segment`, if not the end of the record."""
-    if segment.last < len(tree.parents) - 1:
-        return _move_fault(record, tree, segment, segment.last)
+    if trusted < len(tree.parents) - 1:
+        return _move_fault(record, tree, states, trusted)
     if len(tree.landings) < len(record.undos):
         state, steps = int(tree.parents[-1]), record.undos[len(tree.landings)].steps
         standing = int(tree.depths[state])
@@ -90,11 +77,11 @@ def last_fault(record: Record, tree: Timeline, segment: Segment) -> Violation | 
     return None
 
 
-def _move_fault(record: Record, tree: Timeline, segment: Segment, position: int) -> Violation:
+def _move_fault(record: Record, tree: Timeline, states: States, position: int) -> Violation:
     """The reference rules say what is wrong with a move that the fast path refused."""
     state = int(tree.parents[position])
     move, spawn = int(tree.depths[state]) + 1, record.spawn(position)
-    slide = board_of(segment.boards[state - segment.first], record.size).slide(Direction(record.directions[position]))
+    slide = board_of(states.boards[state], record.size).slide(Direction(record.directions[position]))
     if slide.before.over:
         what = "comes after the game was over"
     elif not slide.moved:
@@ -109,18 +96,19 @@ def _move_fault(record: Record, tree: Timeline, segment: Segment, position: int)
     return Violation(move, state, f"Move {move:,} ({slide.direction.word}{recorded}) {what}.", position)
 
 
-def _unseeded_moves(record: Record, tree: Timeline, segment: Segment) -> Iterator[int]:
-    """`choose_spawn`, for all of a segment's spawns at once."""
+def _seeded_moves(record: Record, tree: Timeline, states: States) -> int:
+    """How many moves come before a spawn that is not the seed's. This is `choose_spawn`, for all spawns at once."""
     if record.seed is None:
-        return
-    numbers: Any = tree.depths[segment.first + 1 : segment.last + 1].astype(np.int64) + OPENING_TILES - 1
+        return states.last
+    numbers: Any = tree.depths[1 : states.last + 1].astype(np.int64) + OPENING_TILES - 1
     value_words, cell_words = spawn_words(record.seed, record.index, numbers)
-    _, cells, fours = segment.moves
-    order = np.arange(segment.boards.shape[1]).reshape(record.size[::-1]).T.ravel()  # column by column
-    still_empty = segment.boards[1:] == 0
+    _, cells, fours = states.moves
+    order = np.arange(states.boards.shape[1]).reshape(record.size[::-1]).T.ravel()  # column by column
+    still_empty = states.boards[1:] == 0
     ranks = np.count_nonzero(still_empty & (order < order[cells, None]), axis=1)
     wrong_cell = ranks != cell_words * (np.count_nonzero(still_empty, axis=1) + 1) // WORD
-    yield from (segment.first + np.flatnonzero(wrong_cell | (fours == (value_words / WORD < TWO_BELOW)))).tolist()
+    wrong = wrong_cell | (fours == (value_words / WORD < TWO_BELOW))
+    return int(wrong.argmax()) if wrong.any() else states.last
 
 
 def _cell(spawn: Spawn) -> str:

@@ -14,12 +14,12 @@ from exact2048 import Board
 from exact2048.forensics import audit, audit_bytes, audit_record
 from exact2048.forensics.audits import runs
 from exact2048.forensics.fairness import bets, events
-from exact2048.forensics.fairness.events import EXPECTED, HAPPENED, UNIT, running_sums
+from exact2048.forensics.fairness.events import EVENTS, EXPECTED, HAPPENED, UNIT, add_up
 from exact2048.forensics.fairness.evidence import TESTS
 from exact2048.kernels import choice
 from exact2048.kernels.choice import preferring
 from exact2048.kernels.measures import plain
-from exact2048.kernels.measures.plain import BLOCK
+from exact2048.kernels.measures.plain import BLOCK, SUMS
 from exact2048.records.record import Undo
 from tests.forensics.helpers import played, recorded
 
@@ -32,9 +32,15 @@ def named(result, name):
     return next(test for test in result.tests if test.name == name)
 
 
+def running_sums(size, boards, moves, slots):
+    totals = np.zeros((slots[-1] // BLOCK + 2, len(EVENTS), SUMS), np.int64)
+    add_up(size, boards, moves, slots, BLOCK, totals)
+    return totals
+
+
 def sums_of_each(size, boards, moves):
     """With each spawn in a block of its own."""
-    return np.diff(running_sums(size, boards, moves, BLOCK * np.arange(len(boards)), BLOCK), axis=0, prepend=0) / UNIT
+    return np.diff(running_sums(size, boards, moves, BLOCK * np.arange(len(boards))), axis=0) / UNIT
 
 
 @pytest.mark.parametrize("size", [(1, 5), (2, 2), (3, 3), (4, 4), (3, 6), (6, 6)])
@@ -69,7 +75,7 @@ def test_compiled_code_gives_the_sums_that_numpy_gives(size, largest):
     found = []
     for compiled in (False, True):
         with preferring(compiled):
-            found.append(running_sums(size, boards, moves, np.arange(spawns), BLOCK))
+            found.append(running_sums(size, boards, moves, np.arange(spawns)))
     assert np.array_equal(*found)
 
 

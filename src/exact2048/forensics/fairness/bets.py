@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from exact2048.forensics.fairness.events import EVENTS, running_sums
+from exact2048.forensics.fairness.events import EVENTS, add_up
 from exact2048.kernels.measures.plain import BLOCK, SUMS
 from exact2048.records.playback import Bytes, Integers, Playback, board_of
 
@@ -38,12 +38,13 @@ class Ledger(NamedTuple):
         stretches, batch = math.ceil(survived / span), BATCH_SPAWNS // span * span
         slots = np.arange(len(boards))
         slots[survived:] = stretches * span  # the fatal spawn gets a stretch of its own
-        totals = np.zeros((2 + stretches, len(EVENTS), SUMS), np.int64)
+        totals = np.empty((1 + stretches + len(boards) - survived, len(EVENTS), SUMS), np.int64)
+        totals[0] = 0
         for first in range(0, len(boards), batch):
-            cut, row = slice(first, first + batch), first // span
-            sums = running_sums(size, boards[cut], moves[:, cut], slots[cut] - first, span)
-            np.add(totals[row], sums, out=totals[row + 1 :][: len(sums)])
-        return cls(span, survived, totals[:-1], totals[stretches + len(boards) - survived].copy())
+            cut = slice(first, first + batch)
+            rows = totals[first // span : slots[cut][-1] // span + 2]
+            add_up(size, boards[cut], moves[:, cut], slots[cut] - first, span, rows)
+        return cls(span, survived, totals[: 1 + stretches], totals[-1])
 
 
 def tested_spawns(end: Playback) -> tuple[NDArray[np.int32], Bytes, Bytes]:

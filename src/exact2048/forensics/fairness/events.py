@@ -13,7 +13,7 @@ from exact2048.kernels.choice import use_compiled
 from exact2048.kernels.measures import plain, spawns
 from exact2048.kernels.measures.heuristics import HEURISTICS, TIGHT
 from exact2048.kernels.measures.orderings import KINDNESS, LISTS, PLACES
-from exact2048.kernels.measures.plain import BLOCK, SUMS
+from exact2048.kernels.measures.plain import SUMS
 from exact2048.records.playback import Bytes, Integers
 from exact2048.rules.limits import PLAYABLE_SIDES, Size
 from exact2048.rules.spawn import FOUR_CHANCE
@@ -68,22 +68,21 @@ _COUNTED = tuple(_counted_events())
 EVENTS = *_COUNTED, SURVIVAL
 
 
-def running_sums(size: Size, boards: Bytes, moves: Bytes, slots: NDArray[np.intp], span: int) -> Integers:
-    """The sums of each of EVENTS up to the end of each stretch of `span` slots: an array (stretches, events, SUMS).
+def add_up(size: Size, boards: Bytes, moves: Bytes, slots: NDArray[np.intp], span: int, totals: Integers) -> None:
+    """Fill `totals` from its first row on with the sums of each of EVENTS after each stretch of `span` slots.
 
-    `boards` are those after each of `moves`, whose `slots` rise. `span` is a multiple of BLOCK.
+    `boards` are those after each of `moves`, which take those `slots`. `span` is a multiple of BLOCK.
     """
     planes, code, count = np.concatenate([boards.T, moves]), _code_for(size, len(slots)), len(slots)
     by_room = (planes[:-3] == 0).sum(axis=0, dtype=np.uint8).argsort(kind="stable")
     measures, slots = code.measure(size, planes.take(np.append(by_room, 0), axis=1)), slots[by_room]
     measures[:, count:] = 0  # a column that adds nothing, for the slots without a spawn
-    columns = np.full((slots.max() // span + 1) * span, count, np.int32)
-    columns[slots] = np.arange(count)
-    sums: Integers = code.sum_blocks(*_winnings(spawns.most_options(size)), measures, columns.reshape(-1, BLOCK))
-    which, survivals = _survivals(measures)
-    np.add.at(sums[:, -1], slots[which] // BLOCK, survivals)
-    sums[:, -1] = sums[:, -1].cumsum(axis=0)
-    return sums[span // BLOCK - 1 :: span // BLOCK]
+    stretches = np.full((len(totals) - 1, span), count, np.int32)
+    stretches.put(slots, np.arange(count, dtype=np.int32))
+    code.add_up(*_winnings(spawns.most_options(size)), measures, stretches, totals)
+    (which, sums), survivals = _survivals(measures), np.zeros_like(totals[1:, -1])
+    np.add.at(survivals, slots[which] // span, sums)
+    totals[1:, -1] += survivals.cumsum(axis=0)
 
 
 def losing_chances(size: Size, boards: Bytes, moves: Bytes) -> list[tuple[int, float, bool]]:

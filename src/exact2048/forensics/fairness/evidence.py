@@ -154,10 +154,12 @@ _FROM_THE_START = 0.9
 def run_tests(ledger: Ledger, alpha: float) -> tuple[FairnessTest, ...]:
     totals, span, moves = ledger.totals, ledger.span, ledger.moves
     gains = totals.reshape(len(totals), -1).take(_PLACES_IN_SUMS, axis=1) * (1 / UNIT)
-    money = gains + np.maximum.accumulate(_start_shares(len(totals), span)[:, None] - gains)
+    money = np.maximum.accumulate(_start_shares(len(totals), span)[:, None] - gains)
+    money += gains
     # These logs may be huge, so each test's mean is taken from its largest. exp is slow where it underflows.
     largest = np.maximum.reduceat(money, _FIRST_BETS[:-1], axis=1)
-    below = (money - largest.repeat(_BETS_A_TEST, axis=1)).astype(np.float32)
+    money -= largest.repeat(_BETS_A_TEST, axis=1)
+    below = money.astype(np.float32)
     means = np.add.reduceat(np.exp(np.maximum(below, -40)), _FIRST_BETS[:-1], axis=1) / _BETS_A_TEST
     paths = (largest + np.log(means)).T / math.log(10)
     paths[:, 0] = 0

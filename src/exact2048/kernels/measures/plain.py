@@ -14,7 +14,7 @@ Bytes = NDArray[np.uint8]
 Int32s = NDArray[np.int32]
 
 BLOCK = 16
-"""`sum_blocks` adds up this many spawns at a time."""
+"""The stretches of `add_up` hold a multiple of this many spawns."""
 SUMS = 8
 """The length of the rows that it adds."""
 
@@ -27,16 +27,16 @@ def measure(size: Size, planes: Bytes) -> NDArray[Any]:
     return np.array(spawns.measure(_LookAhead(), Grid(_Arithmetic(), size, cells), direction, cell, four))
 
 
-def sum_blocks(table: Int32s, sources: Int32s, codes: NDArray[Any], blocks: Int32s) -> NDArray[np.int64]:
-    """For each block and (row, offset) of `sources`, the sum of `table[offset + codes[row]]` up to that block's end.
+def add_up(table: Int32s, sources: Int32s, codes: NDArray[Any], stretches: Int32s, totals: NDArray[np.int64]) -> None:
+    """Fill `totals` from its first row on: each stretch adds `table[offset + codes[row]]` for each of its spawns.
 
-    A block is a row of BLOCK numbers, each that of a column of `codes`.
+    `totals` has a column for each (row, offset) of `sources`. A stretch is a row of numbers of columns of `codes`.
     """
     (rows, offsets), by_spawn = sources.T, codes.T.astype(np.intp, order="C")
-    sums = np.zeros((len(blocks), len(sources), SUMS), np.int32)
-    for columns in blocks.T:
-        sums += table.take(by_spawn[columns].take(rows, axis=1) + offsets, axis=0)
-    return sums.cumsum(axis=0, dtype=np.int64)
+    totals[1:] = 0
+    for columns in stretches.T:
+        totals[1:] += table.take(by_spawn[columns].take(rows, axis=1) + offsets, axis=0)
+    totals.cumsum(axis=0, out=totals)
 
 
 class _Arithmetic:

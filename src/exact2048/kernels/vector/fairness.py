@@ -16,7 +16,7 @@ from exact2048.kernels.vector.build import build, padded
 from exact2048.kernels.vector.lanes import Code, Memory, Value, Variable, total, where
 from exact2048.rules.limits import Size
 
-_SUM_SIGNATURE = "int64, int64, int64, int32[:, :], int32[:, :], uint16[:, :], int32[:, :], int64[:, :, :]"
+_SUM_SIGNATURE = "int64, int64, int64, int64, int32[:, :], int32[:, :], uint16[:, :], int32[:, :], int64[:, :, :]"
 
 
 def measure(size: Size, planes: Bytes) -> NDArray[Any]:
@@ -28,10 +28,9 @@ def measure(size: Size, planes: Bytes) -> NDArray[Any]:
     return found
 
 
-def sum_blocks(table: Int32s, sources: Int32s, codes: NDArray[Any], blocks: Int32s) -> NDArray[np.int64]:
-    sums = np.empty((len(blocks), len(sources), SUMS), np.int64)
-    build(_sum_blocks, _SUM_SIGNATURE)(len(blocks), len(sources), codes.shape[1], table, sources, codes, blocks, sums)
-    return sums
+def add_up(table: Int32s, sources: Int32s, codes: NDArray[Any], stretches: Int32s, totals: NDArray[np.int64]) -> None:
+    sizes = *stretches.shape, len(sources), codes.shape[1]
+    build(_add_up, _SUM_SIGNATURE)(*sizes, table, sources, codes, stretches, totals)
 
 
 def _measure_spawns(code: Code, size: Size, count: Value, given: Memory, found: Memory) -> None:
@@ -44,26 +43,18 @@ def _measure_spawns(code: Code, size: Size, count: Value, given: Memory, found: 
             found[count * row + first] = value
 
 
-def _sum_blocks(
-    code: Code,
-    count: Value,
-    events: Value,
-    columns: Value,
-    table: Memory,
-    sources: Memory,
-    codes: Memory,
-    blocks: Memory,
-    sums: Memory,
-) -> None:
+def _add_up(code: Code, count: Value, span: Value, events: Value, columns: Value, *arrays: Memory) -> None:
+    table, sources, codes, stretches, totals = arrays
     with code.count(events) as event:
         its_codes = codes.at(sources[event * 2].to(64) * columns)
         its_table = table.at(sources[event * 2 + 1] * SUMS)
-        so_far = Variable(code.vector(64, [0] * SUMS))
-        with code.count(count) as block:
-            found = [its_codes[blocks[block * BLOCK + place]].to(64) for place in range(BLOCK)]
-            signed = total([its_table.load(row * SUMS, SUMS) for row in found])
-            so_far.value += (signed ^ 2**31).to(64) - 2**31  # widened with its sign
-            sums[(block * events + event) * SUMS] = so_far.value
+        so_far = Variable(totals.load(event * SUMS, SUMS))
+        with code.count(count) as stretch:
+            with code.count(span, BLOCK) as first:
+                found = [its_codes[stretches[stretch * span + first + place]].to(64) for place in range(BLOCK)]
+                block = total([its_table.load(row * SUMS, SUMS) for row in found])
+                so_far.value += (block ^ 2**31).to(64) - 2**31  # widened with its sign
+            totals[((stretch + 1) * events + event) * SUMS] = so_far.value
 
 
 class _Arithmetic:

@@ -17,7 +17,7 @@ from pools import PoolRow
 from scipy.stats import binomtest
 
 from exact2048.forensics import Verdict, audit_record
-from exact2048.kernels.choice import prefer
+from exact2048.kernels.choice import preferring
 
 JUDGES = o.LINES, o.SNAKE, o.SMOOTH, o.SLOPE, o.BALANCED
 SIMPLE = o.RANDOM, o.GREEDY, o.CORNER
@@ -156,7 +156,6 @@ def show_pools(row, scale, first_seed, singly):
 
 
 def main():
-    prefer(True)
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=SECTIONS | POOL_SECTIONS, action="append", help="may be given several times")
     parser.add_argument("--scale", type=float, default=1, help="play this many times as many games")
@@ -190,4 +189,5 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    with preferring(True):
+        main()

@@ -36,7 +36,7 @@ def followed(records):
 
 
 def fingerprints(records):
-    return [Fingerprint.of(*game) for game in followed(records)]
+    return [Fingerprint.of(record, ledger.whole_game.tobytes()) for record, ledger in followed(records)]
 
 
 def pooled(games, attempts, alpha=ALPHA):
@@ -54,7 +54,7 @@ def measure(row, pools, first_seed, singly):
         shared = cycle([next(seeds) for _ in range(row.seeds)] or [-1])
         records = [o.play(setup._replace(shared_seed=next(shared)), next(seeds)) for _ in range(row.attempts)]
         games = followed(sorted(records, key=lambda record: len(record.directions))[-GAMES:])
-        result = pooled([Fingerprint.of(*game) for game in games], row.attempts)
+        result = pooled([Fingerprint.of(record, ledger.whole_game.tobytes()) for record, ledger in games], row.attempts)
         flagged, kept = flagged + (result.verdict == "unlikely"), kept + result.games
         moves += sum(len(record.directions) for record, _ in games)
         alone += singly and sum(least_alpha(run_tests(bets, ALPHA)) <= ALPHA for _, bets in games)

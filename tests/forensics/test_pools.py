@@ -24,7 +24,7 @@ QUICK = Setup(opponents.SNAKE)
 
 def matches(*records, alpha=0.001):
     with Duplicates(alpha, len(records)) as index:
-        return [index.add(f"game {number}", Fingerprint.of(record, None)) for number, record in enumerate(records)]
+        return [index.add(f"game {number}", Fingerprint.of(record)) for number, record in enumerate(records)]
 
 
 def cut(record, moves):
@@ -102,7 +102,7 @@ def test_a_shared_start_counts_from_the_move_at_which_its_chance_falls_below_the
 
 def test_honest_games_on_a_tiny_board_repeat_and_are_not_reported():
     games = [play(Setup(opponents.CORNER, rows=2, columns=2), seed) for seed in range(1000)]
-    assert len({Fingerprint.of(game, None).course for game in games}) < 900
+    assert len({Fingerprint.of(game).course for game in games}) < 900
     assert not any(matches(*games))
 
 
@@ -159,7 +159,7 @@ def test_of_games_from_one_seed_only_the_first_played_is_pooled():
 
 def test_a_pool_without_tested_games_says_so():
     pool = Pool()
-    pool.add("other rules", Fingerprint.of(recorded(), None))
+    pool.add("other rules", Fingerprint.of(recorded()))
     pool.add("illegal", None)
     result = pool.result(2)
     assert (result.games, result.left_out, result.p_value, result.untested) == (0, 2, None, ("spawns",))

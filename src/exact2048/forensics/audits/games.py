@@ -10,6 +10,7 @@ from exact2048.forensics.audits.claim_checks import against_claim, remark_on_nam
 from exact2048.forensics.audits.paths import InputFile
 from exact2048.forensics.audits.replays import audit_replay
 from exact2048.forensics.audits.results import Audit, Kind, Origin
+from exact2048.forensics.audits.steps import Steps, in_step
 from exact2048.forensics.scores.claims import Judgement, judge_reading
 from exact2048.forensics.verdict import DEFAULT_ALPHA
 from exact2048.records import Document, Position, ReadOptions, StatedClaim, Table
@@ -33,7 +34,7 @@ def judge_position(position: Position, alpha: float = DEFAULT_ALPHA) -> Judgemen
     return replace(claim, reasons=(*claim.reasons, remark))
 
 
-def audit_file(file: InputFile, options: ReadOptions | None, alpha: float) -> list[Audit] | None:
+def audit_file(file: InputFile, options: ReadOptions | None, alpha: float) -> Steps[list[Audit] | None]:
     """A verdict for each of a file's games. None for a table, whose rows may be too many to judge in one go."""
     try:
         documents = file.read(options)
@@ -42,19 +43,20 @@ def audit_file(file: InputFile, options: ReadOptions | None, alpha: float) -> li
             return [audit_game(file.name, one_game(documents, "a claim is checked against one game"), alpha, claim)]
     except InputError as error:
         return [Audit.unreadable(Origin(file.name, layout=getattr(error, "layout", None)), error)]
-    if len(documents) > 1:
-        return [audit_game(file.name, found, alpha, game=number) for number, found in enumerate(documents, 1)]
-    return None if _is_table(documents[0]) else [audit_game(file.name, documents[0], alpha)]
+    yield
+    if len(documents) == 1:
+        return None if _is_table(documents[0]) else [(yield from _game(file.name, documents[0], alpha))]
+    return [in_step([_game(file.name, found, alpha, game=number)])[0] for number, found in enumerate(documents, 1)]
 
 
-def audit_game(
-    name: str,
-    document: Document,
-    alpha: float = DEFAULT_ALPHA,
-    claim: ClaimReader | None = None,
-    game: int | None = None,
-) -> Audit:
+def audit_game(name: str, document: Document, alpha: float = DEFAULT_ALPHA, claim: ClaimReader | None = None) -> Audit:
     """The verdict on a replay or a position that has been read."""
+    return in_step([_game(name, document, alpha, claim)])[0]
+
+
+def _game(
+    name: str, document: Document, alpha: float, claim: ClaimReader | None = None, game: int | None = None
+) -> Steps[Audit]:
     if logged := None if claim else document.claim:
         claim = lambda size: logged  # noqa: E731
     content, origin = document.content, Origin(name, document.format or None, game=game)
@@ -64,7 +66,8 @@ def audit_game(
         if isinstance(content, Position):
             result = _audit_position(origin, content, claim, alpha)
         else:
-            result = audit_replay(origin, content, alpha)
+            result = yield from audit_replay(origin, content, alpha)
+            yield
             result = result if game else result.adding(Kind.REMARK, remark_on_name(result, content))
             result = _checked(result, claim, partial(against_claim, result, record=content))
     except InputError as error:

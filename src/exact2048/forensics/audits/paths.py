@@ -58,7 +58,7 @@ class InputFile(NamedTuple):
             return self
         try:
             with within(self.name):
-                data = (Source.of_standard_input() if self.name == "-" else Source.of_path(Path(self.name))).data()
+                data = Source.at(self.name).data()
         except InputError as error:
             return self._replace(problem=error)
         return self._replace(size=len(data), data=data)

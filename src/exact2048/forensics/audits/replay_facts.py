@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from exact2048.forensics.audits.times import Times, duration
+from exact2048.forensics.scores.charts import fours_chart
 from exact2048.forensics.scores.derivation import score_sum
-from exact2048.forensics.scores.fours_chart import fours_chart
 from exact2048.forensics.verdict import Untested
 from exact2048.rules import Board
 from exact2048.rules.identity import Terms

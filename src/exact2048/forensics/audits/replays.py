@@ -6,6 +6,7 @@ import numpy as np
 
 from exact2048.forensics.audits.replay_facts import MarkedBoard, Milestone, Replay
 from exact2048.forensics.audits.results import Audit, Kind, Origin, Reason
+from exact2048.forensics.audits.steps import Steps
 from exact2048.forensics.audits.times import Times, seconds_until
 from exact2048.forensics.fairness.bets import Ledger
 from exact2048.forensics.fairness.evidence import FairnessTest, least_alpha, run_tests
@@ -23,11 +24,12 @@ _LARGE_EXPONENT = 9
 """Tiles from 512 up are large. In a game that ends on smaller ones, its three largest are."""
 
 
-def audit_replay(origin: Origin, record: Record, alpha: float) -> Audit:
+def audit_replay(origin: Origin, record: Record, alpha: float) -> Steps[Audit]:
     end = play_back(record)
+    yield
     testable, innocent = not (record.other_rules or record.retries), excuse(record, end.board, end.score)
     tests: tuple[FairnessTest, ...] = ()
-    ledger, p_value, jams, faults, passed = None, None, Jams(0), [], []
+    sums, p_value, jams, faults, passed = b"", None, Jams(0), [], []
     if end.fault:
         verdict, faults = Verdict.ILLEGAL, [end.fault.reason]
     elif record.stated_score not in (None, end.score) and not innocent:
@@ -37,7 +39,8 @@ def audit_replay(origin: Origin, record: Record, alpha: float) -> Audit:
         passed = [*_legal(record, end), innocent or ""]
         if testable:
             ledger, jams = Ledger.of(end), _jams(record, end)
-            tests = run_tests(ledger, jams.alpha_left(alpha))
+            tests, sums = run_tests(ledger, jams.alpha_left(alpha)), ledger.whole_game.tobytes()
+            del ledger  # it is large, and all the jobs wait at once
             p_value = significant(jams.p_value(least_alpha(tests)))
             faults = list(_flags(tests, p_value))
             if jams.unlikely(alpha):
@@ -47,6 +50,7 @@ def audit_replay(origin: Origin, record: Record, alpha: float) -> Audit:
             elif end.moves:
                 passed += [f"No test finds the spawns unlikely (alpha {alpha:g}).", jams.sentence(alpha)]
         verdict = Verdict.UNLIKELY if faults else Verdict.CONSISTENT
+    yield
     # An illegal replay's times end at its bad move.
     numbers = end.tree.depths[1 : end.fault.state + 1 if end.fault else None]
     times, retried = Times.of(record, numbers, verse=origin.format == "verse"), _second_tries(record, end)
@@ -69,7 +73,7 @@ def audit_replay(origin: Origin, record: Record, alpha: float) -> Audit:
         jams=jams.count,
         milestones=tuple(_milestones(record, end)),
         times=times,
-        fingerprint=None if end.fault else Fingerprint.of(record, ledger),
+        fingerprint=None if end.fault else Fingerprint.of(record, sums),
     )
     texts = {
         Kind.FAULT: faults,

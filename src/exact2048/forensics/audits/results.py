@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar
 from exact2048.errors import InputError
 from exact2048.forensics.audits.replay_facts import Damaged, MarkedBoard, Milestone, Replay
 from exact2048.forensics.audits.times import TIMES_CAVEAT, Times, duration
+from exact2048.forensics.scores.charts import fours_band
 from exact2048.forensics.scores.judgement import Judgement
-from exact2048.forensics.scores.luck import fours_band
 from exact2048.forensics.verdict import Untested, Verdict, badge
 from exact2048.records.certainty import COVERED
 from exact2048.records.refusals import DamagedMove

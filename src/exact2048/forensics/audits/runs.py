@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Executor
 from dataclasses import dataclass
-from functools import partial
 from itertools import chain, tee
 from typing import TypeVar
 
@@ -16,6 +15,7 @@ from exact2048.forensics.audits.pools import Pools
 from exact2048.forensics.audits.relations import with_relations
 from exact2048.forensics.audits.results import Audit, Origin
 from exact2048.forensics.audits.rows import ClaimedRow, judge_row
+from exact2048.forensics.audits.steps import Steps, in_step
 from exact2048.forensics.audits.vouching import vouched
 from exact2048.forensics.verdict import DEFAULT_ALPHA, check_alpha
 from exact2048.kernels import choice
@@ -25,7 +25,6 @@ from exact2048.records import Document, ReadOptions, Record, Table
 
 Path = str | os.PathLike[str]
 Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 # Work is weighed in bytes of a 2048verse replay, which has three to a move.
 _CHUNK_WORK = 3 * 2**16
@@ -105,11 +104,17 @@ class _Judge:
     options: ReadOptions | None
     many_games: bool
 
-    def file(self, file: InputFile) -> list[Audit] | None:
+    def files(self, files: list[InputFile]) -> list[list[Audit] | None]:
         if self.many_games:  # another size is slow to compile, so it must first prove common
             choice.expect([("follow", (4, 4)), ("spawns", (4, 4))])
+        return in_step(map(self._file, files))
+
+    def rows(self, rows: list[ClaimedRow]) -> list[Audit]:
+        return list(map(self.row, rows))
+
+    def _file(self, file: InputFile) -> Steps[list[Audit] | None]:
         try:
-            return audit_file(file, self.options, self.alpha)
+            return (yield from audit_file(file, self.options, self.alpha))
         except Exception as error:
             return [_failed(Origin(file.name), error)]
 
@@ -128,7 +133,8 @@ class _Run:
     finder: FileFinder
 
     def files(self, files: Sequence[InputFile], progress: Progress) -> Iterator[Audit]:
-        for file, results in zip(files, self._map(self.judge.file, map(self._sendable, files), work_of), strict=True):
+        judged = ordered_map(self.judge.files, _chunks(map(self._sendable, files), work_of), self.executor)
+        for file, results in zip(files, chain.from_iterable(judged), strict=True):
             yield from self._table(file) if results is None else results
             progress(1)
 
@@ -136,7 +142,8 @@ class _Run:
         """Rows are read here, a few at a time, so that a table of any length needs little memory."""
         try:
             rows, to_send = tee(self._rows(file))
-            yield from vouched(zip(rows, self._map(self.judge.row, to_send, _work_of_row), strict=True), self.judge.row)
+            judged = ordered_map(self.judge.rows, _chunks(to_send, _work_of_row), self.executor)
+            yield from vouched(zip(rows, chain.from_iterable(judged), strict=True), self.judge.row)
         except BrokenExecutor:
             raise
         except Exception as error:  # it may also have changed since a worker looked at it
@@ -153,15 +160,6 @@ class _Run:
 
     def _sendable_named(self, named: NamedFile | InputError) -> NamedFile | InputError:
         return named._replace(file=self._sendable(named.file)) if isinstance(named, NamedFile) else named
-
-    def _map(
-        self, judge: Callable[[Item], Result], items: Iterable[Item], work: Callable[[Item], int]
-    ) -> Iterator[Result]:
-        return chain.from_iterable(ordered_map(partial(_each, judge), _chunks(items, work), self.executor))
-
-
-def _each(judge: Callable[[Item], Result], chunk: list[Item]) -> list[Result]:
-    return list(map(judge, chunk))
 
 
 def _work_of_row(row: ClaimedRow) -> int:

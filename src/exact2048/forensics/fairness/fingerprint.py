@@ -10,7 +10,6 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from exact2048.forensics.fairness.bets import Ledger
 from exact2048.records import Record
 from exact2048.rules import Board, Direction, Spawn
 from exact2048.rules.limits import Size
@@ -34,8 +33,7 @@ class Fingerprint(NamedTuple):
     """When the file says that the game began, in seconds since 1970."""
 
     @classmethod
-    def of(cls, record: Record, ledger: Ledger | None) -> Self:
-        sums = ledger.whole_game.tobytes() if ledger else b""
+    def of(cls, record: Record, sums: bytes = b"") -> Self:
         return cls(_course(record.standing()), sums, len(record.directions), _start_time(record))
 
     @property

@@ -10,10 +10,8 @@ from numpy.typing import NDArray
 from exact2048.errors import InputError
 from exact2048.records.certainty import STATED, Guess, Reading
 from exact2048.records.document import Encoded
-from exact2048.records.losses import extras
-from exact2048.records.notes import note
 from exact2048.records.pasted import left_out
-from exact2048.records.record import UNKNOWN_TIME, Record
+from exact2048.records.record import UNKNOWN_TIME, Record, note
 from exact2048.records.refusals import cannot_hold, check_count, damaged, damaged_move
 from exact2048.rules import Spawn
 from exact2048.rules.limits import Size, board_size
@@ -166,7 +164,7 @@ def encode(record: Record) -> Encoded:
     digits = np.stack([codes >> 4, (codes & 15) << 3 | rows, columns << 4 | fours << 2 | directions], axis=1)
     body = digits.astype(np.uint8).tobytes().translate(_DIGITS * 2)
 
-    losses = list(extras(record).values())
+    losses = list(record.extras().values())
     if rounded := np.count_nonzero(_TIMES[codes] != times):
         losses.append(f"the exact time of {counted(int(rounded), 'move')} (rounded)")
     return Encoded("{}x{}-{}_".format(*record.size, _USUAL_MODE).encode() + body, tuple(losses))

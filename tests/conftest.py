@@ -33,9 +33,11 @@ def public():
 @pytest.fixture
 def cli():
     """Run a command in this process. The result has exit_code, stdout and stderr."""
-    from exact2048.cli.program import app
+    from exact2048.cli.program import program
 
     def run(*arguments, input=None):
-        return CliRunner().invoke(app, [str(argument) for argument in arguments], input=input, catch_exceptions=False)
+        return CliRunner().invoke(
+            program(), [str(argument) for argument in arguments], input=input, catch_exceptions=False
+        )
 
     return run

@@ -9,7 +9,7 @@ from typing import Any
 
 import typer
 
-from exact2048.cli.program import app
+from exact2048.cli.program import program
 
 DOCS = Path(__file__).parents[1] / "docs"
 CHOSEN = {
@@ -107,7 +107,7 @@ def commands_page() -> str:
         "Start each with `exact2048`, or with `python -m exact2048`. `--help` after a command prints its part.",
         "",
     ]
-    for word, command in typer.main.get_command(app).commands.items():
+    for word, command in typer.main.get_command(program()).commands.items():
         lines += command_lines(command, word)
     return "\n".join(lines)
 

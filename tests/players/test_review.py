@@ -26,7 +26,8 @@ def lost(*chances):
     """A lost game, from the chance of the best move and of the one played in each position."""
     board, end = Board.parse(LAST_CHANCE), Board.parse("2,4/4,2")
     answers = (Answer(Unit.LEARNED, {LEFT: best, RIGHT: played}, goal=512) for best, played in chances)
-    return Review(end, 0, tuple(Mark(board, RIGHT, (answer,), move) for move, answer in enumerate(answers, 1)))
+    marks = tuple(Mark(board, RIGHT, (answer,), move) for move, answer in enumerate(answers, 1))
+    return Review(end, 0, marks, marks)
 
 
 def test_every_move_is_graded_and_the_marks_are_those_that_cost_most():
@@ -52,13 +53,13 @@ def test_a_lost_position_is_not_blamed_on_its_last_move():
     assert (ending.kind, ending.move, ending.first_move) == ("avoidable", 2, 2)
     assert ending.moves_share == pytest.approx((0.68 + 0.097) / 0.98)
     assert ending.sentence == "Playing right in place of left cut the chance to make 512 from about 98% to about 30%."
-    assert ending.blame.endswith("about 80% of the loss was moves, and 20% was spawns.")
+    assert ending.blame.endswith("Moves lost about 80% of it, and spawns the rest.")
 
 
 def test_a_spawn_can_be_where_the_game_turned_and_a_mended_mistake_is_not():
     ending = lost((0.9, 0.2), (0.2, 0.2), (0.9, 0.9), (0.1, 0.1)).ending
     assert (ending.kind, ending.move, ending.moves_share) == ("forced", 3, 0)
-    assert ending.blame == "From move 3, when that chance was about 90%, nearly all of the loss was spawns."
+    assert ending.blame == "At move 3 that chance was still about 90%. Spawns lost nearly all of it."
 
 
 @pytest.mark.parametrize(
@@ -120,7 +121,7 @@ def test_only_the_moves_that_stand_are_reviewed():
 
 def test_a_game_with_no_moves():
     found = review(Record.from_game(Game(4, 1)))
-    assert (found.moves, found.marks, found.ending, found.headline) == (0, (), None, "There is no move to review")
+    assert (found.moves, found.marks, found.ending, found.headline) == (0, (), None, "There is no move to review.")
 
 
 @pytest.mark.parametrize(("move", "cause"), [((UP, 0, 0), "changes nothing"), ((LEFT, 0, 0), "left a tile there")])
@@ -161,7 +162,7 @@ def test_the_command_fits_one_screen_and_several_games_give_a_line_each(cli, tmp
         path.write_bytes(records.encode(Record.from_game(reference.random_game(4, seed)), "exact2048").data)
     said = cli("review", paths[0], "--report", tmp_path / "review.html").stdout
     found = json.loads(cli("review", paths[0], "--json").stdout)
-    assert said.startswith(f"Accuracy {found['accuracy']:.1%}. The game turned at move {found['ending']['move']}.")
+    assert said.startswith(f"Accuracy {found['accuracy']:.1%}. The game turned at move {found['ending']['move']}")
     assert len(said.splitlines()) <= 50 and {mark["board"] in said for mark in found["marks"]} == {True}
     page = (tmp_path / "review.html").read_text(encoding="utf-8")
     assert "a&amp;0.json" in page and found["marks"][0]["sentence"] in page

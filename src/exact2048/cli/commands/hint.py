@@ -58,7 +58,3 @@ def hint(
     else:
         heading, *rest = found.blocks()
         show([heading, *([picture.note()] if picture else []), *map(Note, remarks), *rest], full=full)
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(hint)

@@ -72,7 +72,3 @@ def _read(source: str) -> tuple["Record", str]:
 
     with Library() as library:
         return library.record(int(source)), f"Saved game {source}"
-
-
-def register(app: typer.Typer) -> None:
-    app.command()(review)

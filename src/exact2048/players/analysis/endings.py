@@ -32,6 +32,10 @@ class Ending:
         return self.turn.move
 
     @property
+    def headline(self) -> str:
+        return f"The game turned at move {self.move:,}{', with an unlucky spawn' if self.kind == 'forced' else ''}."
+
+    @property
     def sentence(self) -> str:
         """What happened at the turn."""
         answer, played, best = self.turn.answers[0], self.turn.played.word, self.turn.answers[0].best
@@ -45,12 +49,10 @@ class Ending:
     def blame(self) -> str:
         moves = round(self.moves_share, 1)
         if moves in (0, 1):
-            split = f"nearly all of the loss was {'moves' if moves else 'spawns'}"
+            split = f"{'Moves' if moves else 'Spawns'} lost nearly all of it."
         else:
-            split = f"about {chance(moves)} of the loss was moves, and {chance(1 - moves)} was spawns"
-        return (
-            f"From move {self.first_move:,}, when that chance was {self.turn.answers[0].written(self.start)}, {split}."
-        )
+            split = f"Moves lost about {chance(moves)} of it, and spawns the rest."
+        return f"At move {self.first_move:,} that chance was still {self.turn.answers[0].written(self.start)}. {split}"
 
     def as_json(self) -> dict[str, Any]:
         drop = {"kind": self.kind, "before": self.before, "after": self.after, "sentence": self.sentence}

@@ -82,10 +82,10 @@ class Grade(NamedTuple):
         if answer.unit is Unit.ESTIMATE:
             return f"{start} in the search's opinion" + (f", and {best.word} was better." if self.rank else ".")
         own, other = answer.figure(self.played), answer.figure(best)
-        if not self.good and answer.is_chance and answer.values[self.played] >= _NEARLY_SURE:
+        if not self.good and answer.is_chance and (own == other or answer.values[self.played] >= _NEARLY_SURE):
             failure = f"missing {answer.goal}" if answer.goal else "losing"
             risk = f"the risk of {failure} about {about(_risk_ratio(answer, self.played))} times as large"
-            return f"{start}: it made {risk} as {best.word} did, though that risk was still under 1%."
+            return f"{start}: it made {risk} as {best.word} did, though the chance was still {own}."
         exactly = "exactly " if answer.exact else ""
         if self.rank and own != other:
             return f"{start}: {exactly}{own} {answer.aim}, where {best.word} had {other}."

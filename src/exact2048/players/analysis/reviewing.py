@@ -62,7 +62,7 @@ def review(
     if not (effort or quick):
         suspects = [done for done, mark in grades.items() if not (mark.good or mark.answers[0].exact)]
         suspects.sort(key=lambda done: -grades[done].cost)
-        grades |= graded(suspects[: second_looks + marks], HINT, "Marked moves looked at again")
+        grades |= graded(suspects[: second_looks + marks], HINT, "Marked moves checked")
 
     last, in_order = boards[-1], tuple(grades.values())
     last_moves: tuple[Mark, ...] = ()
@@ -85,7 +85,7 @@ def _positions(record: Record) -> tuple[list[Board], list[int]]:
 
 
 def _by_nearer_goal(marks: Sequence[Mark], quick: bool) -> tuple[Mark, ...]:
-    """The last moves again, by their chances of the largest tile that was ever likely; none if that is the goal itself.
+    """The last moves, by their chances of the largest tile that was ever likely.
 
     A chance that was never more than a few points cannot show where a game turned.
     """
@@ -101,7 +101,7 @@ def _by_nearer_goal(marks: Sequence[Mark], quick: bool) -> tuple[Mark, ...]:
                 for mark, values in zip(last, chances, strict=True)
             )
         if goal == _LEAST_GOAL or max(mark.answers[0].top for mark in last) >= _LIKELY:
-            return () if goal == own else last
+            return last
         goal //= 2
 
 

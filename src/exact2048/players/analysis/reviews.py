@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby, takewhile
+from itertools import groupby
 from statistics import fmean
 from typing import Any, NamedTuple
 
@@ -38,6 +38,7 @@ from exact2048.show.thinning import chart_rows
 from exact2048.text import counted
 
 MARKS = 5
+ACCURACY = "Accuracy counts the best move as 100%, and the worst as nearly 0."
 _MOST_TABLED = 200
 
 _MEANINGS = {
@@ -109,11 +110,7 @@ class Review(Shown):
     @cached_property
     def ending(self) -> Ending | None:
         """None unless a move ended the game."""
-        if not (self.grades and self.board.over):
-            return None
-        goal = self.grades[-1].answers[0].goal
-        towards_it = takewhile(lambda mark: mark.answers[0].goal == goal, reversed(self.grades))
-        return find_ending(self.last_moves or list(towards_it)[::-1])
+        return find_ending(self.last_moves) if self.last_moves else None
 
     @cached_property
     def mistakes(self) -> tuple[Mark, ...]:
@@ -152,9 +149,10 @@ class Review(Shown):
     @property
     def headline(self) -> str:
         if not self.grades:
-            return "There is no move to review"
-        turn = f"The game turned at move {self.ending.move:,}." if self.ending else "The game is not over."
-        return f"Accuracy {chance(self.accuracy, 1)}. {turn}"
+            return "There is no move to review."
+        return (
+            f"Accuracy {chance(self.accuracy, 1)}. {self.ending.headline if self.ending else 'The game is not over.'}"
+        )
 
     def blocks(self) -> Iterator[Block]:
         yield Heading(self.headline)
@@ -204,21 +202,20 @@ class Review(Shown):
     def _summary(self) -> str:
         marked = f"{whole(len(self.mistakes))} marked" if self.mistakes else "none marked"
         facts = f"{counted(self.moves, 'move')}, {marked}, for a score of {self.score:,}."
-        meaning = "Accuracy counts the best move as 100%, and the worst as nearly 0."
-        return f"{self.name}: {facts} {meaning}" if self.name else f"{facts} {meaning}"
+        return f"{self.name}: {facts} {ACCURACY}" if self.name else f"{facts} {ACCURACY}"
 
     def _curve(self) -> Iterator[Chart]:
         if self._unit is Unit.ESTIMATE:
             return
         heights = [mark.answers[0].top + (mark.score if self.exact else 0) for mark in self.grades]
         heights += [self.score if self.exact else 0] if self.ending else []
-        curve = Series("area", [(row + 1, heights[row]) for row in chart_rows(heights).tolist()])
+        curve = Series("area", [(min(row + 1, self.moves), heights[row]) for row in chart_rows(heights).tolist()])
         dots = Series("dots", [(mark.move, heights[mark.move - 1]) for mark in self.marks], "Costliest moves", "bad")
         if self.exact:
             title, y = "The final score that the best play would average", Axis()
         else:
             title, y = "The chance of making the next top tile", Axis(label=percent, range=(0, 1), finest=0.25)
-        x = Axis("Move", range=(1, max(2, len(heights))))
+        x = Axis("Move", range=(1, max(2, self.moves)))
         yield Chart(title, x, y, [curve, dots] if self.marks else [curve], terminal_rows=4)
 
     def _costliest(self) -> Iterator[Block]:
@@ -228,7 +225,7 @@ class Review(Shown):
         lines = [(_jump(mark), ". ", mark.sentence, " ", Code(str(mark.board))) for mark in self.marks]
         yield Section("The costliest moves, each with the board before it", [Points(lines)])
         yield Section("Their boards", [Columns([mark.tiles() for mark in self.marks])], folded=True)
-        yield Tip("To practise them, run `exact2048 play --mistakes --game GAME`; `--move N` plays on from one move.")
+        yield Tip("To practise them, run `exact2048 play --mistakes --game` with this game's file or number.")
 
     def _counts(self) -> Iterator[Block]:
         yield Figures({grade.capitalize(): whole(count) for grade, count in self._tally().items()})

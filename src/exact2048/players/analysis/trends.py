@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from statistics import fmean, variance
 
-from exact2048.players.analysis.reviews import Review
-from exact2048.show import Axis, Block, Chart, Heading, Series, Shown, Table, Text
+from exact2048.players.analysis.reviews import ACCURACY, Review
+from exact2048.show import Axis, Block, Caveat, Chart, Heading, Series, Shown, Table, Text
 from exact2048.show.numbers import chance, percent, whole
 from exact2048.text import counted
 
@@ -25,11 +25,11 @@ class Trend(Shown):
     def sentence(self) -> str:
         """The later half of the games beside the earlier one."""
         found = [review.accuracy for review in self.reviews]
+        if len(found) < _FEWEST_FOR_A_TREND:
+            return "These are too few games to show a trend."
         halves = found[: len(found) // 2], found[len(found) // 2 :]
         early, late = map(fmean, halves)
         change = f"Accuracy was {chance(early, 1)} in the earlier games, and {chance(late, 1)} in the later."
-        if len(found) < _FEWEST_FOR_A_TREND:
-            return f"{change} These are too few games to show a trend."
         error = math.sqrt(sum(variance(half) / len(half) for half in halves))
         if abs(late - early) <= _CLEAR * error:
             return f"{change} That is within what the games differ by anyway."
@@ -37,7 +37,7 @@ class Trend(Shown):
 
     def blocks(self) -> Iterator[Block]:
         accuracies = [review.accuracy for review in self.reviews]
-        yield Heading(f"Accuracy {chance(fmean(accuracies), 1)} over {counted(len(accuracies), 'game')}")
+        yield Heading(f"Accuracy {chance(fmean(accuracies), 1)} over {counted(len(accuracies), 'game')}.")
         yield Text(self.sentence)
         rows = [
             [
@@ -52,3 +52,4 @@ class Trend(Shown):
         points = list(enumerate(accuracies, 1))
         series = [Series("line", points), Series("dots", points)]
         yield Chart("Accuracy, game by game", Axis("Game"), Axis(label=percent, finest=0), series)
+        yield Caveat(ACCURACY)

@@ -50,7 +50,7 @@ def test_a_swipe_in_any_direction_also_shows_the_original_less_its_guard(
 
 @pytest.mark.parametrize("chance", [0.1, 0.19])
 def test_the_band_is_that_of_scipy(chance):
-    counts = [*shares.checkpoints(10**6), 10**9]
+    counts = [*(round(10 ** (step / 40)) for step in range(40, 241)), 10**9]
     wanted = np.array(stats.binom.interval(0.999, counts, chance), np.int64).T.tolist()
     assert [list(shares.binomial_band(count, chance)) for count in counts] == wanted
 

@@ -10,7 +10,6 @@ import pytest
 from exact2048 import Board, Direction, InputError
 from exact2048.players import Effort, choose, hint, solve_formation
 from exact2048.players.effort import PLAY
-from exact2048.players.tables import layers
 from exact2048.players.tables.formations import building, lookup, solving, storage
 from exact2048.players.tables.formations.recognition import Fit, _placements
 from exact2048.players.tables.formations.shapes import Formation
@@ -167,7 +166,7 @@ def test_threads_change_nothing(monkeypatch):
 
     alone = parts()
     monkeypatch.setattr(building, "_LEAST_PART", 10)
-    monkeypatch.setattr(layers, "usable_cores", lambda: 3)
+    monkeypatch.setattr(building, "usable_cores", lambda: 3)
     assert parts() == alone
 
 

@@ -7,7 +7,8 @@ import pytest
 from exact2048 import Board, InputError
 from exact2048.players import hint, solve
 from exact2048.players.tables import layers, solving, sweep
-from exact2048.players.tables.files import Damaged, board_table, read_layer
+from exact2048.players.tables.files import Damaged, board_table
+from exact2048.players.tables.solved import read_layer
 from tests.players import reference
 
 
@@ -55,7 +56,7 @@ def test_threads_change_nothing(monkeypatch):
     alone = solve((2, 3))
     alone.table.unlink()
     monkeypatch.setattr(sweep, "_PART", 10)
-    monkeypatch.setattr(layers, "usable_cores", lambda: 3)
+    monkeypatch.setattr(sweep, "usable_cores", lambda: 3)
     assert solve((2, 3)) == alone
 
 
@@ -93,7 +94,7 @@ def test_a_board_far_from_any_game_gets_estimates(text):
 
 def test_a_table_is_used_again_also_for_the_transposed_board(monkeypatch):
     first = solve((2, 3))
-    monkeypatch.setattr(sweep, "sweep", never)
+    monkeypatch.setattr(sweep, "Sweep", never)
     assert solve((2, 3)) == first
     assert (solve((3, 2)).size, solve((3, 2)).mean_score) == ((3, 2), first.mean_score)
 
@@ -129,13 +130,13 @@ def test_a_damaged_table_is_built_again(damage, use, caplog, monkeypatch):
     with caplog.at_level(logging.WARNING):
         assert use() == right
     assert "damaged" in caplog.text
-    monkeypatch.setattr(sweep, "sweep", never)
+    monkeypatch.setattr(sweep, "Sweep", never)
     assert use() == right
 
 
 def test_no_wrong_byte_gives_a_wrong_table():
     def read():
-        table = board_table((1, 2)).version
+        table = board_table((1, 2))
         return [[part.tolist() for part in read_layer(table, mass)] for mass in layers.masses((1, 2))]
 
     path = solve((1, 2)).table
@@ -168,7 +169,7 @@ def test_the_answer_is_given_even_if_the_table_cannot_be_kept(home, caplog):
 
 @pytest.mark.parametrize("size", [(2, 5), (3, 4), (4, 4), (1, 11), (16, 16)])
 def test_a_large_board_is_refused_before_any_work(size, monkeypatch):
-    monkeypatch.setattr(sweep, "sweep", never)
+    monkeypatch.setattr(sweep, "Sweep", never)
     with pytest.raises(InputError, match=r"too large.*positions.*GB.*hours"):
         solve(size)
 

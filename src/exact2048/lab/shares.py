@@ -1,12 +1,14 @@
 """A measured share, and the band in which chance keeps it."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from exact2048.progress import Progress
 from exact2048.show import Axis, Badge, Block, Chart, Heading, Series, Shown, Table, Text
 from exact2048.show.numbers import about, percent
 from exact2048.text import counted
@@ -80,41 +82,30 @@ class Share(Shown):
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "count": self.count,
-            "share": self.share,
-            "expected": self.expected,
+            **{name: getattr(self, name) for name in ("count", "share", "expected", "inside_band", "engine")},
             "band": [self.path[-1].low, self.path[-1].high],
             "confidence": CONFIDENCE,
-            "inside_band": self.inside_band,
             "seed": str(self.seed),
-            "engine": self.engine,
             "path": [point._asdict() for point in self.path],
         }
 
 
-def checkpoints(count: int) -> list[int]:
-    """Counts spaced evenly on a log scale, with every power of ten among them, up to `count`."""
+def measured(
+    tally: Callable[[int, int], list[int]], count: int, longest: int, chance: float, progress: Progress
+) -> tuple[list[int], tuple[Point, ...]]:
+    """The sums of `tally(first, stop)` over `count` trials, and the path of the first sum, which counts the hits.
+
+    The path's counts are spaced evenly on a log scale, with every power of ten among them.
+    """
     marks = (round(10 ** (step / _POINTS_A_DECADE)) for step in range(_POINTS_A_DECADE * len(str(count))))
-    return sorted({mark for mark in marks if _FIRST_POINT <= mark < count} | {count})
-
-
-def stretches(count: int, longest: int) -> Iterator[tuple[int, int]]:
-    """Ranges that cover `count` trials, none too long, with one ending at each checkpoint."""
-    done = 0
-    for mark in checkpoints(count):
+    sums, path = np.zeros(1, np.int64), []
+    for done, mark in pairwise(sorted({0, count} | {mark for mark in marks if _FIRST_POINT <= mark < count})):
         for first in range(done, mark, longest):
-            yield first, min(first + longest, mark)
-        done = mark
-
-
-def banded(hits_by_count: dict[int, int], chance: float) -> tuple[Point, ...]:
-    """The path through the checkpoints, each with its exact binomial band."""
-    counts = checkpoints(max(hits_by_count))
-    bands = (binomial_band(count, chance) for count in counts)
-    return tuple(
-        Point(count, hits_by_count[count] / count, low / count, high / count)
-        for count, (low, high) in zip(counts, bands, strict=True)
-    )
+            stop = min(first + longest, mark)
+            sums = sums + tally(first, stop)
+            progress(stop - first)
+        path.append(Point(mark, *(hits / mark for hits in (int(sums[0]), *binomial_band(mark, chance)))))
+    return sums.tolist(), tuple(path)
 
 
 def binomial_band(trials: int, chance: float) -> tuple[int, int]:

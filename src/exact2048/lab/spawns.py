@@ -5,15 +5,15 @@ same counts on each.
 """
 
 import math
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from exact2048.kernels.choice import can_compile
-from exact2048.lab.shares import Share, banded, stretches
+from exact2048.lab.shares import Share, measured
 from exact2048.progress import Progress, begin, quiet
 from exact2048.rules import Board, Game
 from exact2048.rules.board import Cell
@@ -86,16 +86,10 @@ def spawn_experiment(count: int = DEFAULT_COUNT, seed: int | None = None, progre
     """Spawn on the same board `count` times."""
     count, seed = whole_number(count, "count", 1, MAX_SPAWNS), chosen_seed(seed)
     engine = _engine(count)
-    count_spawns = {"rules": _spawns_by_rules, "arrays": _spawns_by_arrays, "kernels": _spawns_by_kernels}[engine]
-    fours, fours_by_count, landed = 0, {}, dict.fromkeys(BOARD.empty_cells(), 0)
     begin(progress, "Spawns", count)
-    for first, stop in stretches(count, _SPAWNS_A_CALL[engine]):
-        new_fours, new_landed = count_spawns(seed, first, stop)
-        fours_by_count[stop] = fours = fours + new_fours
-        landed = {cell: old + new for (cell, old), new in zip(landed.items(), new_landed, strict=True)}
-        progress(stop - first)
-    path = banded(fours_by_count, FOUR_CHANCE)
-    return SpawnResult(seed, FOUR_CHANCE, fours, path, engine, BOARD, landed, _uniformity(list(landed.values())))
+    sums, path = measured(partial(_spawns, engine, seed), count, _SPAWNS_A_CALL[engine], FOUR_CHANCE, progress)
+    landed = dict(zip(BOARD.empty_cells(), sums[1:], strict=True))
+    return SpawnResult(seed, FOUR_CHANCE, sums[0], path, engine, BOARD, landed, _uniformity(sums[1:]))
 
 
 def opening_experiment(
@@ -104,57 +98,46 @@ def opening_experiment(
     """Open games 0 to `count - 1` of a seed."""
     count, seed = whole_number(count, "count", 1, MAX_INDEX + 1), chosen_seed(seed)
     engine = _engine(count)
-    counters = {"rules": _openings_by_rules, "arrays": _openings_by_arrays, "kernels": _openings_by_kernels}
-    by_fours: Counter[int] = Counter()
-    hits_by_count = {}
     begin(progress, "Openings", count)
-    for first, stop in stretches(count, _OPENINGS_A_CALL[engine]):
-        by_fours += counters[engine](seed, first, stop)
-        hits_by_count[stop] = stop - by_fours[0]
-        progress(stop - first)
-    path = banded(hits_by_count, OPENING_CHANCE)
-    return OpeningResult(seed, OPENING_CHANCE, hits_by_count[count], path, engine, by_fours[2])
+    sums, path = measured(partial(_openings, engine, seed), count, _OPENINGS_A_CALL[engine], OPENING_CHANCE, progress)
+    return OpeningResult(seed, OPENING_CHANCE, sums[0], path, engine, sums[1])
 
 
 def _engine(count: int) -> str:
     return "rules" if count <= RULES_UP_TO else "kernels" if can_compile() else "arrays"
 
 
-def _spawns_by_rules(seed: int, first: int, stop: int) -> tuple[int, list[int]]:
-    spawns = [choose_spawn(BOARD, *spawn_draws(seed, *divmod(number, WORD))) for number in range(first, stop)]
-    landed = Counter(spawn.cell for spawn in spawns)
-    return sum(spawn.tile == 4 for spawn in spawns), [landed[cell] for cell in BOARD.empty_cells()]
+def _spawns(engine: str, seed: int, first: int, stop: int) -> list[int]:
+    """How many are 4s, and then how many land on each empty cell."""
+    if engine == "kernels":
+        from exact2048.kernels.vector.spawns import count_spawns
 
-
-def _spawns_by_arrays(seed: int, first: int, stop: int) -> tuple[int, list[int]]:
+        fours, landed = count_spawns(BOARD, seed, first, stop)
+        return [fours, *landed]
+    empty = BOARD.empty_cells()
+    if engine == "rules":
+        cells, tiles = zip(*(choose_spawn(BOARD, *spawn_draws(seed, 0, n)) for n in range(first, stop)), strict=True)
+        return [tiles.count(4), *map(cells.count, empty)]
     numbers: Any = np.arange(first, stop, dtype=np.uint64)
     draws: Any = spawn_draws(seed, numbers // WORD, numbers % WORD)  # its arithmetic suits arrays as it stands
-    empty = len(BOARD.empty_cells())
-    return int((draws[0] >= TWO_BELOW).sum()), np.bincount((draws[1] * empty).astype(np.intp), minlength=empty).tolist()
+    ranks = (draws[1] * len(empty)).astype(np.intp)
+    return [(draws[0] >= TWO_BELOW).sum(), *np.bincount(ranks, minlength=len(empty))]
 
 
-def _spawns_by_kernels(seed: int, first: int, stop: int) -> tuple[int, list[int]]:
-    from exact2048.kernels.vector.spawns import count_spawns
+def _openings(engine: str, seed: int, first: int, stop: int) -> list[int]:
+    """How many have a 4, and how many have two."""
+    if engine == "kernels":
+        from exact2048.kernels.vector.playouts import Playouts
 
-    return count_spawns(BOARD, seed, first, stop)
-
-
-def _openings_by_rules(seed: int, first: int, stop: int) -> Counter[int]:
-    return Counter(Game(seed=seed, index=index).fours for index in range(first, stop))
-
-
-def _openings_by_arrays(seed: int, first: int, stop: int) -> Counter[int]:
-    indexes: Any = np.arange(first, stop, dtype=np.uint64)
-    fours = np.sum([spawn_draws(seed, indexes, number)[0] >= TWO_BELOW for number in range(OPENING_TILES)], axis=0)
-    return Counter(fours.tolist())
-
-
-def _openings_by_kernels(seed: int, first: int, stop: int) -> Counter[int]:
-    from exact2048.kernels.vector.playouts import Playouts
-
-    games = Playouts((4, 4), "random", seed, first, stop - first, max_moves=0)
-    sum(games.run())
-    return Counter({fours: int((games.fours == fours).sum()) for fours in range(OPENING_TILES + 1)})
+        games = Playouts((4, 4), "random", seed, first, stop - first, max_moves=0)
+        sum(games.run())
+        fours = games.fours
+    elif engine == "rules":
+        fours = np.array([Game(seed=seed, index=index).fours for index in range(first, stop)])
+    else:
+        indexes: Any = np.arange(first, stop, dtype=np.uint64)
+        fours = np.sum([spawn_draws(seed, indexes, number)[0] >= TWO_BELOW for number in range(OPENING_TILES)], axis=0)
+    return [(fours > 0).sum(), (fours == 2).sum()]
 
 
 def _uniformity(counts: list[int]) -> float | None:

@@ -40,11 +40,8 @@ def mean_over_spawns(
         start, count = starts[first], starts[first + 1] - starts[first]
         if not count:
             continue
-        group, first_empty, first_met = (
-            tables.groups[(mass - firsts.mass[first]) >> 1],
-            firsts.empty[first],
-            firsts.met[first],
-        )
+        group = tables.groups[(mass - firsts.mass[first]) >> 1]
+        first_empty, first_met = firsts.empty[first], firsts.met[first]
         for rank in range(count):
             empty, chance = np.int64(first_empty | _at(seconds.empty, group + rank)), 0.0
             if _at(tables.settled, empty):

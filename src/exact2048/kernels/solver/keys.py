@@ -22,9 +22,9 @@ def shape_of(size: Size) -> Keys:
     return np.int64(16) ** np.argsort([image.cells for image in symmetries(size)])
 
 
-def key_of(exponents: Any, shape: Keys) -> int:
+def key_of(board: NDArray[Any]) -> int:
     """The key of one board. `vector.afterstates.least_keys` gives those of many."""
-    return int((shape @ np.ravel(exponents)).min())
+    return int((shape_of(board.shape) @ board.ravel()).min())
 
 
 def boards_of(keys: Keys, size: Size) -> NDArray[np.uint8]:

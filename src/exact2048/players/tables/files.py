@@ -1,8 +1,7 @@
 """The files that hold solved boards and formations.
 
 Each is a zip archive, so that one part can be read alone and every part has a checksum. `summary.json` has the version,
-what was solved, and the results. A solved board has two parts for each mass: `M.keys` has the steps between its sorted
-afterstates as little-endian int64, and `M.points` has their values as little-endian float64.
+what was solved, and the results. `Sweep.write` and `formations.storage` describe the other parts.
 """
 
 import json
@@ -11,16 +10,12 @@ import struct
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
-
-import numpy as np
+from typing import Any, NamedTuple, Self
 
 from exact2048.files import atomic_write, cache_folder, write_error
-from exact2048.kernels.solver.keys import Keys, Values
 from exact2048.rules.limits import Size
 
 VERSION = 1
@@ -35,28 +30,22 @@ class Damaged(Exception):
     """The file is not a whole table of the version and subject that were asked for."""
 
 
-class Version(NamedTuple):
+class TableFile(NamedTuple):
     """A table's file as it is now. What has been read and checked is remembered under this, until the file changes."""
 
     path: Path
     header: str
-    stamp: tuple[int, int, int]
+    """The version and the subject, as JSON."""
+    stamp: tuple[int, int, int] | None
+    """None if there is no such file."""
 
-
-@dataclass(frozen=True, slots=True)
-class TableFile:
-    path: Path
-    header: dict[str, Any]
-    """The version and the subject, as JSON would give them."""
-
-    @property
-    def version(self) -> Version | None:
-        """None if there is no such file."""
-        try:
-            facts = self.path.stat()
-        except OSError:
-            return None
-        return Version(self.path, json.dumps(self.header), (facts.st_ino, facts.st_size, facts.st_ctime_ns))
+    @classmethod
+    def named(cls, name: str, **subject: Any) -> Self:
+        path, stamp = tables_folder() / f"{name}.v{VERSION}.zip", None
+        with suppress(OSError):
+            facts = path.stat()
+            stamp = facts.st_ino, facts.st_size, facts.st_ctime_ns
+        return cls(path, json.dumps({"version": VERSION, **subject}), stamp)
 
     @contextmanager
     def writing(self, results: dict[str, Any]) -> Iterator[zipfile.ZipFile]:
@@ -66,15 +55,15 @@ class TableFile:
         except OSError as error:
             raise write_error(self.path, error) from error
         with atomic_write(self.path, overwrite=True) as stream, zipfile.ZipFile(stream, "w") as archive:
-            archive.writestr(_SUMMARY, json.dumps(self.header | {"results": results}))
+            archive.writestr(_SUMMARY, json.dumps(json.loads(self.header) | {"results": results}))
             yield archive
 
     def checked_results(self) -> dict[str, Any] | None:
         """The results in a table that is there and whole. This reads all of it."""
-        if not (version := self.version):
+        if not self.stamp:
             return None
         try:
-            _parts(version)
+            _parts(self)
             with _reading(), zipfile.ZipFile(self.path) as archive:
                 if archive.testzip() is not None:
                     raise Damaged
@@ -84,7 +73,7 @@ class TableFile:
             return None
 
 
-def read_part(table: Version, name: str) -> tuple[bytes, int]:
+def read_part(table: TableFile, name: str) -> tuple[bytes, int]:
     """A part that has passed its checksum, and where it begins in the file. Anything else raises Damaged."""
     with _reading(), table.path.open("rb") as stream:
         # The archive's list of parts is read only once, so this does what a ZipFile would do with one entry of it.
@@ -100,7 +89,7 @@ def read_part(table: Version, name: str) -> tuple[bytes, int]:
 
 
 @lru_cache(maxsize=16)
-def _parts(table: Version) -> dict[str, zipfile.ZipInfo]:
+def _parts(table: TableFile) -> dict[str, zipfile.ZipInfo]:
     with _reading(), zipfile.ZipFile(table.path) as archive:
         summary = json.loads(archive.read(_SUMMARY))
         if summary != json.loads(table.header) | {"results": summary["results"]}:
@@ -112,25 +101,9 @@ def tables_folder() -> Path:
     return cache_folder() / "solved"
 
 
-def stored_size(size: Size) -> Size:
-    """A board and its transpose share a table."""
-    return min(size), max(size)
-
-
 def board_table(size: Size) -> TableFile:
-    return TableFile(tables_folder() / "{}x{}.v{}.zip".format(*size, VERSION), {"version": VERSION, "size": list(size)})
-
-
-def write_layers(size: Size, results: dict[str, Any], afterstates: dict[int, tuple[Keys, Values]]) -> None:
-    with board_table(size).writing(results) as archive:
-        for mass, (keys, points) in afterstates.items():
-            archive.writestr(f"{mass}.keys", np.diff(keys, prepend=0).astype("<i8").tobytes(), zipfile.ZIP_DEFLATED, 1)
-            archive.writestr(f"{mass}.points", points.astype("<f8").tobytes())
-
-
-def read_layer(table: Version, mass: int) -> tuple[Keys, Values]:
-    keys = np.cumsum(np.frombuffer(read_part(table, f"{mass}.keys")[0], "<i8"))
-    return keys, np.frombuffer(read_part(table, f"{mass}.points")[0], "<f8")
+    """A board and its transpose share a table, which has the one with fewer rows."""
+    return TableFile.named(f"{min(size)}x{max(size)}", size=sorted(size))
 
 
 @contextmanager

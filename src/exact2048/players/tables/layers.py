@@ -4,14 +4,12 @@ A board's *mass* is the sum of its tiles, and a *layer* is all the boards of one
 adds 2 or 4, so the values of a layer depend only on the two layers above it.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from concurrent.futures import Executor
-from itertools import pairwise
 from typing import TypeVar
 
 from exact2048.errors import InputError
 from exact2048.kernels.choice import can_compile
-from exact2048.parallel import usable_cores
 from exact2048.rules.limits import Size
 from exact2048.rules.spawn import FOUR_CHANCE
 
@@ -19,8 +17,6 @@ Result = TypeVar("Result")
 
 SPAWNS = {1: 1 - FOUR_CHANCE, 2: FOUR_CHANCE}
 """The chance of each exponent."""
-
-_PARTS_PER_CORE = 4
 
 
 def masses(size: Size) -> range:
@@ -33,16 +29,7 @@ def need_compiler() -> None:
         raise InputError("solve", "building a table needs Numba, which is missing", "Install it: pip install numba")
 
 
-def thread_pool() -> Executor:
-    from concurrent.futures import ThreadPoolExecutor
-
-    return ThreadPoolExecutor(usable_cores())
-
-
-def in_parts(pool: Executor, length: int, least: int, work: Callable[[slice], Result]) -> Iterator[Result]:
-    """Share a layer among the cores, in parts of at least `least` boards."""
-    count = min(_PARTS_PER_CORE * usable_cores(), length // least)
-    if count < 2:
-        return iter([work(slice(0, length))])
-    cuts = (length * part // count for part in range(count + 1))
-    return pool.map(work, [slice(*ends) for ends in pairwise(cuts)])
+def in_parts(pool: Executor, length: int, most: int, work: Callable[[slice], Result]) -> list[Result]:
+    """Share a layer among the pool's threads, in parts of at most so many boards."""
+    parts = [slice(first, min(first + most, length)) for first in range(0, length, most)]
+    return list(pool.map(work, parts) if len(parts) > 1 else map(work, parts))

@@ -1,14 +1,13 @@
 """Exact values of moves, from a solved board's table."""
 
-from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
 
 from exact2048.kernels.choice import can_compile
-from exact2048.kernels.solver.keys import Keys, Values, key_of, shape_of
+from exact2048.kernels.solver.keys import Keys, Values, key_of
 from exact2048.players.answers import Answer, MoveValues, Unit
-from exact2048.players.tables.files import Damaged, Version, board_table, read_layer, stored_size
+from exact2048.players.tables.files import Damaged, TableFile, board_table, read_part
 from exact2048.players.tables.layers import SPAWNS, masses
 from exact2048.players.tables.solving import can_solve, solve
 from exact2048.rules import Board
@@ -16,33 +15,25 @@ from exact2048.rules.limits import Size
 
 _MOST_DETOURS = 150
 
-_shape_of = lru_cache(shape_of)
-
 
 class _TooFar(Exception):
     """A board is too unlike any that a game reaches."""
 
 
 def has_table(size: Size) -> bool:
-    return can_solve(size) and board_table(stored_size(size)).version is not None
+    return can_solve(size) and board_table(size).stamp is not None
 
 
 def solved_answer(board: Board, may_rebuild: bool = True) -> Answer | None:
     """None if there is no table for the board's size, or it cannot give every move's value."""
-    if not can_solve(board.size) or not (table := board_table(size := stored_size(board.size)).version):
+    if not can_solve(board.size) or not (table := board_table(board.size)).stamp:
         return None
     try:
-        return Answer(Unit.POINTS, _Lookup(size, table).move_values(board))
+        return Answer(Unit.POINTS, _Lookup(board.size, table).move_values(board))
     except _TooFar:
         return None
     except Damaged:
-        return solved_answer(board, False) if may_rebuild and can_compile() and solve(size).table else None
-
-
-def solved_values(size: Size, boards: Iterable[Board]) -> list[MoveValues] | None:
-    """The exact value of each move on each board, or None if there is no table or it cannot give them all."""
-    answers = [solved_answer(board) for board in boards]
-    return [answer.values for answer in answers if answer] if has_table(size) and all(answers) else None
+        return solved_answer(board, False) if may_rebuild and can_compile() and solve(board.size).table else None
 
 
 def advice_on_solving(size: Size) -> list[str]:
@@ -55,16 +46,17 @@ def advice_on_solving(size: Size) -> list[str]:
 
 
 @lru_cache(maxsize=1024)
-def _layer(table: Version, mass: int) -> tuple[Keys, Values]:
+def read_layer(table: TableFile, mass: int) -> tuple[Keys, Values]:
     """All the layers of the largest table, 3x3, fit in here, and then take about 500 MB."""
-    return read_layer(table, mass)
+    keys = np.cumsum(np.frombuffer(read_part(table, f"{mass}.keys")[0], "<i8"))
+    return keys, np.frombuffer(read_part(table, f"{mass}.points")[0], "<f8")
 
 
 class _Lookup:
     """A table has only what games reach. From any other board, play is followed until it is back in the table."""
 
-    def __init__(self, size: Size, table: Version) -> None:
-        self._size, self._table, self._masses = size, table, masses(size)
+    def __init__(self, size: Size, table: TableFile) -> None:
+        self._table, self._masses = table, masses(size)
         self._detours: dict[int, float] = {}
 
     def move_values(self, board: Board) -> MoveValues:
@@ -74,10 +66,10 @@ class _Lookup:
         return {slide.direction: slide.gain + self._points_after(slide.board, mass) for slide in slides}
 
     def _points_after(self, afterstate: Board, mass: int) -> float:
-        exponents = afterstate.exponents
-        key = key_of(exponents if afterstate.size == self._size else np.transpose(exponents), _shape_of(self._size))
+        exponents = np.array(afterstate.exponents)
+        key = key_of(exponents.T if len(exponents) > len(exponents.T) else exponents)
         if mass in self._masses:
-            keys, points = _layer(self._table, mass)
+            keys, points = read_layer(self._table, mass)
             place = keys.searchsorted(key)
             if place < len(keys) and keys[place] == key:
                 return float(points[place])

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from exact2048.errors import InputError
-from exact2048.players.tables.files import board_table, stored_size, write_layers
+from exact2048.players.tables.files import TableFile, board_table
 from exact2048.players.tables.layers import need_compiler
 from exact2048.progress import Progress, quiet
 from exact2048.rules.limits import Size, board_size
@@ -63,14 +63,11 @@ def solve(size: int | Size, *, progress: Progress = quiet) -> Solution:
     66.96414946
     """
     size = _solvable(size)
-    stored = stored_size(size)
-    summary, kept = board_table(stored).checked_results(), True
-    if summary is None:
-        summary, kept = _build(stored, progress)
-    chances = {2**exponent: chance for exponent, chance in enumerate(summary["start"]) if exponent > 2 and chance}
-    return Solution(
-        size, summary["positions"], summary["start"][0], chances, board_table(stored).path if kept else None
-    )
+    table = board_table(size)
+    found = table.checked_results()
+    found, kept = (found, True) if found else _build((min(size), max(size)), table, progress)
+    chances = {2**exponent: chance for exponent, chance in enumerate(found["start"]) if exponent > 2 and chance}
+    return Solution(size, found["positions"], found["start"][0], chances, table.path if kept else None)
 
 
 def can_solve(size: Size) -> bool:
@@ -108,15 +105,16 @@ def _rough(log10: float) -> str:
     return f"{float(f'{10**log10:.1g}'):,.{1 if log10 < 0 else 0}f}"
 
 
-def _build(size: Size, progress: Progress) -> tuple[dict[str, Any], bool]:
+def _build(size: Size, table: TableFile, progress: Progress) -> tuple[dict[str, Any], bool]:
     """The summary, and whether the table could be kept."""
     need_compiler()
-    from exact2048.players.tables.sweep import sweep
+    from exact2048.players.tables.sweep import Sweep  # this loads NumPy, which reading a summary does without
 
-    swept = sweep(size, progress)
-    summary = {"positions": swept.positions, "start": [float(swept.start[0]), *swept.start[1:].clip(max=1).tolist()]}
+    swept = Sweep(size, progress)
+    summary = {"positions": swept.count, "start": [float(swept.start[0]), *swept.start[1:].clip(max=1).tolist()]}
     try:
-        write_layers(size, summary, swept.afterstates)
+        with table.writing(summary) as archive:
+            swept.write(archive)
     except InputError as error:
         _log.warning("The table was not kept. %s", error)
         return summary, False

@@ -8,55 +8,54 @@ column e is the chance of ever holding a tile of 2^e or more.
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor
+from concurrent.futures import ThreadPoolExecutor
 from itertools import permutations, product
-from typing import Any, NamedTuple, TypeVar
+from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import numpy as np
 
-from exact2048.kernels.solver.keys import Keys, Values, boards_of, key_of, shape_of
+from exact2048.kernels.solver.keys import Keys, Values, boards_of, key_of
 from exact2048.kernels.vector.afterstates import least_keys, slide_every_way
-from exact2048.players.tables.layers import SPAWNS, masses, thread_pool
+from exact2048.parallel import usable_cores
+from exact2048.players.tables.layers import SPAWNS, in_parts, masses
 from exact2048.progress import Progress, begin
 from exact2048.rules.limits import Size
-
-Result = TypeVar("Result")
 
 _PART = 2**13  # boards whose arrays stay in a core's cache
 
 
-class Swept(NamedTuple):
-    positions: int
-    start: Values
-    """The row of values before the opening."""
-    afterstates: dict[int, tuple[Keys, Values]]
-    """For each mass, the keys and their points still to come."""
+class Sweep:
+    """A board size, solved."""
 
-
-def sweep(size: Size, progress: Progress) -> Swept:
-    begin(progress, "Solving layers", 2 * len(masses(size)))  # once on the way up, and once on the way down
-    with thread_pool() as pool:
-        solver = _Solver(size, pool)
-        for mass in masses(size):
-            solver.find(mass)
-            progress(1)
-        count = sum(map(len, solver.positions.values()))
-        for mass in reversed(masses(size)):
-            solver.weigh(mass)
-            progress(1)
-    return Swept(count, solver.start, {mass: (solver.afterstates[mass], solver.points[mass]) for mass in masses(size)})
-
-
-class _Solver:
-    def __init__(self, size: Size, pool: Executor) -> None:
-        self.size, self.pool, self.openings = size, pool, _openings(size)
+    def __init__(self, size: Size, progress: Progress) -> None:
+        self.size, self.openings = size, _openings(size)
         self.positions: dict[int, Keys] = {}
-        self.afterstates: dict[int, Keys] = defaultdict(lambda: np.empty(0, np.int64))
         self.values: dict[int, Values] = {}
+        self.afterstates: dict[int, Keys] = defaultdict(lambda: np.empty(0, np.int64))
         self.points: dict[int, Values] = {}
+        """For each afterstate, the points still to come."""
         self.start = np.zeros(size[0] * size[1] + 2)
+        """The row of values before the opening."""
 
-    def find(self, mass: int) -> None:
+        begin(progress, "Solving layers", 2 * len(masses(size)))  # once on the way up, and once on the way down
+        with ThreadPoolExecutor(usable_cores()) as self.pool:
+            for mass in masses(size):
+                self._find(mass)
+                progress(1)
+            self.count = sum(map(len, self.positions.values()))
+            for mass in reversed(masses(size)):
+                self._weigh(mass)
+                progress(1)
+
+    def write(self, archive: ZipFile) -> None:
+        """Two parts for each mass: the steps between its sorted afterstates, and their points."""
+        for mass in masses(self.size):
+            steps = np.diff(self.afterstates[mass], prepend=0)
+            archive.writestr(f"{mass}.keys", steps.astype("<i8").tobytes(), ZIP_DEFLATED, 1)
+            archive.writestr(f"{mass}.points", self.points[mass].astype("<f8").tobytes())
+
+    def _find(self, mass: int) -> None:
         def spawned(tile: int) -> list[Keys]:
             def children(boards: Any) -> Keys:
                 return _distinct(keys for _, keys in _spawns(boards, tile))
@@ -71,7 +70,7 @@ class _Solver:
         here = self.positions[mass] = _distinct([opened, *spawned(1), *spawned(2)])
         self.afterstates[mass] = _distinct(self._in_parts(here, moved))
 
-    def weigh(self, mass: int) -> None:
+    def _weigh(self, mass: int) -> None:
         here, after, columns = self.positions[mass], self.afterstates[mass], np.arange(len(self.start))
 
         def mean_over_spawns(boards: Any) -> Values:
@@ -103,10 +102,8 @@ class _Solver:
         self.values.pop(mass + 4, None)
         self.positions.pop(mass + 4, None)
 
-    def _in_parts(self, layer: Keys, work: Callable[[Any], Result]) -> list[Result]:
-        parts = [layer[first : first + _PART] for first in range(0, len(layer), _PART)]
-        share = self.pool.map if len(parts) > 1 else map
-        return list(share(lambda keys: work(boards_of(keys, self.size)), parts))
+    def _in_parts(self, layer: Keys, work: Callable[[Any], Any]) -> list[Any]:
+        return in_parts(self.pool, len(layer), _PART, lambda part: work(boards_of(layer[part], self.size)))
 
 
 def _spawns(boards: Any, tile: int) -> Iterator[tuple[Any, Keys]]:
@@ -120,12 +117,12 @@ def _spawns(boards: Any, tile: int) -> Iterator[tuple[Any, Keys]]:
 
 def _openings(size: Size) -> dict[int, dict[int, float]]:
     """By mass, the key of each opening and its chance."""
-    cells, shape = size[0] * size[1], shape_of(size)
+    cells = size[0] * size[1]
     found: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
     for places, (first, second) in product(permutations(range(cells), 2), product(SPAWNS, repeat=2)):
-        board = np.zeros(cells, np.uint8)
-        board[list(places)] = first, second
-        found[2**first + 2**second][key_of(board, shape)] += SPAWNS[first] * SPAWNS[second] / cells / (cells - 1)
+        board = np.zeros(size, np.uint8)
+        board.flat[list(places)] = first, second
+        found[2**first + 2**second][key_of(board)] += SPAWNS[first] * SPAWNS[second] / cells / (cells - 1)
     return found
 
 

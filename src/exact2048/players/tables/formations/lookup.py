@@ -2,13 +2,12 @@
 
 import logging
 from collections import deque
-from contextlib import suppress
 from functools import lru_cache
 
 import numpy as np
 
 from exact2048.players.answers import Answer, Unit
-from exact2048.players.tables.files import Damaged, Version
+from exact2048.players.tables.files import Damaged, TableFile
 from exact2048.players.tables.formations.numbering import Array, numbering_of
 from exact2048.players.tables.formations.reachable import MOST_FREE_CELLS, Reachable
 from exact2048.players.tables.formations.recognition import Fit, tiles_of
@@ -24,19 +23,19 @@ _recent: deque[tuple[Formation, int, Reachable]] = deque(maxlen=4)
 
 def formation_answer(fit: Fit, board: Board) -> Answer | None:
     """The chances of the moves that keep a formation. None if its table is needed, and is missing or damaged."""
-    table, small = formation_table(fit.formation, fit.goal).version, len(fit.formation.free) <= MOST_FREE_CELLS
-    if not (table or small):
+    table, small = formation_table(fit.formation, fit.goal), len(fit.formation.free) <= MOST_FREE_CELLS
+    if not (table.stamp or small):
         return None
     tables, tiles = numbering_of(fit.formation, fit.goal), tiles_of(board)
     free = [tiles[cell] for cell in fit.placement.free]
-    key, mass = tables.key([max(tile.bit_length() - 1, 0) for tile in free]), sum(free)
+    key, mass = int(tables.places @ [max(tile.bit_length() - 1, 0) for tile in free]), sum(free)
     after = zip(fit.placement.symmetry.directions, tables.after_each_move(key), strict=True)
     moves, starts = dict(sorted(pair for pair in after if pair[1] >= 0)), _starts(fit.formation, fit.goal, mass)
     numbers, chances = tables.numbers(np.array(list(moves.values()), np.int64), starts).tolist(), None
-    if table:
-        with suppress(Damaged):
+    if table.stamp:
+        try:
             chances = read_chances(table, mass, numbers, int(starts[-1]))
-        if chances is None:
+        except Damaged:
             _warn_once(table, fit.command)
     if chances is None and small:
         chances = _from_sweep(fit, key, mass, numbers)
@@ -49,7 +48,7 @@ def _starts(formation: Formation, goal: int, mass: int) -> Array:
 
 
 @lru_cache
-def _warn_once(table: Version, command: str) -> None:
+def _warn_once(table: TableFile, command: str) -> None:
     _log.warning("The table %s is damaged. `%s` builds it again.", table.path, command)
 
 

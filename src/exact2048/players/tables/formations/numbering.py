@@ -79,19 +79,12 @@ class Numbering(NamedTuple):
         """Where the halves of some positions are in `first` and `second`."""
         return keys >> 32, self.second_at.take(keys & _SECOND)
 
-    def key(self, exponents: Sequence[int]) -> int:
-        return sum(exponent * place for exponent, place in zip(exponents, self.places.tolist(), strict=True))
-
     def after_moves(self, keys: Array) -> Array:
         """A row for each direction, with the key after that move, or -1 where the move is not allowed."""
         first, second = self.halves(keys)
         codes = (self.first.lines.take(first, axis=0) + self.second.lines.take(second, axis=0)).T.astype(np.intp, "C")
-        moved = np.array(
-            [
-                sum(self.slides[direction, line].take(codes[direction % 2 * SIDE + line]) for line in range(SIDE))
-                for direction in Direction
-            ]
-        )
+        across = [codes[direction % 2 * SIDE :][:SIDE] for direction in Direction]
+        moved = np.array([sum(map(np.take, slides, own)) for slides, own in zip(self.slides, across, strict=True)])
         return np.where((moved == keys) | (moved >= WALL_MOVED), -1, moved)
 
     def after_each_move(self, key: int) -> list[int]:
@@ -102,15 +95,11 @@ class Numbering(NamedTuple):
         )
         return [-1 if after == key or after >= WALL_MOVED else after for after in moved]
 
-    def met(self, keys: Array) -> Array:
+    def open_cells(self, keys: Array) -> Array:
+        """The sets of cells in which a spawn can land. Where the goal is met, play stops, so there are none."""
         first, second = self.halves(keys)
-        met: Array = self.first.met.take(first) | self.second.met.take(second)
-        return met
-
-    def empty(self, keys: Array) -> Array:
-        first, second = self.halves(keys)
-        empty: Array = self.first.empty.take(first) | self.second.empty.take(second)
-        return empty
+        met = self.first.met.take(first) | self.second.met.take(second)
+        return np.where(met, 0, self.first.empty.take(first) | self.second.empty.take(second))
 
 
 def masses(goal: int) -> range:

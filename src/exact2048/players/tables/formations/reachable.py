@@ -78,7 +78,7 @@ def _expand(tables: Numbering, mass: int, starts: dict[int, Array], found: dict[
     slots[moves] = moved
     afterstates = np.flatnonzero(slots > 0)
     keys = slots.take(afterstates)
-    open_cells = np.where(tables.met(keys), 0, tables.empty(keys)).astype(np.uint8)
+    open_cells = tables.open_cells(keys).astype(np.uint8)
     spots = np.flatnonzero(np.unpackbits(open_cells, bitorder="little").view(bool))
     parents, children = spots >> 3, {}
     before, places = keys.take(parents), tables.places.take(spots & 7)

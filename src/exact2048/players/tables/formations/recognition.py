@@ -68,14 +68,8 @@ class Fit:
         )
 
     def as_json(self) -> dict[str, Any]:
-        walls, targets = sorted(self.placement.walls), sorted(self.placement.targets)
-        return {
-            "name": self.formation.name,
-            "goal": self.goal,
-            "walls": walls,
-            "targets": targets,
-            "command": self.command,
-        }
+        cells = {"walls": sorted(self.placement.walls), "targets": sorted(self.placement.targets)}
+        return {"name": self.formation.name, "goal": self.goal, **cells, "command": self.command}
 
 
 def tiles_of(board: Board) -> list[int]:

@@ -119,9 +119,6 @@ def parse_choice(formation: str | None, goal: int | None) -> tuple[Formation | N
     if goal is None:
         return shape, None
     if shape is None and whole_number(goal, "goal") not in FORMATION_GOALS:
-        raise InputError(
-            "goal",
-            f"{goal} is not a tile that can be one",
-            f"Use a tile from {FORMATION_GOALS[0]} to {FORMATION_GOALS[-1]}",
-        )
+        remedy = f"Use a tile from {FORMATION_GOALS[0]} to {FORMATION_GOALS[-1]}"
+        raise InputError("goal", f"{goal} is not a tile that can be one", remedy)
     return shape, shape.checked_goal(goal) if shape else int(goal)

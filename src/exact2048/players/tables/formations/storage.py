@@ -14,18 +14,16 @@ from zipfile import ZipFile
 import numpy as np
 
 from exact2048.errors import InputError
-from exact2048.players.tables.files import TableFile, Version, read_part, tables_folder
+from exact2048.players.tables.files import VERSION, TableFile, read_part, tables_folder
 from exact2048.players.tables.formations.numbering import Array
 from exact2048.players.tables.formations.shapes import SLACK, Formation
 
-VERSION = 1
 _BLOCK = 2**19
 
 
 def formation_table(formation: Formation, goal: int) -> TableFile:
-    name = f"{formation.name.replace(':', '_')}-{goal}.v{VERSION}.zip"
-    subject = {"walls": list(formation.walls), "targets": list(formation.targets), "goal": goal, "slack": SLACK}
-    return TableFile(tables_folder() / name, {"version": VERSION, **subject})
+    name = f"{formation.name.replace(':', '_')}-{goal}"
+    return TableFile.named(name, walls=formation.walls, targets=formation.targets, goal=goal, slack=SLACK)
 
 
 def built_tables() -> list[tuple[Formation, int]]:
@@ -50,7 +48,7 @@ def write_layer(archive: ZipFile, mass: int, chances: Array, drop_zeros: Callabl
             stream.write(kept[:count].data)
 
 
-def read_chances(table: Version, mass: int, numbers: list[int], layer_length: int) -> list[float]:
+def read_chances(table: TableFile, mass: int, numbers: list[int], layer_length: int) -> list[float]:
     """The chances of some afterstates of one layer."""
     chances = []
     for number in numbers:
@@ -67,7 +65,7 @@ def read_chances(table: Version, mass: int, numbers: list[int], layer_length: in
 
 
 @lru_cache(maxsize=1024)
-def _index(table: Version, name: str, length: int) -> tuple[Array, Array, int]:
+def _index(table: TableFile, name: str, length: int) -> tuple[Array, Array, int]:
     """Check a block. Returns its bits as words, how many are set up to each word's end, and where its chances begin."""
     (data, start), size = read_part(table, name), -(-length // 8)
     bits = np.frombuffer(data[:size] + bytes(-size % 8), "<u8")

@@ -78,8 +78,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--peer", type=Path, help=f"the binary of {PEER}")
     parser.add_argument("--baseline", type=checkout, help="a checkout of an earlier exact2048, to run beside this one")
-    parser.add_argument("--games", type=int, default=1_500_000)
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--games", type=int, default=400_000)
+    parser.add_argument("--rounds", type=int, default=31)
     parser.add_argument("--child", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.child:
@@ -93,7 +93,7 @@ def main():
         print(f"  No binary of {PEER} was given with --peer, so there is no ratio to it.")
     race_on_one_core(options)
 
-    rates = all_rates({n: lambda n=n: in_wall_time(2 * options.games, n) for n in (1, 2)}, options.rounds)
+    rates = all_rates({n: lambda n=n: in_wall_time(8 * options.games, n) for n in (1, 2)}, 5)
     speed = f"{statistics.median(rates[2]) / 1e6:8.1f} million moves/s"
     print(f"  {'two threads':<20}{speed}   {ratio(rates[2], rates[1])} one thread")
 

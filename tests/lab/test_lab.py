@@ -82,8 +82,8 @@ def test_the_kernels_count_what_the_rules_count(monkeypatch, experiment):
 
 def test_spawn_numbers_carry_over_into_the_next_game():
     first = 2**32 - 70
-    for count in (spawns._spawns_by_kernels, spawns._spawns_by_arrays):
-        assert count(9, first, first + 200) == spawns._spawns_by_rules(9, first, first + 200)
+    for engine in ("kernels", "arrays"):
+        assert spawns._spawns(engine, 9, first, first + 200) == spawns._spawns("rules", 9, first, first + 200)
 
 
 def test_the_openings_are_those_of_real_games():

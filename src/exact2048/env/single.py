@@ -50,7 +50,7 @@ class Exact2048Env(gymnasium.Env[Observation, Any]):
         self.game_seed: int | None = None
         self.game_index = 0
         self._start = _one_board(self._settings.starts)
-        self._board, self._first = np.zeros(self._settings.size, np.uint8), np.zeros(self._settings.size, np.uint8)
+        self._board = self._first = np.zeros(self._settings.size, np.uint8)
         self._words = np.zeros(4, np.int64)
         self._played = bytearray()
         self._score = self._legal = self._blocked = 0
@@ -66,13 +66,8 @@ class Exact2048Env(gymnasium.Env[Observation, Any]):
             self.game_index = (self.game_index + 1) & MAX_INDEX
         spawns = OPENING_TILES if self._start else 0
         self._words[:] = self.game_seed % WORD, self.game_seed // WORD, self.game_index, spawns
-        if self._start:
-            self._board[:] = self._start.exponents
-            self._legal = sum(1 << direction for direction in self._start.legal_moves())
-        else:
-            self._board.fill(0)
-            self._legal = advance(self._board, self._words, -1)
-        self._first[:] = self._board
+        self._board[:] = self._start.exponents if self._start else 0
+        self._legal, self._first = advance(self._board, self._words, -1), self._board.copy()
         self._played.clear()
         self._score = self._blocked = 0
         return self._settings.observe(self._board), self._info()

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
-from numba.core import event, serialize
+from numba.core import serialize
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
 
 from exact2048.errors import InputError
@@ -67,28 +67,16 @@ class _Cache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(signature, context)
+            if found := super().load_overload(signature, context):
+                return found
         except Exception:  # a damaged pickle can raise almost anything
             with suppress(OSError):
                 self.flush()
-            return None
+        announce_compiling()
+        return None
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
         try:
             super().save_overload(signature, compiled)
         except Exception as error:
             log.debug("Compiled code could not be kept in %s: %s", self.cache_path, error)
-
-
-class _Announcer(event.Listener):  # type: ignore[misc]
-    """Numba sends this event only when its cache has no answer."""
-
-    def on_start(self, started: Any) -> None:
-        if started.data["dispatcher"].py_func.__module__.startswith(__package__):
-            announce_compiling()
-
-    def on_end(self, ended: Any) -> None:
-        pass
-
-
-event.register("numba:compile", _Announcer())

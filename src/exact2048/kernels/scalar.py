@@ -10,12 +10,12 @@ from numpy.typing import NDArray
 
 from exact2048.kernels import FOUR_FROM
 from exact2048.kernels.jit import helper
-from exact2048.rules.seeds import KEY_PARITY, ROTATIONS, ROUNDS, WORD
+from exact2048.rules.seeds import threefry
 
 Cells = NDArray[np.uint8]
 
 BLOCKED = -1
-_LOW = WORD - 1
+_threefry = helper(threefry)
 
 
 @helper
@@ -76,15 +76,7 @@ def _pair_bits(first: int, second: int, back: int, forth: int) -> int:
 @helper
 def spawn_words(key_low: int, key_high: int, index: int, number: int) -> tuple[int, int]:
     """As `rules.seeds.spawn_words`. The seed comes as its two words, so that everything here is int64."""
-    keys = (key_low, key_high, key_low ^ key_high ^ KEY_PARITY)
-    a, b = (index + key_low) & _LOW, (number + key_high) & _LOW
-    for block in range(1, ROUNDS // 4 + 1):
-        for i in range(4):
-            turn = ROTATIONS[4 * ((block - 1) % 2) + i]
-            a = (a + b) & _LOW
-            b = ((b << turn) & _LOW | b >> (32 - turn)) ^ a
-        a, b = (a + keys[block % 3]) & _LOW, (b + keys[(block + 1) % 3] + block) & _LOW
-    return a, b
+    return _threefry((key_low, key_high), (index, number))
 
 
 @helper

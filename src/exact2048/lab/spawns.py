@@ -116,7 +116,8 @@ def _spawns(engine: str, seed: int, first: int, stop: int) -> list[int]:
         return [fours, *landed]
     empty = BOARD.empty_cells()
     if engine == "rules":
-        cells, tiles = zip(*(choose_spawn(BOARD, *spawn_draws(seed, 0, n)) for n in range(first, stop)), strict=True)
+        spawns = [choose_spawn(BOARD, *spawn_draws(seed, *divmod(number, WORD))) for number in range(first, stop)]
+        cells, tiles = zip(*spawns, strict=True)
         return [tiles.count(4), *map(cells.count, empty)]
     numbers: Any = np.arange(first, stop, dtype=np.uint64)
     draws: Any = spawn_draws(seed, numbers // WORD, numbers % WORD)  # its arithmetic suits arrays as it stands

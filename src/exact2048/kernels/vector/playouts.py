@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,11 +17,7 @@ from exact2048.rules.identity import FOUR_COST
 from exact2048.rules.limits import Size
 from exact2048.rules.spawn import OPENING_TILES
 
-_SIGNATURE = (
-    "uint64, int64, int64, int64, int64, int64, int64, "  # the settings
-    "int64[::1], uint8[::1], uint32[::1], "  # where the work stands between calls
-    "uint8[::1], int64[::1], int64[::1], int64[::1], uint8[::1], uint8[::1]"  # an entry for each game
-)
+_SIGNATURE = "uint64[:], uint8[:], uint32[:], uint8[:], int64[:], int64[:], int64[:], uint8[:], uint8[:]"
 _CELL_STEPS_A_CALL = 2**21  # about a fiftieth of a second, after which Python gets to see Ctrl-C
 _NO_GAME = 2**32 - 1
 
@@ -46,13 +43,13 @@ class Playouts:
         self._kernel = build(_play, _SIGNATURE, size, policy, target is not None)
         cells, capacity = size[0] * size[1], padded(count)
         rounds = _CELL_STEPS_A_CALL // (cells * _round_length(size))
-        self._settings = seed, first, count, max_moves, target or 0, starts is None, rounds
+        numbers = np.array([0, 0, rounds, seed, first, count, max_moves, target or 0, starts is None], np.uint64)
         # One allocation, which malloc hands out again for the next chunk. Several would go back to the system each
         # time, and the page faults would take a tenth of the run.
         block = np.empty((3 * 8 + 2 + cells, capacity), np.uint8)
         counts, (luck, tops), boards = block[:24].reshape(3, -1).view(np.int64), block[24:26], block[26:].ravel()
         lanes = aligned_zeros((MAX_LANES * cells,), np.uint8), aligned_zeros((6 * MAX_LANES,), np.uint32)
-        self._arrays = np.zeros(2, np.int64), *lanes, boards, *counts, luck, tops
+        self._arrays = numbers, *lanes, boards, *counts, luck, tops
         self.boards, self.top_exponents = boards.reshape(capacity, *size)[:count], tops[:count]
         self.moves, self.fours, self.scores = counts[:, :count]
         self._starts = starts
@@ -63,7 +60,7 @@ class Playouts:
         """Play, pausing now and then so that the caller can stop. Yields how many more games have ended."""
         left = len(self.scores)
         while left:
-            before, left = left, self._kernel(*self._settings, *self._arrays)
+            before, left = left, self._kernel(*self._arrays)
             yield before - left
         if self._starts is not None:  # the kernel's scores include the merges that would have made the first tiles
             exponents = self._starts.astype(np.int64)
@@ -74,6 +71,15 @@ def _round_length(size: Size) -> int:
     """Moves between looks for ended games. A look costs part of a move, and an ended lane idles until the next."""
     cells = size[0] * size[1]
     return 4 if cells <= 9 else 10 if cells <= 16 else 32
+
+
+class _Settings(NamedTuple):
+    key: Key
+    first: Value
+    count: Value  # type: ignore[assignment]  # hides tuple.count
+    max_moves: Value
+    target: Value | None
+    from_openings: Value
 
 
 @dataclass(frozen=True)
@@ -95,36 +101,21 @@ class _Games:
         self.luck[place] = source.luck[source_place]
 
 
-def _play(
-    code: Code,
-    size: Size,
-    policy: str,
-    has_target: bool,
-    seed: Value,
-    first: Value,
-    count: Value,
-    max_moves: Value,
-    target: Value,
-    needs_openings: Value,
-    rounds: Value,
-    progress: Memory,
-    lane_boards: Memory,
-    lane_words: Memory,
-    boards: Memory,
-    moves: Memory,
-    fours: Memory,
-    scores: Memory,
-    luck: Memory,
-    tops: Memory,
-) -> Value:
-    """Play at most `rounds` rounds. Returns the number of games not yet ended."""
-    cells, lanes, key = size[0] * size[1], code.lanes, key_of(seed, code.lanes)
+def _play(code: Code, size: Size, policy: str, has_target: bool, numbers: Memory, *arrays: Memory) -> Value:
+    """Play some rounds, and return the number of games not yet ended.
+
+    Between calls, the first two `numbers` and the lanes' arrays keep the work. The other arrays have each game's entry.
+    """
+    lane_boards, lane_words, boards, moves, fours, scores, luck, tops = arrays
+    started, ended, rounds = (Variable(numbers[place]) for place in range(3))
+    seed, first, count, max_moves, target, from_openings = (numbers[place] for place in range(3, 9))
+    cells, lanes = size[0] * size[1], code.lanes
+    job = _Settings(key_of(seed, lanes), first, count, max_moves, target if has_target else None, from_openings != 0)
     chunk = _Games(boards, moves, fours, luck, scores.viewed(32))  # which holds no score until the end
     held = _Games(
         lane_boards, lane_words, lane_words.at(lanes), lane_words.at(2 * lanes).viewed(8), lane_words.at(4 * lanes)
     )
     game_in = lane_words.at(3 * lanes)
-    started, ended = Variable(progress[0]), Variable(progress[1])
 
     def take_next(lane: Value) -> None:
         game_in[lane] = _NO_GAME
@@ -143,29 +134,27 @@ def _play(
         ended.value += 1
 
     with code.when(started.value == 0):
-        _open_all(code, size, key, first, count, needs_openings != 0, chunk)
+        _open_all(code, size, job, chunk)
         with code.count(lanes) as lane:
             take_next(lane)
 
-    rounds_left = Variable(rounds)
-    with code.loop(lambda: (ended.value < count) & (rounds_left.value > 0)):
-        rounds_left.value -= 1
-        games, limits = game_in.load(0, lanes), (max_moves, target if has_target else None, needs_openings != 0)
-        done = _play_round(code, size, policy, key, games + first, *limits, held, games != _NO_GAME)
-        with code.each_lane(done) as lane:
+    with code.loop(lambda: (ended.value < count) & (rounds.value > 0)):
+        rounds.value -= 1
+        with code.each_lane(_play_round(code, size, policy, job, held, game_in.load(0, lanes))) as lane:
             put_back(lane)
             take_next(lane)
 
-    progress[0], progress[1] = started.value, ended.value
+    numbers[0], numbers[1] = started.value, ended.value
     with code.when(ended.value == count):
         _score_all(code, size, count, chunk, scores, tops)
     return count - ended.value
 
 
-def _open_all(code: Code, size: Size, key: Key, first: Value, count: Value, wanted: Value, chunk: _Games) -> None:
+def _open_all(code: Code, size: Size, job: _Settings, chunk: _Games) -> None:
     """A game from a position has no opening, but its first move is chosen with the same luck."""
-    with code.count(count, code.lanes) as game:
-        index = code.lane_numbers(32) + (first + game)
+    key, wanted = job.key, job.from_openings
+    with code.count(job.count, code.lanes) as game:
+        index = code.lane_numbers(32) + (job.first + game)
         boards, fours, luck = Boards.opened(code, size, key, index)
         value_word, cell_word = words_of(key, index, index.like(OPENING_TILES))
         chunk.words.viewed(64)[game] = value_word.to(64) | cell_word.to(64) << 32
@@ -174,23 +163,14 @@ def _open_all(code: Code, size: Size, key: Key, first: Value, count: Value, want
             boards.store(chunk.boards.at(game * len(boards.cells)))
 
 
-def _play_round(
-    code: Code,
-    size: Size,
-    policy: str,
-    key: Key,
-    index: Value,
-    max_moves: Value,
-    target: Value | None,
-    from_openings: Value,
-    held: _Games,
-    busy: Value,
-) -> Value:
+def _play_round(code: Code, size: Size, policy: str, job: _Settings, held: _Games, games: Value) -> Value:
     """A few moves in every lane. Returns the lanes whose games are done.
 
     A lost board is full and cannot slide, so further moves leave it as it is.
     """
     lanes, places = code.lanes, range(0, size[0] * size[1] * code.lanes, code.lanes)
+    key, first, _, max_moves, target, from_openings = job
+    index, busy = games + first, games != _NO_GAME
     moves = where(busy, held.moves.load(0, lanes), 0)
     length = (max_moves - moves.call("vector.reduce.umax", lanes=None).to(64)).call("umin", _round_length(size))
 

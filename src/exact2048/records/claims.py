@@ -38,9 +38,7 @@ def read_claim(
     if board is None and score is None:
         raise InputError("score", "it is missing", "Give a score, with its board or its top tile if you know them")
     reading = _read(board, score, None if size is None else board_size(size), top_tile, moves, exponents)
-    guesses = (
-        () if board is not None else other_readings.larger_board(reading.content, "Give its size, as in --size 4x4")
-    )
+    guesses = other_readings.larger_board(reading.content, "Give its size, as in --size 4x4") if board is None else ()
     return Reading(reading.content, chain(reading.guesses, guesses), reading.remarks)
 
 

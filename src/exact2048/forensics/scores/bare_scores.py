@@ -12,7 +12,10 @@ from exact2048.rules.identity import FOUR_COST, Terms, expected_fours
 from exact2048.rules.limits import Size
 from exact2048.text import ten_to
 
-HALVED = "Some programs score half of each merge, as 2048 Open Fun Game did before version 1.16.2."
+_TOO_LOW = (
+    f"The score is far too low for its top tile. Each spawned 4 costs {FOUR_COST} points, and whatever the other "
+    "tiles are, {} spawn as many as this score needs."
+)
 _TOO_LONG_TO_READ = 10**15
 
 
@@ -25,16 +28,16 @@ def judge_bare_score(score: int, top_tile: int | None, size: Size, alpha: float)
     games = f"A game whose top tile is {top_tile}" if top_tile else f"A game on a {size[0]}x{size[1]} board"
     most = f"{high:,}" if high < _TOO_LONG_TO_READ else f"over {ten_to(len(str(high)) - 1)}"
     fitting = f"{games} scores from {low:,} to {most}, always in steps of {FOUR_COST}."
-    doubled = _when_doubled(score, top_tile, size, alpha) if top_tile else []
     if faults := list(_faults(score, low, high)):
-        return judgement(Verdict.IMPOSSIBLE, (*faults, fitting, *doubled))
+        return judgement(Verdict.IMPOSSIBLE, (*faults, fitting))
 
     jams, luck = Jams.forced_by(score, top_tile or 0, size[0] * size[1]), _best_luck(score, top_tile, size)
-    too_low = [_too_low(luck)] if luck < jams.alpha_left(alpha) else []
-    reasons = (*too_low, *jams.beside(fitting, alpha, at_least=True))
+    reasons = jams.beside(fitting, alpha, at_least=True)
+    if too_low := luck < jams.alpha_left(alpha):
+        reasons = (_TOO_LOW.format(fair_games(luck / 2, at_most=True)), *reasons)
     if too_low or jams.unlikely(alpha):
         p_value = significant(jams.p_value(luck))
-        return judgement(Verdict.UNLIKELY, (*reasons, *doubled), p_value=p_value, jams=jams.count)
+        return judgement(Verdict.UNLIKELY, reasons, p_value=p_value, jams=jams.count)
     return judgement(Verdict.CONSISTENT, reasons, untested=(Untested.SPAWNS,), jams=jams.count)
 
 
@@ -60,18 +63,3 @@ def _best_luck(score: int, top_tile: int | None, size: Size) -> float:
     terms = Terms.of([top_tile] + [2] * conditions.most_twos(size))
     fours = int(terms.fours(score))
     return luck_near(terms.mass, fours).p_value(fours) if fours > expected_fours(terms.mass) else 1.0
-
-
-def _too_low(p_value: float) -> str:
-    return (
-        f"The score is far too low for its top tile. Each spawned 4 costs {FOUR_COST} points, and whatever the other "
-        f"tiles are, {fair_games(p_value / 2, at_most=True)} spawn as many as this score needs."
-    )
-
-
-def _when_doubled(score: int, top_tile: int, size: Size, alpha: float) -> list[str]:
-    """A remark on a score that is low for its top tile, if twice as much would be ordinary."""
-    is_low, twice = 0 < score < Terms.of([top_tile]).score(fours=0), 2 * score
-    fits = is_low and not any(_faults(twice, *conditions.score_range(top_tile, size)))
-    ordinary = fits and _best_luck(twice, top_tile, size) >= alpha
-    return [f"Twice this score, {twice:,}, would fit. {HALVED}"] if ordinary else []

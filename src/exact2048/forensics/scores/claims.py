@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from exact2048.errors import InputError
 from exact2048.forensics.scores import backward, conditions
-from exact2048.forensics.scores.bare_scores import HALVED, judge_bare_score
+from exact2048.forensics.scores.bare_scores import judge_bare_score
 from exact2048.forensics.scores.jams import Jams
 from exact2048.forensics.scores.judgement import Judgement as Judgement
 from exact2048.forensics.scores.luck import USUAL_SHARE, Luck, luck_at, luck_near
@@ -22,6 +22,7 @@ from exact2048.text import counted
 Stated = Board | str | Iterable[int]
 """A board, its text, or a list of tiles."""
 
+_HALVED = "Some programs score half of each merge, as 2048 Open Fun Game did before version 1.16.2."
 _ONLY_TWOS = (
     "This is the score if no 4 ever spawned. Programs that spawn only 2s give it, and so do those that work out the "
     "score from the tiles, as GNOME 2048 does in its saves."
@@ -64,20 +65,19 @@ def _misfit(claim: Judgement) -> str:
 
 
 def _judged(stated: StatedClaim, alpha: float, start: Board | None) -> Judgement:
-    if not stated.tiles:
-        assert stated.score is not None
-        claim = judge_bare_score(stated.score, stated.top_tile, stated.size, alpha)
-    elif start and start.size != stated.size:
-        raise InputError("start", "it is not of the board's size", "Give the board that this game started from")
-    else:
-        claim = _with_tiles(stated, alpha, start)
+    claim = _by_the_rule(stated, alpha, start)
     if claim.board and not start and claim.verdict is Verdict.CONSISTENT:
         return claim
-    return replace(claim, reasons=(*claim.reasons, *_assumptions(stated, claim), *_other_programs(claim)))
+    causes = () if start or claim.verdict is Verdict.CONSISTENT else _other_programs(stated, alpha)
+    return replace(claim, reasons=(*claim.reasons, *_assumptions(stated, claim), *causes))
 
 
-def _with_tiles(stated: StatedClaim, alpha: float, start: Board | None) -> Judgement:
+def _by_the_rule(stated: StatedClaim, alpha: float, start: Board | None = None) -> Judgement:
     tiles, size, board, score = stated[:4]
+    if not tiles:
+        return judge_bare_score(score or 0, stated.top_tile, size, alpha)
+    if start and start.size != size:
+        raise InputError("start", "it is not of the board's size", "Give the board that this game started from")
     terms = Terms.of(tiles).since(Terms.of(start.tiles)) if start else Terms.of(tiles)
     faults = list(_score_faults(stated, terms, start))
     fours = moves = None
@@ -89,21 +89,20 @@ def _with_tiles(stated: StatedClaim, alpha: float, start: Board | None) -> Judge
             faults.append(f"{exactly} Blocked swipes, undone moves and the opening tiles do not count.")
     if not start:
         faults = [*conditions.tile_faults(tiles, size), *faults] or list(_history_faults(stated, fours))
-    claim = partial(Judgement, tiles=tiles, size=size, board=board, score=score, top_tile=tiles[0], start=start)
+    known = tiles, size, board, score, tiles[0], start, fours, moves
     if faults:
-        return claim(Verdict.IMPOSSIBLE, tuple(faults), fours=fours, moves=moves)
+        return Judgement(Verdict.IMPOSSIBLE, tuple(faults), *known)
 
     jams = Jams.between(sum(tiles) - terms.mass, sum(tiles), size[0] * size[1])
-    untested = (Untested.START,) if start else ()
+    untested: tuple[Untested, ...] = (Untested.START,) if start else ()
     if fours is None:
-        unlucky, finding = False, _no_score_sentence(*claim(Verdict.CONSISTENT, ()).score_range or (0, 0))
+        unlucky, untested = False, (*untested, Untested.SCORE)
+        finding = _no_score_sentence(*Judgement(Verdict.CONSISTENT, (), *known).score_range or (0, 0))
         p_value = jams.p_value(1) if jams.unlikely(alpha) else None
     else:
         unlucky, finding, p_value = _luck(terms.mass, fours, jams, alpha)
     verdict = Verdict.UNLIKELY if unlucky or jams.unlikely(alpha) else Verdict.CONSISTENT
-    gaps = (*untested, Untested.SCORE) if fours is None else untested
-    reasons = jams.beside(finding, alpha) if jams.count else (finding,)
-    return claim(verdict, reasons, fours=fours, moves=moves, p_value=p_value, untested=gaps, jams=jams.count)
+    return Judgement(verdict, jams.beside(finding, alpha), *known, p_value, untested, jams.count)
 
 
 def _score_faults(claim: StatedClaim, terms: Terms, start: Board | None) -> Iterator[str]:
@@ -176,13 +175,11 @@ def _assumptions(stated: StatedClaim, claim: Judgement) -> Iterator[str]:
         yield "A count of moves cannot be checked without the board."
 
 
-def _other_programs(claim: Judgement) -> Iterator[str]:
+def _other_programs(stated: StatedClaim, alpha: float) -> Iterator[str]:
     """Innocent causes of a score that is not the original's."""
-    if not claim.tiles or claim.score is None or claim.start or claim.verdict is Verdict.CONSISTENT:
-        return
-    terms, score, luck = claim.terms, claim.score, luck_at(claim.terms.mass)
-    doubled_passes = score > 0 and not any(conditions.score_faults(claim.tiles, terms, claim.size, 2 * score))
-    if score == terms.score(0) and luck.p_value(0) < 1 - USUAL_SHARE:
+    terms, score = Terms.of(stated.tiles or [stated.top_tile or 0]), stated.score or 0
+    doubled = stated._replace(board=None, score=2 * score, moves=None)
+    if stated.tiles and stated.score == terms.score(0) and luck_at(terms.mass).p_value(0) < 1 - USUAL_SHARE:
         yield _ONLY_TWOS
-    elif doubled_passes and luck.p_value(int(terms.fours(2 * score))) >= DEFAULT_ALPHA:
-        yield f"Twice this score, {2 * score:,}, would be ordinary. {HALVED}"
+    elif 0 < score < terms.score(0) and _by_the_rule(doubled, alpha).verdict is Verdict.CONSISTENT:
+        yield f"Twice this score, {2 * score:,}, would be ordinary. {_HALVED}"

@@ -58,8 +58,10 @@ class Jams(NamedTuple):
 
     def beside(self, finding: str, alpha: float, *, at_least: bool = False) -> tuple[str, ...]:
         """The `sentence` on any jams with another finding. It comes first if it decides."""
+        if not self.count:
+            return (finding,)
         both = self.sentence(alpha, at_least=at_least), finding
-        return tuple(filter(None, both if self.unlikely(alpha) else reversed(both)))
+        return both if self.unlikely(alpha) else both[::-1]
 
     def sentence(self, alpha: float, *, at_least: bool = False) -> str:
         """Empty for no jams."""

@@ -40,15 +40,15 @@ class Judgement(Shown):
     board: Board | None
     """None unless the tiles' cells are known."""
     score: int | None
+    top_tile: int | None = None
+    start: Board | None = None
+    """A custom start, from which the score, the 4s and the moves are counted."""
     fours: int | None = None
     moves: int | None = None
     p_value: float | None = None
     untested: tuple[Untested, ...] = ()
     jams: int = 0
     """How many jams the game must have got past."""
-    top_tile: int | None = None
-    start: Board | None = None
-    """A custom start, from which the score, the 4s and the moves are counted."""
     picture: "PictureReading | None" = None
     """What was read, if the claim came as a screenshot."""
 
@@ -70,16 +70,15 @@ class Judgement(Shown):
 
     @property
     def expected_fours(self) -> float | None:
-        return round(expected_fours(self.terms.mass), 2) if self._fours_bounds() else None
+        return round(expected_fours(self.terms.mass), 2) if self.tiles and self.terms.mass >= 0 else None
 
     @property
     def usual_scores(self) -> tuple[int, int] | None:
         """The lowest and highest score of the middle 95% of fair games with these tiles."""
-        if not (bounds := self._fours_bounds()):
+        if not (self.tiles and self.score_range):
             return None
-        high, low = (
-            self.terms.score(min(max(count, bounds[0]), bounds[1])) for count in luck_at(self.terms.mass).usual
-        )
+        least, most = self.score_range
+        high, low = (min(max(self.terms.score(fours), least), most) for fours in luck_at(self.terms.mass).usual)
         return low, high
 
     @property
@@ -88,7 +87,8 @@ class Judgement(Shown):
         if not self.tiles:
             too_large = self.top_tile and any(conditions.tile_faults([self.top_tile], self.size))
             return None if too_large else conditions.score_range(self.top_tile, self.size)
-        (fewest, most), terms = self._fours_bounds() or (1, 0), self.terms
+        terms = self.terms
+        fewest, most = (0, terms.mass // 4) if self.start else conditions.possible_fours(self.tiles, self.size)
         return (max(0, terms.score(most)), terms.score(fewest)) if fewest <= most else None
 
     @property
@@ -134,10 +134,8 @@ class Judgement(Shown):
     def distribution(self) -> list[tuple[int, float]]:
         """(score, probability) points of fair games with these tiles, for a chart. Empty if no game has the tiles."""
         tiles, size, terms = self.tiles, self.size, self.terms
-        occur = self.start or (
-            conditions.last_spawns(tiles, size, None) and not any(conditions.tile_faults(tiles, size))
-        )
-        series = luck_at(terms.mass).series() if occur and self._fours_bounds() else []
+        occur = conditions.last_spawns(tiles, size, None) and not any(conditions.tile_faults(tiles, size))
+        series = luck_at(terms.mass).series() if (occur or self.start) and self.usual_scores else []
         return [(terms.score(fours), share) for fours, share in reversed(series) if terms.score(fours) >= 0]
 
     def as_json(self, *, explain: bool = False) -> dict[str, Any]:
@@ -151,12 +149,6 @@ class Judgement(Shown):
             **({"explanation": explanation if self.tiles else None} if explain else {}),
             **({"format": "picture", "picture": self.picture.as_json()} if self.picture else {}),
         }
-
-    def _fours_bounds(self) -> tuple[int, int] | None:
-        """The fewest and the most 4s that can have spawned. None without tiles, or with less than the start had."""
-        if self.start and self.tiles:
-            return (0, self.terms.mass // 4) if self.terms.mass >= 0 else None
-        return conditions.possible_fours(self.tiles, self.size) if self.tiles else None
 
     def _caveats(self) -> Iterator[str]:
         if self.verdict is not Verdict.IMPOSSIBLE:

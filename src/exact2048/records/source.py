@@ -43,14 +43,6 @@ class Source:
         return cls(name, len(data), data[:HEAD_BYTES], lambda: io.BytesIO(data))
 
     @classmethod
-    def of_path(cls, path: Path) -> Self:
-        return cls.at(str(path))
-
-    @classmethod
-    def of_standard_input(cls) -> Self:
-        return cls.at("-")
-
-    @classmethod
     def at(cls, name: str) -> Self:
         """A path, or `-` for standard input."""
         if name == "-" and sys.stdin is None:

@@ -8,6 +8,7 @@ from exact2048.errors import InputError
 from exact2048.forensics.audits.games import audit_game, one_game
 from exact2048.forensics.audits.named_files import NamedFile
 from exact2048.forensics.audits.results import Audit, Kind, Origin, Reason
+from exact2048.forensics.audits.steps import Steps
 from exact2048.forensics.scores.claims import judge_reading
 from exact2048.forensics.verdict import Verdict
 from exact2048.records import Claim, ReadOptions, StatedClaim
@@ -16,7 +17,7 @@ from exact2048.records.claims import read_row
 from exact2048.rules.limits import Size
 from exact2048.text import quoted
 
-_NO_FILE = "The row was not compared with a replay: it names no one file that is here. Links are not followed."
+_NO_FILE = ": it names no one file that is here. Links are not followed"
 
 
 class ClaimedRow(NamedTuple):
@@ -36,24 +37,30 @@ class ClaimedRow(NamedTuple):
         return Origin(*place, player=claim.player, notes=claim.others, layout=layout, hidden=claim.cells.hidden)
 
 
-def judge_row(row: ClaimedRow, options: ReadOptions | None, alpha: float) -> Audit:
+def judge_row(row: ClaimedRow, options: ReadOptions | None, alpha: float) -> Steps[Audit]:
     """As if the rest of its table vouched for it. `vouching` decides whether it does."""
     results = [_against_file(row, named, options, alpha) for named in row.named if not row.claim.problem]
     if all(result.verdict is Verdict.UNREADABLE for result in results):
-        alone = _alone(row, alpha)  # a claim that is impossible in itself needs no replay
+        alone = yield from _alone(row, alpha)  # a claim that is impossible in itself needs no replay
         result = _joined([alone, *results] if not results or alone.verdict is Verdict.IMPOSSIBLE else results)
-        result = result.adding(Kind.UNCOMPARED, _NO_FILE if "replay" in row.claim.layout.places else "")
+        if "replay" in row.claim.layout.places:
+            why = "" if any(isinstance(named, NamedFile) for named in row.named) else _NO_FILE
+            result = result.adding(Kind.UNCOMPARED, f"The row was not compared with a replay{why}.")
     else:
         result = _joined(_meant(row, results))
-    return result.adding(Kind.REMARK, *row.claim.remarks)
+    return result.adding(Kind.REMARK, *row.claim.remarks) if row.claim.remarks else result
 
 
-def _alone(row: ClaimedRow, alpha: float) -> Audit:
+def _alone(row: ClaimedRow, alpha: float) -> Steps[Audit]:
     claim = row.claim._replace(files=()) if row.claim.files else row.claim
     try:
-        return Audit.of_claim(row.origin, judge_reading(read_row(claim, vouched=row.vouched), alpha, claim.start))
+        reading = read_row(claim, vouched=row.vouched)
+        yield
+        judgement = judge_reading(reading, alpha, claim.start)
     except InputError as error:
         return Audit.unreadable(row.origin, _in_row(error, claim))
+    yield
+    return Audit.of_claim(row.origin, judgement)
 
 
 def _against_file(row: ClaimedRow, named: NamedFile | InputError, options: ReadOptions | None, alpha: float) -> Audit:

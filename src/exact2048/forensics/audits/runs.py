@@ -110,7 +110,7 @@ class _Judge:
         return in_step(map(self._file, files))
 
     def rows(self, rows: list[ClaimedRow]) -> list[Audit]:
-        return list(map(self.row, rows))
+        return in_step(map(self._row, rows))
 
     def _file(self, file: InputFile) -> Steps[list[Audit] | None]:
         try:
@@ -118,9 +118,9 @@ class _Judge:
         except Exception as error:
             return [_failed(Origin(file.name), error)]
 
-    def row(self, row: ClaimedRow) -> Audit:
+    def _row(self, row: ClaimedRow) -> Steps[Audit]:
         try:
-            return judge_row(row, self.options, self.alpha)
+            return (yield from judge_row(row, self.options, self.alpha))
         except Exception as error:
             return _failed(row.origin, error)
 
@@ -143,7 +143,7 @@ class _Run:
         try:
             rows, to_send = tee(self._rows(file))
             judged = ordered_map(self.judge.rows, _chunks(to_send, _work_of_row), self.executor)
-            yield from vouched(zip(rows, chain.from_iterable(judged), strict=True), self.judge.row)
+            yield from vouched(zip(rows, chain.from_iterable(judged), strict=True), self.judge.rows)
         except BrokenExecutor:
             raise
         except Exception as error:  # it may also have changed since a worker looked at it

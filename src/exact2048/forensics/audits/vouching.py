@@ -27,7 +27,7 @@ _MODES = "mode|variant|category|rules|size"
 Judged = tuple[ClaimedRow, Audit]
 
 
-def vouched(judged: Iterable[Judged], judge_again: Callable[[ClaimedRow], Audit]) -> Iterator[Audit]:
+def vouched(judged: Iterable[Judged], judge_again: Callable[[list[ClaimedRow]], list[Audit]]) -> Iterator[Audit]:
     """The final result of each row. A file may hold several tables, each with its own header."""
     for _, rows in groupby(judged, lambda pair: (pair[0].claim.layout.sheet, pair[0].claim.layout.row)):
         table = _Table(judge_again)
@@ -39,7 +39,7 @@ def vouched(judged: Iterable[Judged], judge_again: Callable[[ClaimedRow], Audit]
 
 
 class _Table:
-    def __init__(self, judge_again: Callable[[ClaimedRow], Audit]) -> None:
+    def __init__(self, judge_again: Callable[[list[ClaimedRow]], list[Audit]]) -> None:
         self._judge_again = judge_again
         self._fits, self._fails = Counter[Hashable](), Counter[Hashable]()
         """Of all rows under None, and of those that have a block, a shape or a source in common."""
@@ -54,14 +54,16 @@ class _Table:
 
     def decide(self, batch: list[Judged]) -> Iterator[Audit]:
         causes: dict[int, str] = {}
+        fitting: list[Hashable] = []
         for at, (row, result) in enumerate(batch):
             claim = row.claim
             if _fits(result):
-                self._fits.update((None, claim.block, _shape(claim), claim.player))
+                fitting += None, claim.block, _shape(claim), claim.player
                 self._note_game(claim, result.score or 0)
             elif (cause := _cause(row, result)) is not None:
                 self._fails.update((None, claim.block, claim.player, (claim.player, result.verdict)))
                 causes[at] = cause
+        self._fits.update(fitting)
         most_fail = self._fails[None] > max(self._fits[None], 1)
         if most_fail and causes and self._cause is None:
             yield self._question(*batch[min(causes)], Counter(causes.values()))
@@ -96,7 +98,7 @@ class _Table:
     def _settled(self, row: ClaimedRow, result: Audit) -> Audit:
         source = row.claim.player
         if result.verdict is Verdict.UNREADABLE and self._fits[source] >= max(_ENOUGH, 9 * (self._fails[source] - 1)):
-            result = self._judge_again(row._replace(vouched=True))
+            (result,) = self._judge_again([row._replace(vouched=True)])
         if result.verdict is Verdict.UNREADABLE:
             return result
         reading = Reading(result, self._guesses(row.claim, result))

@@ -324,9 +324,3 @@ def _move_between(earlier: tuple[int, ...], later: tuple[int, ...]) -> tuple[int
             return None
         points, made = points + merged * tile, merged // 2
     return points, spawn
-
-
-class GapPoint(NamedTuple):
-    mass: int
-    gap: int
-    fours_gap: int

@@ -122,9 +122,3 @@ def _around(mean: float, deviation: float) -> NDArray[np.int64]:
     reach = 4.5 * deviation + 1
     first, last = math.floor(mean - reach), math.ceil(mean + reach)
     return np.arange(first, last + 1, math.ceil((last - first + 1) / CHART_POINTS), dtype=np.int64)
-
-
-def fours_band(spawns: int) -> tuple[float, float, float]:
-    from exact2048.forensics.scores import charts
-
-    return charts.fours_band(spawns)

@@ -1,1 +1,0 @@
-from exact2048.forensics.scores.charts import fours_chart as fours_chart

@@ -1,1 +1,0 @@
-from exact2048.forensics.scores.comparison import Side as Side

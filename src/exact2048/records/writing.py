@@ -1,1 +1,0 @@
-from exact2048.records.conversion import format_named as format_named

@@ -1,5 +1,6 @@
 """How often a pool of ten games is flagged at the default alpha. `fairness.py` prints these rows."""
 
+from contextlib import closing
 from itertools import count, cycle, islice
 from typing import NamedTuple
 
@@ -10,7 +11,7 @@ from exact2048.forensics.fairness.bets import Ledger
 from exact2048.forensics.fairness.duplicates import Duplicates
 from exact2048.forensics.fairness.evidence import least_alpha, run_tests
 from exact2048.forensics.fairness.fingerprint import Fingerprint
-from exact2048.forensics.fairness.pooling import Pool
+from exact2048.forensics.fairness.pooling import Entry, pool
 from exact2048.records.playback import play_back
 
 GAMES = 10
@@ -30,21 +31,22 @@ class PoolRow(NamedTuple):
 
 
 def followed(records):
-    ends = [(record, play_back(record)) for record in records]
-    assert not any(end.fault for _, end in ends)
-    return [(record, Ledger.of(end)) for record, end in ends]
+    """Each game's fingerprint and ledger."""
+    for record in records:
+        end = play_back(record)
+        assert end.fault is None
+        ledger = Ledger.of(end)
+        yield Fingerprint.of(record, end, ledger.whole_game.tobytes()), ledger
 
 
 def fingerprints(records):
-    return [Fingerprint.of(record, ledger.whole_game.tobytes()) for record, ledger in followed(records)]
+    return [game for game, _ in followed(records)]
 
 
 def pooled(games, attempts, alpha=ALPHA):
-    pool = Pool(alpha)
-    with Duplicates(alpha, len(games)) as index:
-        for number, game in enumerate(games, 1):
-            pool.add(f"game {number}", game, index.add(f"game {number}", game))
-    return pool.result(attempts)
+    with closing(Duplicates(alpha, len(games))) as index:
+        entries = [Entry(f"game {n}", game, index.add(f"game {n}", game)) for n, game in enumerate(games, 1)]
+    return pool(entries, attempts, alpha)
 
 
 def measure(row, pools, first_seed, singly):
@@ -53,9 +55,9 @@ def measure(row, pools, first_seed, singly):
     for setup in islice(cycle(row.setups), pools):
         shared = cycle([next(seeds) for _ in range(row.seeds)] or [-1])
         records = [o.play(setup._replace(shared_seed=next(shared)), next(seeds)) for _ in range(row.attempts)]
-        games = followed(sorted(records, key=lambda record: len(record.directions))[-GAMES:])
-        result = pooled([Fingerprint.of(record, ledger.whole_game.tobytes()) for record, ledger in games], row.attempts)
+        games = list(followed(sorted(records, key=lambda record: len(record.directions))[-GAMES:]))
+        result = pooled([game for game, _ in games], row.attempts)
         flagged, kept = flagged + (result.verdict == "unlikely"), kept + result.games
-        moves += sum(len(record.directions) for record, _ in games)
+        moves += sum(game.recorded_moves for game, _ in games)
         alone += singly and sum(least_alpha(run_tests(bets, ALPHA)) <= ALPHA for _, bets in games)
     return flagged, moves, kept, alone

@@ -1,6 +1,7 @@
 """Games taken together: copies, branches and pooled evidence."""
 
 import math
+from contextlib import closing
 from dataclasses import replace
 
 import numpy as np
@@ -13,7 +14,7 @@ from exact2048 import Board, Direction, Game, InputError
 from exact2048.forensics.fairness.duplicates import Duplicates
 from exact2048.forensics.fairness.events import EVENTS, UNIT
 from exact2048.forensics.fairness.fingerprint import Fingerprint
-from exact2048.forensics.fairness.pooling import Pool
+from exact2048.forensics.fairness.pooling import Entry, pool
 from exact2048.records import Record
 from exact2048.records.playback import play_back
 from exact2048.rules import Spawn
@@ -22,9 +23,13 @@ from tests.forensics.helpers import played, recorded
 QUICK = Setup(opponents.SNAKE)
 
 
+def untested(record):
+    return Fingerprint.of(record, play_back(record))
+
+
 def matches(*records, alpha=0.001):
-    with Duplicates(alpha, len(records)) as index:
-        return [index.add(f"game {number}", Fingerprint.of(record)) for number, record in enumerate(records)]
+    with closing(Duplicates(alpha, len(records))) as index:
+        return [index.add(f"game {number}", untested(record)) for number, record in enumerate(records)]
 
 
 def cut(record, moves):
@@ -102,7 +107,7 @@ def test_a_shared_start_counts_from_the_move_at_which_its_chance_falls_below_the
 
 def test_honest_games_on_a_tiny_board_repeat_and_are_not_reported():
     games = [play(Setup(opponents.CORNER, rows=2, columns=2), seed) for seed in range(1000)]
-    assert len({Fingerprint.of(game).course for game in games}) < 900
+    assert len({untested(game).course for game in games}) < 900
     assert not any(matches(*games))
 
 
@@ -158,10 +163,7 @@ def test_of_games_from_one_seed_only_the_first_played_is_pooled():
 
 
 def test_a_pool_without_tested_games_says_so():
-    pool = Pool()
-    pool.add("other rules", Fingerprint.of(recorded()))
-    pool.add("illegal", None)
-    result = pool.result(2)
+    result = pool([Entry("other rules", untested(recorded())), Entry("illegal", None)], 2, 0.001)
     assert (result.games, result.left_out, result.p_value, result.untested) == (0, 2, None, ("spawns",))
 
 

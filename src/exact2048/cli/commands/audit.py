@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
 from html import escape
+from json import JSONEncoder
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Annotated
@@ -24,6 +25,8 @@ from exact2048.rules.notation import parse_count
 
 _WORK_FOR_JOBS = 2**23
 """About two seconds of work, as `work_of` weighs it. Less does not repay the start of worker processes."""
+
+_as_line = JSONEncoder(allow_nan=False, check_circular=False).encode
 
 _CLAIMS, _READING = "Claims and pools", "Reading files"
 
@@ -157,7 +160,7 @@ def audit(
 def _print_line(result: "audits.Audit", *, goes_on: bool) -> None:
     """With `goes_on`, the audit outlasts a reader such as `head`."""
     try:
-        say_json(result.as_json())
+        print(_as_line(result.as_json()), flush=result.row is None)  # rows come by the hundred
     except BrokenPipeError:
         if not goes_on:
             raise
@@ -167,6 +170,7 @@ def _print_line(result: "audits.Audit", *, goes_on: bool) -> None:
 def _close_json(case: "audits.Case") -> None:
     for pool in case.pools:
         say_json({"pool": pool.as_json()})
+    sys.stdout.flush()
     if sentences := case.sentences():
         warn(" ".join(sentences))
 

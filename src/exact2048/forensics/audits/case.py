@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
-from itertools import count
+from itertools import count, groupby
+from operator import attrgetter
 from typing import Any
 
 from exact2048.errors import InputError
@@ -200,19 +201,12 @@ def audit_case(
     pools = Pools(settings.alpha, settings.by) if pooling else None
     many = len(files) > _MANY_FILES  # a few files may be long tables, so then results are counted
     begin(progress, "Files" if many else "Results", len(files) if many else None)
-    for result in audit_files(
-        files,
-        alpha=settings.alpha,
-        options=settings.reading,
-        pools=pools,
-        executor=executor,
-        shares_disk=shares_disk,
-        progress=progress if many else quiet,
-    ):
-        case.add(result)
-        each(result)
-        if not many:
-            progress(1)
+    results = audit_files(files, settings.alpha, settings.reading, executor, shares_disk=shares_disk, pools=pools)
+    for _, of_one_file in groupby(results, attrgetter("origin.file")):
+        for number, result in enumerate(of_one_file):
+            case.add(result)
+            each(result)
+            progress(0 if many and number else 1)
     if skipped:
         named = ", ".join(skipped[:_MOST_NAMED]) + (" and more" if len(skipped) > _MOST_NAMED else "")
         case.notes.append(f"Skipped as the output of an audit, {counted(len(skipped), 'file')}: {named}.")

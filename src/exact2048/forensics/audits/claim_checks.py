@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from exact2048.errors import InputError
-from exact2048.forensics.audits.results import Audit, Claimed, Kind
+from exact2048.forensics.audits.results import Audit, Kind
 from exact2048.forensics.verdict import Verdict
 from exact2048.records import Record, StatedClaim
 from exact2048.records.certainty import Guess
@@ -35,23 +35,27 @@ _LONE_NUMBER = re.compile(rf"(?<![^\W_])({_NUMBER})(?![^\W_])")
 def against_claim(result: Audit, claim: StatedClaim, record: Record | None) -> Audit:
     """`result`, which is impossible if it is not what is claimed. `record` is its replay, if it has one."""
     stated_board = str(claim.board) if claim.board else ",".join(map(str, claim.tiles))
-    result = replace(result, claimed=Claimed(claim.score, stated_board or None))
+    result = replace(result, claimed_score=claim.score, claimed_board=stated_board or None)
     if result.board is None or result.verdict is Verdict.ILLEGAL:
         return result
     source = "replay" if record else "picture" if result.picture else "file"
-    faults, agreed = list(_board_faults(claim, result.board, source)), f"The {source} shows what is claimed."
-    if claim.score is not None and claim.score != (score := result.score or 0):
+    faults, score, remark = list(_board_faults(claim, result.board, source)), result.score or 0, ""
+    if claim.score not in (None, score):
         if record and excuse(replace(record, stated_score=claim.score), result.board, score):
-            agreed = (
+            remark = (
                 f"The claimed score is {claim.score:,}, where the original rule gives {score:,}. 2048 Open Fun Game "
                 "can count that way: before version 1.16.2, for one thing, it scored half of each merge."
             )
-            return _decided(result, faults).adding(Kind.REMARK, agreed)
-        shows = "moves score" if record else "score is"
-        faults.insert(0, f"The claimed score is {claim.score:,}, but the {source}'s {shows} {score:,}.")
-    if claim.moves is not None and result.moves is not None and not _moves_agree(claim.moves, result):
-        faults.append(f"The claim is of {counted(claim.moves, 'move')}, but the {source}'s game has {result.moves:,}.")
-    return _decided(result, faults) if faults else result.adding(Kind.PASSED, agreed)
+        else:
+            shows = "moves score" if record else "score is"
+            faults.insert(0, f"The claimed score is {claim.score:,}, but the {source}'s {shows} {score:,}.")
+    counts = None, result.moves, result.recorded_moves  # programs differ in whether they count undone moves
+    if not remark and result.moves is not None and claim.moves not in counts:
+        faults.append(
+            f"The claim is of {counted(claim.moves or 0, 'move')}, but the {source}'s game has {result.moves:,}."
+        )
+    result = result.adding(Kind.MISMATCH, *faults, verdict=Verdict.IMPOSSIBLE).adding(Kind.REMARK, remark)
+    return result if faults or remark else result.adding(Kind.PASSED, f"The {source} shows what is claimed.")
 
 
 def unclear_parts(result: Audit, claim: StatedClaim) -> Iterator[Guess[StatedClaim]]:
@@ -93,15 +97,6 @@ def _could_be_a_score(number: int, stem: str, result: Audit) -> bool:
 
 def _value(digits: str) -> int:
     return int(re.sub(r"\D", "", digits))
-
-
-def _decided(result: Audit, faults: list[str]) -> Audit:
-    return result.adding(Kind.MISMATCH, *faults, verdict=Verdict.IMPOSSIBLE)
-
-
-def _moves_agree(claimed: int, result: Audit) -> bool:
-    """Programs differ in whether they count the moves that were undone."""
-    return claimed in (result.moves, result.recorded_moves)
 
 
 def _board_faults(claim: StatedClaim, board: Board, source: str) -> Iterator[str]:

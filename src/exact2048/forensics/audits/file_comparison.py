@@ -14,7 +14,7 @@ from exact2048.forensics.audits.results import Audit
 from exact2048.forensics.scores.comparison import Comparison, Side
 from exact2048.forensics.verdict import DEFAULT_ALPHA, check_alpha
 from exact2048.records import Document, Position, ReadOptions, Record, Table
-from exact2048.records.playback import Bytes, Integers, Playback, board_of, play_with_frames, terms_of
+from exact2048.records.playback import Bytes, Integers, Playback, board_of, play_back
 from exact2048.records.refusals import within
 from exact2048.rules.identity import FOUR_COST
 from exact2048.rules.notation import parse_score
@@ -90,8 +90,8 @@ def _judged(name: str, document: Document, score: str | None, alpha: float) -> _
             document = Document(document.format, content)
         audit = audit_game(name, document, alpha)
         if isinstance(content, Record):
-            end, boards, scores = play_with_frames(content)
-            return _Game(audit, content, end, boards, scores, *terms_of(boards))
+            end = play_back(content)
+            return _Game(audit, content, end, end.boards, end.scores, *end.terms)
         claim = judge_position(content, alpha)  # which raises a doubt, where an audit only reports it
         if content.score is None:
             typed = "Type it with --score-a or --score-b" if content.picture else "Use --board BOARD SCORE SCORE"

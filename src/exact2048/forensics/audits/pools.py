@@ -3,7 +3,6 @@
 import hashlib
 import os
 import shlex
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,10 +14,9 @@ from exact2048.forensics.audits.paths import InputFile
 from exact2048.forensics.audits.players import BY_FOLDER, Players, shared_folders
 from exact2048.forensics.audits.results import Audit, post
 from exact2048.forensics.fairness.duplicates import Match
-from exact2048.forensics.fairness.fingerprint import Fingerprint
-from exact2048.forensics.fairness.pooling import POOL_CAVEAT, Pool, PoolResult
+from exact2048.forensics.fairness.pooling import POOL_CAVEAT, Entry, PoolResult, pool
 from exact2048.forensics.fairness.risks import RiskySpawn, risks_table, risky_spawns
-from exact2048.forensics.verdict import DEFAULT_ALPHA, Verdict, badge
+from exact2048.forensics.verdict import DEFAULT_ALPHA, Verdict, badge, facts
 from exact2048.records import ReadOptions, Record
 from exact2048.show import Badge, Block, Caveat, Code, Heading, Note, Points, Section, Shown, Text
 from exact2048.text import counted, quoted
@@ -80,10 +78,8 @@ class PlayerPool(Shown):
 
     def as_json(self) -> dict[str, Any]:
         return {
-            **self.result.as_json(),
-            "player": self.player,
-            "looks_lucky": self.looks_lucky,
-            "files": list(self.files),
+            **facts(self.result, *PoolResult._fields),
+            **facts(self, "player", "looks_lucky", "files"),
             "sha256": {one.file: one.sha256 for one in self.checked},
         }
 
@@ -107,19 +103,13 @@ class PlayerPool(Shown):
             room -= len(risks)
 
 
-class _Game(NamedTuple):
-    file: str
-    number: int | None
-    fingerprint: Fingerprint | None
-    match: Match | None
-
-
 class Pools:
     """A pool for each player, as `Players` finds them `by`, or with None one pool of all games."""
 
     def __init__(self, alpha: float, by: str | None) -> None:
         self._alpha, self._by, self._players = alpha, by, Players(by or "")
-        self._games: dict[str, _Game] = {}
+        self._games: dict[str, tuple[str, Entry]] = {}
+        """By its name, each game with its file."""
         self.unowned = 0
         """How many replays `results` found to be nobody's."""
 
@@ -129,36 +119,32 @@ class Pools:
         if result.row is not None and self._by is not None:
             self._players.add_row(result)
         if result.recorded_moves is not None:
-            game = _Game(result.named_file or result.file, result.game, result.fingerprint, match)
-            self._games.setdefault(result.named_file or result.place, game)
+            name = result.named_file or result.place
+            self._games.setdefault(name, (result.named_file or result.file, Entry(name, result.fingerprint, match)))
 
     def results(
         self, attempts: int | None, given: Sequence[InputFile], options: ReadOptions
     ) -> Iterator[PlayerPool | InputError]:
         """Each pool, or why it is refused."""
-        owners = {} if self._by is None else self._players.of(dict.fromkeys(game.file for game in self._games.values()))
-        names: dict[str | None, list[str]] = defaultdict(list) if owners else {}
-        if self._by is None:
-            names[None] = list(self._games)
-        for name, game in self._games.items() if owners else ():
-            self.unowned += not owners[game.file]
-            for owner in owners[game.file]:
-                names[owner].append(name)
-        if not names:
+        files = dict.fromkeys(file for file, _ in self._games.values())
+        owners = {file: [None] for file in files} if self._by is None else self._players.of(files)
+        pools: dict[str | None, list[tuple[str, Entry]]] = {None: []} if self._by is None else {}
+        for file, entry in self._games.values():
+            self.unowned += not owners[file]
+            for owner in owners[file]:
+                pools.setdefault(owner, []).append((file, entry))
+        if not pools:
             yield self._no_pool()
-        files = {file.name: file for file in given}
-        for player, its_names in names.items():
-            games, pool = [self._games[name] for name in its_names], Pool(self._alpha)
-            for name, game in zip(its_names, games, strict=True):
-                pool.add(name, game.fingerprint, game.match)
+        by_name = {file.name: file for file in given}
+        for player, games in pools.items():
             try:
-                result = pool.result(attempts)
+                result = pool([entry for _, entry in games], attempts, self._alpha)
             except InputError as error:
                 whose = "" if player is None else f", for {quoted(player, 200)}"
                 yield InputError(error.place + whose, error.cause, error.remedy)
                 continue
-            its_files = tuple(dict.fromkeys(game.file for game in games))
-            to_check = [files.get(name) or InputFile(name) for name in its_files] if result.most_attempts else []
+            its_files = tuple(dict.fromkeys(file for file, _ in games))
+            to_check = [by_name.get(name) or InputFile(name) for name in its_files] if result.most_attempts else []
             yield PlayerPool(player, result, self._alpha, its_files, tuple(_read_again(to_check, options)))
 
     def _no_pool(self) -> InputError:

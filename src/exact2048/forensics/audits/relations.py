@@ -1,7 +1,7 @@
 """What games show only side by side: duplicates and branches."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from contextlib import closing
 
 from exact2048.forensics.audits.pools import Pools
 from exact2048.forensics.audits.results import Audit, Branch, Kind
@@ -15,7 +15,7 @@ def with_relations(results: Iterable[Audit], files: int, alpha: float, pools: Po
     """
     matches: dict[str, Match | None] = {}
     first_rows: dict[str, str] = {}
-    with Duplicates(alpha, expected_games=files) as index:
+    with closing(Duplicates(alpha, expected_games=files)) as index:
         for result in results:
             origin, match = result.origin, None
             name = origin.named_file
@@ -28,13 +28,10 @@ def with_relations(results: Iterable[Audit], files: int, alpha: float, pools: Po
                 pools.add(result, match)
             shown = origin.named_file and not origin.hidden
             if shown and name and (first := first_rows.setdefault(name, result.place)) != result.place:
-                yield replace(
-                    result.adding(Kind.RELATION, f"This row names the same file as {first}."), duplicate_of=first
-                )
+                yield result.adding(Kind.RELATION, f"This row names the same file as {first}.", duplicate_of=first)
             elif match and match.duplicate:
-                yield replace(result.adding(Kind.RELATION, match.sentence), duplicate_of=match.other)
+                yield result.adding(Kind.RELATION, match.sentence, duplicate_of=match.other)
             elif match:
-                branch = Branch(match.other, match.shared_moves + 1)
-                yield replace(result.adding(Kind.RELATION, match.sentence), branch=branch)
+                yield result.adding(Kind.RELATION, match.sentence, branch=Branch(match.other, match.shared_moves + 1))
             else:
                 yield result

@@ -1,25 +1,23 @@
 """What a replay shows, as the subject of an audit."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from exact2048.forensics.audits.times import Times, duration
+from exact2048.forensics.fairness.evidence import FairnessTest
+from exact2048.forensics.fairness.fingerprint import Fingerprint
 from exact2048.forensics.scores.charts import fours_chart
 from exact2048.forensics.scores.derivation import score_sum
 from exact2048.forensics.verdict import Untested
+from exact2048.records import Record
 from exact2048.rules import Board
 from exact2048.rules.identity import Terms
 from exact2048.rules.spawn import FOUR_CHANCE
 from exact2048.show import Block, Columns, Note, Points, Section, Table, Tiles
 from exact2048.show.numbers import whole
 from exact2048.show.thinning import chart_rows
-
-if TYPE_CHECKING:
-    from exact2048.forensics.fairness.evidence import FairnessTest
-    from exact2048.forensics.fairness.fingerprint import Fingerprint
-    from exact2048.records import Record
 
 _EVIDENCE_MEANING = "Evidence of 500 means that at most 1 fair game in 500 looks this suspicious to that test."
 
@@ -47,14 +45,11 @@ class Damaged(NamedTuple):
 
     recorded_moves: int
 
-    def facts(self) -> dict[str, Any]:
-        return self._asdict()
-
 
 class Replay(NamedTuple):
     """For an illegal replay, the board and the counts are those before the bad move."""
 
-    record: "Record"
+    record: Record
     board: Board
     score: int
     moves: int
@@ -63,11 +58,11 @@ class Replay(NamedTuple):
     bad_move: tuple[MarkedBoard, ...]
     untested: tuple[Untested, ...]
     p_value: float | None
-    tests: tuple["FairnessTest", ...]
+    tests: tuple[FairnessTest, ...]
     jams: int
     milestones: tuple[Milestone, ...]
     times: Times | None
-    fingerprint: "Fingerprint | None"
+    fingerprint: Fingerprint | None
 
     @property
     def recorded_moves(self) -> int:
@@ -86,27 +81,6 @@ class Replay(NamedTuple):
     def terms(self) -> Terms:
         """T and W. Where the game has a custom start, that start's are subtracted."""
         return Terms.of(self.board.tiles).since(Terms.of(self.record.start.tiles if self.record.start else ()))
-
-    def facts(self) -> dict[str, Any]:
-        """Its part of an audit's JSON."""
-        return {
-            "board": str(self.board),
-            "score": self.score,
-            "moves": self.moves,
-            "fours": self.fours,
-            "first_bad_move": self.first_bad_move,
-            "undos": self.undos,
-            "p_value": self.p_value,
-            "tests": [test.as_json() for test in self.tests],
-            "untested": [part.value for part in self.untested],
-            "recorded_moves": self.recorded_moves,
-            "jams": self.jams,
-            "top_tile": max(map(max, self.board.rows)) or None,
-            "milestones": [milestone._asdict() for milestone in self.milestones],
-            "seconds": self.times and self.times.seconds,
-            "moves_per_second": self.times and self.times.moves_per_second,
-            "times": self.times and self.times.as_json(),
-        }
 
     def fours_path(self) -> list[list[int]]:
         """Points of (move, spawns, 4s), few enough for a chart."""

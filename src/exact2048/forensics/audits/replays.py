@@ -73,7 +73,7 @@ def audit_replay(origin: Origin, record: Record, alpha: float) -> Steps[Audit]:
         jams=jams.count,
         milestones=tuple(_milestones(record, end)),
         times=times,
-        fingerprint=None if end.fault else Fingerprint.of(record, sums),
+        fingerprint=None if end.fault else Fingerprint.of(record, end, sums),
     )
     texts = {
         Kind.FAULT: faults,

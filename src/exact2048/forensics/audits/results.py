@@ -9,9 +9,12 @@ from typing import TYPE_CHECKING, Any, Generic, NamedTuple, Self, TypeVar
 from exact2048.errors import InputError
 from exact2048.forensics.audits.replay_facts import Damaged, MarkedBoard, Milestone, Replay
 from exact2048.forensics.audits.times import TIMES_CAVEAT, Times, duration
+from exact2048.forensics.fairness.evidence import FairnessTest
+from exact2048.forensics.fairness.fingerprint import Fingerprint
 from exact2048.forensics.scores.charts import fours_band
 from exact2048.forensics.scores.judgement import Judgement
 from exact2048.forensics.verdict import Untested, Verdict, badge
+from exact2048.records import Layout
 from exact2048.records.certainty import COVERED
 from exact2048.records.refusals import DamagedMove
 from exact2048.rules import Board
@@ -22,10 +25,7 @@ from exact2048.text import printable, quoted
 from exact2048.version import __version__
 
 if TYPE_CHECKING:
-    from exact2048.forensics.fairness.evidence import FairnessTest
-    from exact2048.forensics.fairness.fingerprint import Fingerprint  # noqa: F401
     from exact2048.pictures import PictureReading
-    from exact2048.records import Layout
 
 REPLAY_CAVEAT = (
     "A replay cannot show whether it was the best of many games, whether a few undos were left out, or whether a "
@@ -41,12 +41,8 @@ _GRAVEST_FIRST = tuple(reversed(Verdict))
 _OTHER_LABELS = "duplicate", "branch", "remark", "uncompared", "untested"
 LABELS = (*_GRAVEST_FIRST[:-1], *_OTHER_LABELS, Verdict.CONSISTENT)
 """What results are counted, filtered and sorted by: their verdicts, and what else sets one apart."""
-_NOTHING_KNOWN = {
-    **dict.fromkeys(["board", "score", "moves", "fours", "first_bad_move", "p_value", "recorded_moves", "top_tile"]),
-    **dict.fromkeys(["score_range", "seconds", "moves_per_second", "times"]),
-    **dict.fromkeys(["undos", "jams"], 0),
-}
-"""The JSON of what a subject does not tell."""
+_COUNTS = dict.fromkeys(["moves", "fours", "first_bad_move", "p_value", "recorded_moves"]) | {"undos": 0, "jams": 0}
+"""Numbers that go into JSON as a subject has them, and what stands for one that it lacks."""
 
 
 class Branch(NamedTuple):
@@ -98,7 +94,7 @@ class Origin(NamedTuple):
     """The replay or screenshot that a table's row names. The subject is then that file's."""
     notes: Mapping[str, str] | None = None
     """A row's other columns. Reports and copied text leave them out."""
-    layout: "Layout | None" = None
+    layout: Layout | None = None
     """How the row's table was read."""
     hidden: bool = False
     """Whether the row is hidden in its workbook, and so must stay out of anything that is shared."""
@@ -106,13 +102,6 @@ class Origin(NamedTuple):
     def __str__(self) -> str:
         parts = ("sheet", self.sheet), ("row", self.row), ("game", self.game)
         return ", ".join([self.file, *(f"{word} {value}" for word, value in parts if value)])
-
-
-class Claimed(NamedTuple):
-    """What somebody says that a file shows."""
-
-    score: int | None
-    board: str | None
 
 
 Value = TypeVar("Value")
@@ -142,7 +131,9 @@ class Audit(Shown):
     subject: Replay | Judgement | Damaged | None = None
     picture: "PictureReading | None" = None
     """What was read in a screenshot."""
-    claimed: Claimed | None = None
+    claimed_score: int | None = None
+    claimed_board: str | None = None
+    """What somebody says that the file shows."""
     unjudged_score: int | None = None
     """A score that its program worked out from the tiles."""
     duplicate_of: str | None = None
@@ -163,14 +154,14 @@ class Audit(Shown):
     p_value = _From[float | None]("subject")
     """The least alpha at which the game would be flagged. None where luck was not judged."""
     jams = _From[int]("subject", 0)
-    tests = _From[tuple["FairnessTest", ...]]("subject", ())
+    tests = _From[tuple[FairnessTest, ...]]("subject", ())
     first_bad_move = _From[int | None]("subject")
     bad_move = _From[tuple[MarkedBoard, ...]]("subject", ())
     recorded_moves = _From[int | None]("subject")
     undos = _From[int]("subject", 0)
     milestones = _From[tuple[Milestone, ...]]("subject", ())
     times = _From[Times | None]("subject")
-    fingerprint = _From["Fingerprint | None"]("subject")
+    fingerprint = _From[Fingerprint | None]("subject")
 
     def __repr__(self) -> str:
         return f"<Audit of {quoted(self.place, 80)}: {self.outcome}>"
@@ -191,18 +182,18 @@ class Audit(Shown):
     @classmethod
     def of_claim(cls, origin: Origin, claim: Judgement) -> Self:
         kind = Kind.PASSED if claim.verdict is Verdict.CONSISTENT else Kind.FAULT
-        return cls(origin, claim.verdict, tuple(Reason(kind, text) for text in claim.reasons), claim)
+        return cls(origin, claim.verdict, tuple([Reason(kind, text) for text in claim.reasons]), claim)
 
-    def adding(self, kind: Kind, *texts: str, verdict: Verdict | None = None) -> Self:
-        """With those of `texts` that are not empty as further reasons, and if there is one, with `verdict`."""
+    def adding(self, kind: Kind, *texts: str, **changes: Any) -> Self:
+        """With those of `texts` that are not empty as further reasons, and if there is one, with `changes`."""
         added = [Reason(kind, text) for text in texts if text]
         if not added:
             return self
         reasoning = tuple(sorted([*self.reasoning, *added], key=lambda reason: reason.kind))
-        return replace(self, verdict=verdict or self.verdict, reasoning=reasoning)
+        return replace(self, reasoning=reasoning, **changes)
 
     def reasons_of(self, *kinds: Kind) -> tuple[str, ...]:
-        return tuple(text for kind, text in self.reasoning if kind in kinds)
+        return tuple([text for kind, text in self.reasoning if kind in kinds])
 
     @property
     def reasons(self) -> tuple[str, ...]:
@@ -244,14 +235,6 @@ class Audit(Shown):
     @property
     def score(self) -> int | None:
         return getattr(self.subject, "score", None) if self.unjudged_score is None else self.unjudged_score
-
-    @property
-    def claimed_score(self) -> int | None:
-        return self.claimed.score if self.claimed else None
-
-    @property
-    def claimed_board(self) -> str | None:
-        return self.claimed.board if self.claimed else None
 
     @property
     def terms(self) -> Terms | None:
@@ -395,46 +378,37 @@ class Audit(Shown):
         }
 
     def as_json(self) -> dict[str, Any]:
-        origin, subject, claimed = self.origin, self.subject, self.claimed
-        facts: dict[str, Any] = {
+        origin, board, claim, times = self.origin, self.board, self.claim, self.times
+        return {
             "file": origin.file,
             "sheet": origin.sheet or None,
             "row": origin.row,
             "format": origin.format,
-            "verdict": self.verdict.value,
-            **_NOTHING_KNOWN,
-            "tests": [],
-            "untested": [],
-            "milestones": [],
-            **(subject.facts() if isinstance(subject, Replay | Damaged) else _facts_of(subject) if subject else {}),
+            "verdict": str(self.verdict),
+            "board": str(board) if board else ",".join(map(str, self.tiles)) or None,
+            "score": self.score,
+            **{name: getattr(self.subject, name, missing) for name, missing in _COUNTS.items()},
+            "top_tile": self.top_tile,
+            "score_range": claim and claim.score_range and list(claim.score_range),
+            "seconds": times and times.seconds,
+            "moves_per_second": times and times.moves_per_second,
+            "times": times and times.as_json(),
+            "tests": list(map(FairnessTest.as_json, self.tests)),
+            "untested": list(map(str, self.untested)),
+            "milestones": list(map(Milestone._asdict, self.milestones)),
             "reasons": [text for _, text in self.reasoning],
             "notes": self.notes,
-            "remarks": [text for kind, text in self.reasoning if kind is Kind.REMARK],
+            "remarks": list(self.remarks),
             "game": origin.game,
             "player": origin.player or None,
             "columns": origin.layout and origin.layout.columns,
             "named_file": origin.named_file,
-            "claimed_score": claimed and claimed.score,
-            "claimed_board": claimed and claimed.board,
+            "claimed_score": self.claimed_score,
+            "claimed_board": self.claimed_board,
             "duplicate_of": self.duplicate_of,
             "branch": self.branch and self.branch._asdict(),
             "picture": self.picture and self.picture.as_json(),
         }
-        return facts if self.unjudged_score is None else facts | {"score": self.unjudged_score}
-
-
-def _facts_of(claim: Judgement) -> dict[str, Any]:
-    return {
-        "board": str(claim.board) if claim.board else ",".join(map(str, claim.tiles)) or None,
-        "score": claim.score,
-        "moves": claim.moves,
-        "fours": claim.fours,
-        "p_value": claim.p_value,
-        "untested": [part.value for part in claim.untested],
-        "jams": claim.jams,
-        "top_tile": claim.top_tile,
-        "score_range": claim.score_range and list(claim.score_range),
-    }
 
 
 def post(title: str, outcome: str, reasons: Iterable[str], caveat: str) -> str:

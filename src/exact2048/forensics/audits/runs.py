@@ -20,7 +20,6 @@ from exact2048.forensics.audits.vouching import vouched
 from exact2048.forensics.verdict import DEFAULT_ALPHA, check_alpha
 from exact2048.kernels import choice
 from exact2048.parallel import ordered_map
-from exact2048.progress import Progress, quiet
 from exact2048.records import Document, ReadOptions, Record, Table
 
 Path = str | os.PathLike[str]
@@ -48,7 +47,7 @@ def audit(
     unlikely. An executor changes where the work is done, and nothing else.
     """
     names = (os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths))
-    return audit_files(list(gather(names)), alpha=alpha, executor=executor, options=options)
+    return audit_files(list(gather(names)), alpha, options, executor)
 
 
 def audit_bytes(
@@ -60,23 +59,21 @@ def audit_bytes(
     >>> print(result.verdict, result.board, result.score)
     consistent 4,0,0,2/0,0,0,0/0,0,0,0/0,0,0,0 4
     """
-    return audit_files([InputFile.of_bytes(data, name)], alpha=alpha, options=options)
+    return audit_files([InputFile.of_bytes(data, name)], alpha, options)
 
 
 def audit_files(
     files: Sequence[InputFile],
-    *,
-    alpha: float = DEFAULT_ALPHA,
-    options: ReadOptions | None = None,
-    pools: Pools | None = None,
+    alpha: float,
+    options: ReadOptions | None,
     executor: Executor | None = None,
     shares_disk: bool = False,
-    progress: Progress = quiet,
+    pools: Pools | None = None,
 ) -> Iterator[Audit]:
     """As `audit`, for files that have been gathered. Workers read them themselves if the executor `shares_disk`."""
     judge = _Judge(check_alpha(alpha), options, sum(file.size for file in files) > _BYTES_FOR_COMPILING)
     run = _Run(judge, executor, executor is not None and not shares_disk, FileFinder(files))
-    return with_relations(run.files(files, progress), len({file.name for file in files}), alpha, pools)
+    return with_relations(run.files(files), len({file.name for file in files}), alpha, pools)
 
 
 def audit_document(name: str, document: Document) -> Iterator[Audit]:
@@ -132,11 +129,10 @@ class _Run:
     sends_bytes: bool
     finder: FileFinder
 
-    def files(self, files: Sequence[InputFile], progress: Progress) -> Iterator[Audit]:
+    def files(self, files: Sequence[InputFile]) -> Iterator[Audit]:
         judged = ordered_map(self.judge.files, _chunks(map(self._sendable, files), work_of), self.executor)
         for file, results in zip(files, chain.from_iterable(judged), strict=True):
             yield from self._table(file) if results is None else results
-            progress(1)
 
     def _table(self, file: InputFile) -> Iterator[Audit]:
         """Rows are read here, a few at a time, so that a table of any length needs little memory."""

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from exact2048.forensics.verdict import facts
 from exact2048.records import Record
 from exact2048.text import counted
 
@@ -120,13 +121,8 @@ class Times:
         return found
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            "timed_moves": self.timed_moves,
-            "untimed_moves": self.untimed_moves,
-            "long_pauses": self.long_pauses,
+        return facts(self, "timed_moves", "untimed_moves", "long_pauses", "page_closes", "closed_before") | {
             "pauses": [pause._asdict() for pause in self.pauses],
-            "page_closes": self.page_closes,
-            "closed_before": list(self.closed_before),
             "too_fast": self.too_fast and self.too_fast._asdict(),
         }
 

@@ -7,7 +7,8 @@ by the number of pairs of games. So honest games on tiny boards, which do repeat
 
 import math
 import sqlite3
-from typing import NamedTuple, Self
+from itertools import accumulate
+from typing import NamedTuple
 
 import numpy as np
 
@@ -17,7 +18,8 @@ from exact2048.rules.spawn import FOUR_CHANCE
 from exact2048.text import counted
 
 _SYMMETRIES = 8
-_LOG_CHANCES = {2: math.log(1 - FOUR_CHANCE), 4: math.log(FOUR_CHANCE)}
+_LOG_CHANCES = math.log(1 - FOUR_CHANCE), math.log(FOUR_CHANCE)
+"""Of a 2 and of a 4."""
 _NEIGHBOURS = (
     "SELECT * FROM games WHERE course <= ? ORDER BY course DESC LIMIT 1",
     "SELECT * FROM games WHERE course > ? ORDER BY course LIMIT 1",
@@ -51,12 +53,6 @@ class Duplicates:
         self._index.executescript("PRAGMA page_size = 32768; PRAGMA cache_size = -16000; PRAGMA journal_mode = OFF")
         self._index.execute("CREATE TABLE games (course BLOB PRIMARY KEY, name BLOB, game BLOB) WITHOUT ROWID")
 
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
     def close(self) -> None:
         self._index.close()
 
@@ -77,20 +73,12 @@ class Duplicates:
 
     def _is_beyond_chance(self, game: Fingerprint, moves: int) -> bool:
         limit = math.log(self._alpha / _SYMMETRIES / math.comb(max(2, self._expected, self._games), 2))
-        board = game.first_board()
-        cells, tiles = board.size[0] * board.size[1], board.tiles
         if not game.custom_start:  # the opening tiles may have come in any order
-            limit -= sum(_LOG_CHANCES[tile] for tile in tiles) - math.log(math.comb(cells, len(tiles)))
-        if moves * _LOG_CHANCES[2] < limit:  # true whatever the cells were, so a long game needs no replaying
-            return True
-        log_chance = 0.0
-        for direction, spawn in game.steps(moves):
-            board = board.slide(direction).board
-            log_chance += _LOG_CHANCES[spawn.tile] - math.log(cells - len(board.tiles))
-            if log_chance < limit:
-                return True
-            board = board.place(*spawn)
-        return False
+            opening = [_LOG_CHANCES[exponent - 1] for exponent in game.first_board if exponent]
+            limit -= sum(opening) - math.log(math.comb(len(game.first_board), len(opening)))
+        spawns = zip(game.fours(moves), game.rooms, strict=False)
+        log_chances = (_LOG_CHANCES[four] - math.log(room) for four, room in spawns)
+        return any(so_far < limit for so_far in accumulate(log_chances, initial=0))
 
 
 def _match(new: Fingerprint, course: bytes, stored_name: bytes, game: bytes) -> Match | None:

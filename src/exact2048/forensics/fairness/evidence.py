@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 
 from exact2048.forensics.fairness.bets import Ledger
 from exact2048.forensics.fairness.events import EVENTS, EXPECTED, HAPPENED, SURVIVAL, UNIT
-from exact2048.forensics.verdict import significant
+from exact2048.forensics.verdict import facts, significant
 from exact2048.kernels.measures.plain import BLOCK, SUMS
 from exact2048.show import Axis, Badge, Chart, Jump, Series
 from exact2048.show.blocks import Line
@@ -85,12 +85,9 @@ class FairnessTest:
 
     def chart(self) -> Chart:
         points, needed = self.series(), math.log10(self.threshold)
+        stretch = [Series("span", [[move] for move in self.stretch or ()], colour="accent")]
         series = [
-            *(
-                [Series("span", [[move] for move in self.stretch], colour="accent")]
-                if self.stretch and self.flagged
-                else []
-            ),
+            *(stretch if self.stretch and self.flagged else []),
             Series("level", [[needed]], f"Flags at {about(self.threshold)}", "muted"),
             Series("line", points, "Evidence", "accent" if self.flagged else "main"),
         ]
@@ -99,16 +96,7 @@ class FairnessTest:
         return Chart(title, Axis("Move"), Axis(label=power_of_ten, range=heights), series, small=True)
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            "name": self.name,
-            "title": self.title,
-            "evidence": self.evidence,
-            "log10_evidence": self.log10_evidence,
-            "threshold": self.threshold,
-            "flagged": self.flagged,
-            "stretch": self.stretch and list(self.stretch),
-            "finding": self.finding,
-        }
+        return facts(self, "name", "title", "evidence", "log10_evidence", "threshold", "flagged", "stretch", "finding")
 
 
 class _Test(NamedTuple):

@@ -12,10 +12,10 @@ Four things keep that true:
 """
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
+from bisect import bisect
+from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,7 +24,7 @@ from exact2048.forensics.fairness.duplicates import Match
 from exact2048.forensics.fairness.events import EVENTS, SURVIVAL, UNIT
 from exact2048.forensics.fairness.evidence import BETS, describe
 from exact2048.forensics.fairness.fingerprint import Fingerprint
-from exact2048.forensics.verdict import DEFAULT_ALPHA, Untested, Verdict, significant
+from exact2048.forensics.verdict import Untested, Verdict, significant
 from exact2048.rules.spawn import FOUR_CHANCE
 from exact2048.show.numbers import about
 from exact2048.text import counted
@@ -48,8 +48,7 @@ _LOG_WEIGHTS = np.log(
 )
 
 
-@dataclass(frozen=True, slots=True)
-class PoolResult:
+class PoolResult(NamedTuple):
     """The verdict on several games together."""
 
     verdict: Verdict
@@ -65,86 +64,62 @@ class PoolResult:
     untested: tuple[Untested, ...]
     reasons: tuple[str, ...]
 
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "verdict": str(self.verdict),
-            "p_value": self.p_value,
-            "games": self.games,
-            "attempts": self.attempts,
-            "most_attempts": self.most_attempts,
-            "log10_evidence": self.log10_evidence,
-            "left_out": self.left_out,
-            "untested": list(map(str, self.untested)),
-            "reasons": list(self.reasons),
-        }
 
+class Entry(NamedTuple):
+    """A game that is offered to a pool."""
 
-class _Game(NamedTuple):
     name: str
-    length: tuple[int, int]
-    """The moves that stand, and those recorded."""
-    fours: bytes
-    started: float | None
-    sums: bytes
+    fingerprint: Fingerprint | None
+    """None for one that was not legal."""
+    match: Match | None = None
+    """What `Duplicates` said of it."""
 
 
-class Pool:
-    """One player's games. It keeps about 3 kB for each."""
-
-    def __init__(self, alpha: float = DEFAULT_ALPHA) -> None:
-        self._alpha = alpha
-        self._games: dict[bytes, _Game] = {}
-        self._untested = self._custom = self._copies = 0
-
-    def add(self, name: str, game: Fingerprint | None, match: Match | None = None) -> None:
-        """`match` is what `Duplicates` said of this game. None for `game` stands for one that was not legal."""
-        if game is None or not game.sums:
-            self._untested += 1
-        elif game.custom_start:
-            self._custom += 1
-        else:
-            new = _Game(name, (game.moves, game.recorded_moves), game.fours(_COMPARED_SPAWNS), game.started, game.sums)
-            identity = match.game if match and match.duplicate else game.digest
-            self._copies += identity in self._games
-            self._games[identity] = max(self._games.get(identity, new), new, key=lambda one: one.length)
-
-    def result(self, attempts: int | None = None) -> PoolResult:
-        """`attempts` is how many games the player started, abandoned ones included."""
-        games, remarks = _with_own_spawns(list(self._games.values()))
-        remarks = [*self._left_out(), *remarks]
-        left_out = self._untested + self._custom + self._copies + len(self._games) - len(games)
-        if attempts is not None and attempts < max(1, len(games)):
-            cause = f"{attempts:,} is fewer than the {counted(max(1, len(games)), 'game')} in the pool"
-            raise InputError("attempts", cause, "Give the number of games that the player started, these included")
-        if attempts is not None and attempts > _MOST_ATTEMPTS:
-            raise InputError(
-                "attempts", f"the limit is {_MOST_ATTEMPTS:,}", "Give the number of games that were started"
-            )
-        if not games:
-            reasons = "No game could be pooled, so nothing was tested.", *remarks
-            return PoolResult(Verdict.CONSISTENT, None, 0, attempts, None, 0.0, left_out, (Untested.SPAWNS,), reasons)
-
-        log_evidence, finding = _evidence(games)
-        p_value = _p_value(log_evidence, attempts or len(games), len(games))
-        most = _most_attempts(log_evidence, len(games), self._alpha)
-        verdict = Verdict.UNLIKELY if attempts and p_value <= self._alpha else Verdict.CONSISTENT
-        reasons = *_sentences(len(games), attempts, most, verdict, p_value, self._alpha), *([finding] if most else [])
-        log10 = math.floor(1e4 * log_evidence / math.log(10)) / 1e4
-        return PoolResult(verdict, p_value, len(games), attempts, most, log10, left_out, (), (*reasons, *remarks))
-
-    def _left_out(self) -> Iterator[str]:
-        if self._untested:
-            yield f"Left out, because the spawns were not tested: {counted(self._untested, 'game')}."
-        if self._custom:
-            yield (
-                "Left out, because a game with a custom start may be a piece of another game: "
-                f"{counted(self._custom, 'game')}."
-            )
-        if self._copies:
-            yield f"Left out, because a game counts once, at its longest: {counted(self._copies, 'duplicate')}."
+_Games = dict[str, Fingerprint]
 
 
-def _evidence(games: list[_Game]) -> tuple[float, str]:
+def pool(entries: Sequence[Entry], attempts: int | None, alpha: float) -> PoolResult:
+    """One player's games. `attempts` is how many the player started, abandoned ones included."""
+    distinct, remarks = _distinct(entries)
+    games, on_seeds = _with_own_spawns(distinct)
+    remarks, count, left_out = [*remarks, *on_seeds], len(games), len(entries) - len(games)
+    if attempts is not None and attempts < max(1, count):
+        cause = f"{attempts:,} is fewer than the {counted(max(1, count), 'game')} in the pool"
+        raise InputError("attempts", cause, "Give the number of games that the player started, these included")
+    if attempts is not None and attempts > _MOST_ATTEMPTS:
+        raise InputError("attempts", f"the limit is {_MOST_ATTEMPTS:,}", "Give the number of games that were started")
+    if not games:
+        reasons = "No game could be pooled, so nothing was tested.", *remarks
+        return PoolResult(Verdict.CONSISTENT, None, 0, attempts, None, 0.0, left_out, (Untested.SPAWNS,), reasons)
+
+    log_evidence, finding = _evidence(games)
+    p_value = _p_value(log_evidence, attempts or count, count)
+    too_few = bisect(range(count, _MOST_ATTEMPTS + 1), alpha, key=lambda tried: _p_value(log_evidence, tried, count))
+    most = count + too_few - 1 if too_few else None
+    verdict = Verdict.UNLIKELY if attempts and p_value <= alpha else Verdict.CONSISTENT
+    reasons = *_sentences(count, attempts, most, verdict, p_value, alpha), *([finding] if most else []), *remarks
+    log10 = math.floor(1e4 * log_evidence / math.log(10)) / 1e4
+    return PoolResult(verdict, p_value, count, attempts, most, log10, left_out, (), reasons)
+
+
+def _distinct(entries: Sequence[Entry]) -> tuple[_Games, list[str]]:
+    """The longest copy of each game that can be pooled, and sentences on the rest."""
+    tested = [(name, game, match) for name, game, match in entries if game and game.sums]
+    whole = [(name, game, match) for name, game, match in tested if not game.custom_start]
+    longest: dict[bytes, tuple[str, Fingerprint]] = {}
+    for name, game, match in whole:
+        identity = match.game if match and match.duplicate else game.digest
+        copies = longest.get(identity, (name, game)), (name, game)
+        longest[identity] = max(copies, key=lambda copy: (len(copy[1].course), copy[1].recorded_moves))
+    left_out = [
+        ("the spawns were not tested", len(entries) - len(tested), "game"),
+        ("a game with a custom start may be a piece of another game", len(tested) - len(whole), "game"),
+        ("a game counts once, at its longest", len(whole) - len(longest), "duplicate"),
+    ]
+    return dict(longest.values()), [f"Left out, because {why}: {counted(n, what)}." for why, n, what in left_out if n]
+
+
+def _evidence(games: list[Fingerprint]) -> tuple[float, str]:
     """The log of the evidence, and a sentence on the bet that holds the most of it."""
     sums = sum(np.frombuffer(game.sums, np.int64).reshape(len(EVENTS), -1) for game in games)
     assert isinstance(sums, np.ndarray)
@@ -163,14 +138,6 @@ def _p_value(log_evidence: float, attempts: int, games: int) -> float:
 
 def _log_choices(among: int, picked: int) -> float:
     return math.lgamma(among + 1) - math.lgamma(picked + 1) - math.lgamma(among - picked + 1)
-
-
-def _most_attempts(log_evidence: float, games: int, alpha: float) -> int | None:
-    lowest, highest = games - 1, _MOST_ATTEMPTS
-    while lowest < highest:
-        middle = (lowest + highest + 1) // 2
-        lowest, highest = (middle, highest) if _p_value(log_evidence, middle, games) <= alpha else (lowest, middle - 1)
-    return lowest if lowest >= games else None
 
 
 def _sentences(
@@ -199,47 +166,40 @@ def _sentences(
         yield f"With {most + 1:,} or more attempts, this test cannot rule luck out."
 
 
-def _with_own_spawns(games: list[_Game]) -> tuple[list[_Game], list[str]]:
+def _with_own_spawns(games: _Games) -> tuple[list[Fingerprint], list[str]]:
     """The games whose spawns no other game shares, and sentences on the others."""
     kept, remarks = [], []
-    for group in _sharing_groups(sorted(games, key=lambda game: game.fours), len(games)):
+    for group in _sharing_groups({name: game.fours(_COMPARED_SPAWNS) for name, game in games.items()}):
         if len(group) == 1:
-            kept += group
+            kept.append(games[group[0]])
             continue
-        names = ", ".join(game.name for game in group[:_MOST_NAMED]) + (", ..." if len(group) > _MOST_NAMED else "")
+        names = ", ".join(group[:_MOST_NAMED]) + (", ..." if len(group) > _MOST_NAMED else "")
         shared = f"{len(group):,} games start with the same sequence of 2s and 4s, as games from one seed do: {names}."
-        if first := _played_first(group):
-            kept.append(first)
-            remarks.append(f"{shared} Only {first.name}, which was played first, is pooled.")
+        times = [started for name in group if (started := games[name].started) is not None]
+        if len(times) == len(group) and times.count(min(times)) == 1:
+            kept.append(games[first := group[times.index(min(times))]])
+            remarks.append(f"{shared} Only {first}, which was played first, is pooled.")
         else:
             remarks.append(f"{shared} The files do not say which was played first, so none of them is pooled.")
     return kept, remarks
 
 
-def _sharing_groups(games: list[_Game], total: int) -> Iterator[list[_Game]]:
-    """Split games, sorted by their 2s and 4s, into lone ones and groups that start alike for too long to be chance.
+def _sharing_groups(fours: dict[str, bytes]) -> Iterator[list[str]]:
+    """Split games, by their 2s and 4s, into lone ones and groups that start alike for too long to be chance.
 
     That some g of the games share a given start of chance P has a chance of at most C(total, g) * P^g, and so all the
     starts that are as rare, of which at most 1 / P exclude each other, have at most C(total, g) * P^(g - 1).
     """
-    pending = [(games, 0, 0.0)] if games else []
+    pending = [(sorted(fours, key=fours.__getitem__), 0, 0.0)] if fours else []
     while pending:
         group, depth, log_chance = pending.pop()
-        rarity = _log_choices(total, len(group)) + (len(group) - 1) * log_chance
+        rarity = _log_choices(len(fours), len(group)) + (len(group) - 1) * log_chance
         if len(group) == 1 or rarity < math.log(_FALSE_SHARING):
             yield group
             continue
-        for tile, same in groupby(group, key=lambda game: game.fours[depth : depth + 1]):
+        for tile, same in groupby(group, key=lambda name: fours[name][depth : depth + 1]):
             if tile:
-                pending.append(
-                    (list(same), depth + 1, log_chance + math.log(FOUR_CHANCE if tile[0] else 1 - FOUR_CHANCE))
-                )
+                log_of_tile = math.log(FOUR_CHANCE if tile[0] else 1 - FOUR_CHANCE)
+                pending.append((list(same), depth + 1, log_chance + log_of_tile))
             else:
-                yield from ([game] for game in same)
-
-
-def _played_first(group: list[_Game]) -> _Game | None:
-    times = [game.started for game in group if game.started is not None]
-    if len(times) < len(group) or times.count(min(times)) > 1:
-        return None
-    return group[times.index(min(times))]
+                yield from ([name] for name in same)

@@ -47,9 +47,14 @@ class Playback:
         return self.states.tallies[:, 1].take(self.line)
 
     @property
+    def terms(self) -> Integers:
+        """Two rows: T and W at each state of `line`, those of a custom start included."""
+        return self.states.tallies[:, 2:].T.take(self.line, axis=1)
+
+    @property
     def played(self) -> Bytes:
         """The directions, cells and fours of the moves that stand."""
-        return self.states.moves[:, self.line[1:] - 1]
+        return self.states.moves.take(self.line[1:] - 1, axis=1)
 
 
 def play_back(record: Record) -> Playback:

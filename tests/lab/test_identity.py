@@ -45,9 +45,9 @@ def test_every_snapshot_of_the_constructed_long_games_fits(cli, data):
 
 @pytest.mark.parametrize(("error", "broken"), [(2, "whole"), (4, "equal_to_count"), (4000, "never_negative")])
 def test_a_wrong_sum_of_merges_is_found(tmp_path, monkeypatch, error, broken):
-    end, boards, scores = snapshots.play_with_frames(recorded())
-    scores[30:] += error
-    monkeypatch.setattr(snapshots, "play_with_frames", lambda record: (end, boards, scores))
+    end = snapshots.play_back(recorded())
+    end.states.tallies[30:, 0] += error
+    monkeypatch.setattr(snapshots, "play_back", lambda record: replace(end, score=end.score + error))
     found = lab.verify_identity(saved(tmp_path / "game", recorded())).as_json()
     assert (found["holds"], found[broken]) == (False, False) and "fails after move 30" in found["reasons"][0]
 

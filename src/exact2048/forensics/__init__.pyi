@@ -1,5 +1,4 @@
-from .audits.file_comparison import compare_files
-from .audits.positions import frames
+from .audits.file_comparison import compare_files, frames
 from .audits.results import Audit
 from .audits.runs import audit, audit_bytes, audit_record
 from .audits.summary import Summary

@@ -17,7 +17,7 @@ from exact2048.lab.steps import MAX_STEPS, IdentityCheck, WorkedMove, first_step
 from exact2048.progress import Progress, begin, quiet
 from exact2048.records import Claim, CsvWriter, Document, ReadOptions, Record, Table, read_all
 from exact2048.records.claims import read_row
-from exact2048.records.playback import Bytes, Integers, play_with_frames, terms_of
+from exact2048.records.playback import Bytes, Integers, play_back, terms_of
 from exact2048.records.refusals import within
 from exact2048.rules.identity import FOUR_COST, Terms
 from exact2048.rules.limits import MAX_EXPONENT, whole_number
@@ -216,7 +216,8 @@ def verify_documents(
 
 
 def _of_replay(name: str, record: Record) -> Snapshots:
-    end, boards, scores = play_with_frames(record)
+    end = play_back(record)
+    boards, scores = end.boards, end.scores
     totals, masses = terms_of(boards)
     totals, masses = totals - end.start.total, masses - end.start.mass
     lost = totals - masses - (scores - record.start_score)

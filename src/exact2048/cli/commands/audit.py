@@ -5,9 +5,9 @@ import gc
 import os
 import shutil
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import Executor
-from contextlib import ExitStack, contextmanager, redirect_stdout, suppress
+from contextlib import AbstractContextManager, ExitStack, nullcontext, redirect_stdout, suppress
 from html import escape
 from json import JSONEncoder
 from pathlib import Path
@@ -23,8 +23,8 @@ from exact2048.files import atomic_write
 from exact2048.forensics import audits
 from exact2048.rules.notation import parse_count
 
-_WORK_FOR_JOBS = 2**23
-"""About two seconds of work, as `work_of` weighs it. Less does not repay the start of worker processes."""
+_WORK_OF_A_JOB = 2**22
+"""About a second of work, as `work_of` weighs it. Less does not repay the start of a worker process."""
 
 _as_line = JSONEncoder(allow_nan=False, check_circular=False).encode
 
@@ -127,7 +127,8 @@ def audit(
             spool = TemporaryFile("w+", encoding="ascii", dir=out.parent, prefix=".exact2048-", suffix=".tmp")  # noqa: SIM115
             table = audits.VerdictTable(stack.enter_context(spool))
             sinks.append(table.add)
-        with _workers(files, jobs, scheduler) as executor, progress() as meter:
+        workers = _workers(files, jobs) if scheduler is None else executor_for(scheduler)
+        with workers as executor, progress() as meter:
             case = audits.audit_case(
                 files,
                 settings,
@@ -199,20 +200,12 @@ def _report(case: "audits.Case", paths: Sequence[str]) -> str:
     return page
 
 
-@contextmanager
-def _workers(files: Sequence["audits.InputFile"], jobs: int | None, scheduler: str | None) -> Iterator[Executor | None]:
+def _workers(files: Sequence["audits.InputFile"], jobs: int | None) -> AbstractContextManager[Executor | None]:
     from exact2048.parallel import usable_cores
 
-    work = sum(map(audits.work_of, files))
-    if jobs is None:
-        jobs = min(usable_cores(), work // (_WORK_FOR_JOBS // 2)) if work >= _WORK_FOR_JOBS else 1
-    if scheduler is not None:
-        with executor_for(scheduler) as executor:
-            yield executor
-    elif jobs > 1:
-        from exact2048.cli.processes import processes
+    jobs = jobs or min(usable_cores(), sum(map(audits.work_of, files)) // _WORK_OF_A_JOB)
+    if jobs < 2:
+        return nullcontext()
+    from exact2048.cli.processes import processes
 
-        with processes(jobs) as executor:
-            yield executor
-    else:
-        yield None
+    return processes(jobs)

@@ -14,7 +14,7 @@ from exact2048.forensics.audits.results import LABELS, Audit
 from exact2048.forensics.audits.runs import audit_files
 from exact2048.forensics.audits.summary import Summary, label_words
 from exact2048.forensics.fairness.pooling import POOL_CAVEAT
-from exact2048.forensics.verdict import DEFAULT_ALPHA, Verdict, check_alpha, significant
+from exact2048.forensics.verdict import DEFAULT_ALPHA, Verdict, check_alpha
 from exact2048.progress import Progress, begin, quiet
 from exact2048.records import ReadOptions
 from exact2048.show import Badge, Block, Caveat, Heading, Note, Points, Section, Shown, Table, Text, Tip
@@ -211,24 +211,9 @@ def audit_case(
         named = ", ".join(skipped[:_MOST_NAMED]) + (" and more" if len(skipped) > _MOST_NAMED else "")
         case.notes.append(f"Skipped as the output of an audit, {counted(len(skipped), 'file')}: {named}.")
     if pools:
-        _add_pools(case, pools, settings, files)
+        case.pools, notes, case.problem = pools.results(settings.attempts, files, settings.reading)
+        case.notes += notes
     return case
-
-
-def _add_pools(case: Case, pools: Pools, settings: Settings, files: Sequence[InputFile]) -> None:
-    for found in pools.results(settings.attempts, files, settings.reading):
-        if isinstance(found, PlayerPool):
-            case.pools.append(found)
-        else:
-            case.problem = case.problem or found
-    case.pools.sort(key=lambda pool: (pool.result.verdict is Verdict.CONSISTENT, not pool.stands_out))
-    if case.pools and pools.unowned:
-        case.notes.append(
-            f"Left out of every pool, because nothing shows the player: {counted(pools.unowned, 'replay')}."
-        )
-    if len(case.pools) > 1 and settings.attempts:
-        chance = significant(len(case.pools) * settings.alpha)
-        case.notes.append(f"Of {len(case.pools):,} pools, chance alone would make up to {chance:,g} unlikely.")
 
 
 def _questions_and_findings(results: Iterable[Audit]) -> tuple[list[Audit], list[Audit]]:

@@ -14,11 +14,13 @@ from exact2048.forensics.audits.results import Audit
 from exact2048.forensics.scores.comparison import Comparison, Side
 from exact2048.forensics.verdict import DEFAULT_ALPHA, check_alpha
 from exact2048.records import Document, Position, ReadOptions, Record, Table
-from exact2048.records.playback import Bytes, Integers, Playback, board_of, play_back
+from exact2048.records.playback import Bytes, Integers, Playback, board_of, frames, play_back, terms_of
 from exact2048.records.refusals import within
 from exact2048.rules.identity import FOUR_COST
 from exact2048.rules.notation import parse_score
 from exact2048.show.thinning import chart_rows
+
+__all__ = ["compare_files", "frames"]
 
 
 class _Game(NamedTuple):
@@ -91,7 +93,7 @@ def _judged(name: str, document: Document, score: str | None, alpha: float) -> _
         audit = audit_game(name, document, alpha)
         if isinstance(content, Record):
             end = play_back(content)
-            return _Game(audit, content, end, end.boards, end.scores, *end.terms)
+            return _Game(audit, content, end, end.boards, end.scores, *terms_of(end.boards))
         claim = judge_position(content, alpha)  # which raises a doubt, where an audit only reports it
         if content.score is None:
             typed = "Type it with --score-a or --score-b" if content.picture else "Use --board BOARD SCORE SCORE"

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import shlex
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import PurePath
@@ -16,7 +16,7 @@ from exact2048.forensics.audits.results import Audit, post
 from exact2048.forensics.fairness.duplicates import Match
 from exact2048.forensics.fairness.pooling import POOL_CAVEAT, Entry, PoolResult, pool
 from exact2048.forensics.fairness.risks import RiskySpawn, risks_table, risky_spawns
-from exact2048.forensics.verdict import DEFAULT_ALPHA, Verdict, badge, facts
+from exact2048.forensics.verdict import DEFAULT_ALPHA, Verdict, badge, facts, significant
 from exact2048.records import ReadOptions, Record
 from exact2048.show import Badge, Block, Caveat, Code, Heading, Note, Points, Section, Shown, Text
 from exact2048.text import counted, quoted
@@ -110,8 +110,6 @@ class Pools:
         self._alpha, self._by, self._players = alpha, by, Players(by or "")
         self._games: dict[str, tuple[str, Entry]] = {}
         """By its name, each game with its file."""
-        self.unowned = 0
-        """How many replays `results` found to be nobody's."""
 
     def add(self, result: Audit, match: Match | None) -> None:
         if result.origin.hidden:
@@ -124,28 +122,34 @@ class Pools:
 
     def results(
         self, attempts: int | None, given: Sequence[InputFile], options: ReadOptions
-    ) -> Iterator[PlayerPool | InputError]:
-        """Each pool, or why it is refused."""
+    ) -> tuple[list[PlayerPool], list[str], InputError | None]:
+        """The pools, those that stand out first; notes on them; and why one was refused, if one was."""
         files = dict.fromkeys(file for file, _ in self._games.values())
+        owners: Mapping[str, Sequence[str | None]]
         owners = {file: [None] for file in files} if self._by is None else self._players.of(files)
         pools: dict[str | None, list[tuple[str, Entry]]] = {None: []} if self._by is None else {}
         for file, entry in self._games.values():
-            self.unowned += not owners[file]
             for owner in owners[file]:
                 pools.setdefault(owner, []).append((file, entry))
-        if not pools:
-            yield self._no_pool()
-        by_name = {file.name: file for file in given}
+        found, problem, by_name = [], None if pools else self._no_pool(), {file.name: file for file in given}
         for player, games in pools.items():
             try:
                 result = pool([entry for _, entry in games], attempts, self._alpha)
             except InputError as error:
                 whose = "" if player is None else f", for {quoted(player, 200)}"
-                yield InputError(error.place + whose, error.cause, error.remedy)
+                problem = problem or InputError(error.place + whose, error.cause, error.remedy)
                 continue
             its_files = tuple(dict.fromkeys(file for file, _ in games))
             to_check = [by_name.get(name) or InputFile(name) for name in its_files] if result.most_attempts else []
-            yield PlayerPool(player, result, self._alpha, its_files, tuple(_read_again(to_check, options)))
+            found.append(PlayerPool(player, result, self._alpha, its_files, tuple(_read_again(to_check, options))))
+        found.sort(key=lambda one: (one.result.verdict is Verdict.CONSISTENT, not one.stands_out))
+        notes = []
+        if found and (unowned := sum(not owners[file] for file, _ in self._games.values())):
+            notes.append(f"Left out of every pool, because nothing shows the player: {counted(unowned, 'replay')}.")
+        if len(found) > 1 and attempts:
+            chance = significant(len(found) * self._alpha)
+            notes.append(f"Of {len(found):,} pools, chance alone would make up to {chance:,g} unlikely.")
+        return found, notes, problem
 
     def _no_pool(self) -> InputError:
         if not self._games:

@@ -6,12 +6,10 @@ from typing import Any
 from exact2048 import records
 from exact2048.errors import InputError
 from exact2048.records import ReadOptions, Record
-from exact2048.records.playback import frames, play_back
+from exact2048.records.playback import play_back
 from exact2048.records.reading import record_of
 from exact2048.records.refusals import DamagedMove
 from exact2048.rules import Direction
-
-__all__ = ["frames", "read_game", "replay_positions"]
 
 MOST_CELLS = 32_000_000
 """Positions times cells: 2 million moves on 4x4."""

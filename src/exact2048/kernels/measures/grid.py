@@ -1,7 +1,7 @@
 """Many boards at once, cell by cell, and the few operations that NumPy and the compiler spell differently."""
 
 import operator
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from itertools import pairwise
@@ -11,6 +11,8 @@ from exact2048.rules.limits import Size
 
 Value = Any
 Line = list[Value]
+Judge = Callable[["Grid", Value, Line], Line]
+"""Numbers for a swipe, from the boards after it, whether it moved, and whatever else was `given`."""
 
 
 class Arithmetic(Protocol):
@@ -26,6 +28,12 @@ class Arithmetic(Protocol):
 
     def power_of_two(self, exponent: Value) -> Value:
         """In 32 bits, so it is 0 from an exponent of 32 on."""
+
+    def swipes(self, grid: "Grid", ranks: Line, tile: Value, most: int, judge: Judge, given: Line) -> Sequence[Any]:
+        """Try `tile` in each cell that `ranks` numbers from 1, and each swipe after it.
+
+        Gives `judge`'s numbers by [number][rank - 1][swipe], for `most` ranks. One that a board lacks holds anything.
+        """
 
 
 @dataclass(frozen=True)

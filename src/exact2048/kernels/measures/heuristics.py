@@ -1,6 +1,6 @@
 """How players judge a board. A cell is worth as much as the best swipe that a new tile in it would leave."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property, reduce
 from itertools import pairwise
 from typing import NamedTuple
@@ -78,13 +78,6 @@ class Heuristic(NamedTuple):
     value: Callable[[Features], Value]
     bits: int = 16
 
-    def worth(self, features: Features, grid: Grid, moved: Value) -> Value:
-        """The value of a swipe, for sorting. One that moves nothing comes last."""
-        value = self.value(features)
-        if self.bits == 32:
-            return sortable(grid.math.where(moved, value, value - _BLOCKED), 32)
-        return grid.math.where(moved, sortable(value, 16), 0)
-
 
 HEURISTICS = (
     Heuristic("room", lambda it: it.room),
@@ -132,19 +125,29 @@ def followed_snake(grid: Grid) -> Line:
     return steps
 
 
-def survival_chance(grid: Grid, moved: Value) -> Value:
-    """The chance, in tenths, that the spawn after this swipe does not end the game. A blocked swipe has none."""
+def worths(grid: Grid, moved: Value, snake_steps: Line) -> Line:
+    """What each of HEURISTICS makes of a swipe, for sorting. One that moves nothing comes last."""
+    features, where = Features(grid, snake_steps), grid.math.where
+    values = ((heuristic.value(features), heuristic.bits) for heuristic in HEURISTICS)
+    return [
+        where(moved, sortable(value, 16), 0) if bits == 16 else sortable(where(moved, value, value - _BLOCKED), 32)
+        for value, bits in values
+    ]
+
+
+def survival(grid: Grid, moved: Value, _: Line) -> Line:
+    """The chance, in tenths, that the spawn after this swipe does not end the game, and 1 if the swipe moved at all."""
     math, pairs = grid.math, grid.neighbour_pairs
     safe = (grid.count(cell == 0 for cell in grid.cells) > 1) | either(a == b for a, b in pairs)
     beside_the_gap = [math.where(math.minimum(a, b) == 0, a + b, 0) for a, b in pairs]
     two, four = (math.widen(either(tile == exponent for tile in beside_the_gap), 8) for exponent in (1, 2))
     tenths = math.where(safe, 10, two * (10 - _TENTHS_FOR_A_FOUR) + four * _TENTHS_FOR_A_FOUR)
-    return math.where(moved, tenths, 0)
+    return [math.where(moved, tenths, 0), math.widen(moved, 8)]
 
 
-def safety(grid: Grid, chances: Line, moved: Iterable[Value]) -> Value:
-    """From each swipe's `survival_chance`, that of a player halfway between the safest and a random one, in 240ths."""
-    math, swipes = grid.math, grid.count(moved)
+def safety(grid: Grid, chances: Line, moved: Line) -> Value:
+    """From each swipe's `survival`, the chance of a player halfway between the safest and a random one, in 240ths."""
+    math, swipes = grid.math, total(moved)
     twelve_over_swipes = total(math.widen(swipes == number, 8) * (12 // number) for number in range(1, 5))
     return reduce(math.maximum, chances) * 12 + total(chances) * twelve_over_swipes
 

@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact2048.kernels.measures import spawns
-from exact2048.kernels.measures.grid import Grid, Line, Value
-from exact2048.kernels.measures.heuristics import HEURISTICS, TIGHT, Features, most_rivals, safety, survival_chance
+from exact2048.kernels.measures.grid import Grid, Judge, Line, Value
 from exact2048.rules.limits import Size
 
 Bytes = NDArray[np.uint8]
@@ -24,7 +23,7 @@ _UNSIGNED = {8: np.uint8, 16: np.uint16, 32: np.uint32}
 def measure(size: Size, planes: Bytes) -> NDArray[Any]:
     """`spawns.measure`. `planes` has a row for each cell, and then the directions, cells and fours."""
     *cells, direction, cell, four = planes
-    return np.array(spawns.measure(_LookAhead(), Grid(_Arithmetic(), size, cells), direction, cell, four))
+    return np.array(spawns.measure(Grid(_Arithmetic(), size, cells), direction, cell, four))
 
 
 def add_up(table: Int32s, sources: Int32s, codes: NDArray[Any], stretches: Int32s, totals: NDArray[np.int64]) -> None:
@@ -57,35 +56,19 @@ class _Arithmetic:
     def power_of_two(self, exponent: Value) -> Value:
         return np.left_shift(1, exponent, dtype=np.uint32)
 
-
-class _LookAhead:
-    def worths(self, grid: Grid, ranks: Line, rival_count: Value, tile: Value, snake: Line) -> list[Line]:
-        numbers, which = np.nonzero(rival_count > np.arange(most_rivals(grid.size))[:, None])
-        after, moved = _swipes(grid, ranks, which, numbers + 1, tile[which])
-        features, found = Features(after, [step[which] for step in snake]), []
-        for heuristic in HEURISTICS:
-            worths = np.zeros((most_rivals(grid.size), len(tile)), _UNSIGNED[heuristic.bits])
-            worths[numbers, which] = heuristic.worth(features, after, moved).max(axis=0)
-            found.append(list(worths))
+    def swipes(self, grid: Grid, ranks: Line, tile: Value, most: int, judge: Judge, given: Line) -> Line:
+        cells, which = np.nonzero(ranks)
+        boards, numbers = np.take(grid.cells, which, axis=1), np.array(ranks)[cells, which] - 1
+        boards[cells, np.arange(len(which))] = tile[which]
+        boards, after = boards.reshape(*grid.size, len(which)), np.empty((*grid.size, 4, len(which)), np.uint8)
+        for swipe, (axis, step) in enumerate([(0, 1), (0, -1), (1, 1), (1, -1)]):
+            after[:, :, swipe].swapaxes(0, axis)[::step] = _slide(boards.swapaxes(0, axis)[::step])
+        moved, swiped = (after != boards[:, :, None]).any(axis=(0, 1)), after.reshape(len(ranks), 4, len(which))
+        judged = judge(grid.holding(swiped), moved, [value[which] for value in given])
+        found = [np.zeros((most, 4, len(tile)), value.dtype) for value in judged]
+        for by_rank, value in zip(found, judged, strict=True):
+            by_rank[numbers, :, which] = value.T
         return found
-
-    def safeties(self, grid: Grid, ranks: Line, tight: Value) -> Line:
-        rows, which = np.nonzero(np.tile(tight, (2 * TIGHT, 1)))
-        after, moved = _swipes(grid, ranks, which, rows // 2 + 1, (rows % 2 + 1).astype(np.uint8))
-        found = np.zeros((2 * TIGHT, len(tight)), np.uint8)
-        found[rows, which] = safety(after, list(survival_chance(after, moved)), moved)
-        return list(found)
-
-
-def _swipes(grid: Grid, ranks: Line, which: Value, rank: Value, tile: Value) -> tuple[Grid, Value]:
-    """For `which` boards with `tile` in the cell of `rank`: the boards after each swipe, and whether it moved."""
-    here = np.take(ranks, which, axis=1) == rank.astype(np.uint8)
-    boards = (np.take(grid.cells, which, axis=1) + here * tile).reshape(*grid.size, len(which))
-    after = np.empty((*grid.size, 4, len(which)), np.uint8)
-    for swipe, (axis, step) in enumerate([(0, 1), (0, -1), (1, 1), (1, -1)]):
-        after[:, :, swipe].swapaxes(0, axis)[::step] = _slide(boards.swapaxes(0, axis)[::step])
-    moved = (after != boards[:, :, None]).any(axis=(0, 1))
-    return grid.holding(after.reshape(len(grid.cells), 4, len(which))), moved
 
 
 def _slide(lines: Bytes) -> Bytes:

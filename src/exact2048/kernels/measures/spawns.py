@@ -1,11 +1,19 @@
 """All the measures of a spawn, in one fixed order of rows."""
 
-from collections.abc import Sequence
 from fractions import Fraction
-from typing import Protocol
+from functools import reduce
 
 from exact2048.kernels.measures.grid import Grid, Line, Value, extremes, total
-from exact2048.kernels.measures.heuristics import HEURISTICS, TIGHT, followed_snake, most_rivals, rivals
+from exact2048.kernels.measures.heuristics import (
+    HEURISTICS,
+    TIGHT,
+    followed_snake,
+    most_rivals,
+    rivals,
+    safety,
+    survival,
+    worths,
+)
 from exact2048.kernels.measures.orderings import ORDERINGS, SpawnContext
 from exact2048.rules.limits import Size
 from exact2048.rules.spawn import FOUR_CHANCE
@@ -31,17 +39,7 @@ def outcome(options: Value, counting: Value, answer: Value, most: int) -> Value:
     return answer + (options * (most + 1) + counting) * 2
 
 
-class LookAhead(Protocol):
-    """Tries new tiles and the swipes after them. `ranks` numbers the rival cells from 1, and is 0 in the others."""
-
-    def worths(self, grid: Grid, ranks: Line, rival_count: Value, tile: Value, snake: Line) -> list[Line]:
-        """For each heuristic and each rank, the worth of the best swipe after `tile` spawns in that cell."""
-
-    def safeties(self, grid: Grid, ranks: Line, tight: Value) -> Line:
-        """The rows SAFETIES. Where a board is not `tight`, or has no such cell, they may hold anything."""
-
-
-def measure(look_ahead: LookAhead, after: Grid, direction: Value, cell: Value, four: Value) -> Sequence[Value]:
+def measure(after: Grid, direction: Value, cell: Value, four: Value) -> Line:
     """The ROWS for the spawns that led to the boards `after`. They fit 16 bits on a board of up to 128 cells."""
     math, tile = after.math, four + 1
     taken = [cell == number for number in range(len(after.cells))]
@@ -57,13 +55,16 @@ def measure(look_ahead: LookAhead, after: Grid, direction: Value, cell: Value, f
     rank = total(math.where(mask, its_rank, 0) for mask, its_rank in zip(taken, ranks, strict=True))
     numbers = range(1, most_rivals(grid.size) + 1)
     offered, rank_taken = [rival_count >= number for number in numbers], [rank == number for number in numbers]
-    for worths in look_ahead.worths(grid, ranks, rival_count, tile, followed_snake(grid)):
-        found += [(rival_count, *one) for one in extremes(grid, worths, offered, rank_taken)]
+    for tried in math.swipes(grid, ranks, tile, len(numbers), worths, followed_snake(grid)):
+        best_swipes = [reduce(math.maximum, swipes) for swipes in tried]
+        found += [(rival_count, *one) for one in extremes(grid, best_swipes, offered, rank_taken)]
     found.append((grid.zero + _FOUR_ODDS.denominator, grid.zero + _FOUR_ODDS.numerator, four))
     most = most_options(grid.size)
     widened = ([math.widen(part, 16 if most <= 128 else 32) for part in parts] for parts in found)
     outcomes = [outcome(options, counting, answer, most) for options, counting, answer in widened]
 
-    safeties = look_ahead.safeties(grid, ranks, room <= TIGHT)
-    came = total(math.where(rank * 2 + four == row + 2, safety, 0) for row, safety in enumerate(safeties))
+    tight_ranks = [math.where(room <= TIGHT, its_rank, 0) for its_rank in ranks]
+    by_tile = [math.swipes(grid, tight_ranks, grid.zero + exponent, TIGHT, survival, []) for exponent in (1, 2)]
+    safeties = [safety(grid, chances[cell], moved[cell]) for cell in range(TIGHT) for chances, moved in by_tile]
+    came = total(math.where(rank * 2 + four == row + 2, value, 0) for row, value in enumerate(safeties))
     return [*outcomes, math.where(room <= TIGHT, room, 0), came, *safeties]

@@ -16,7 +16,7 @@ from exact2048.players.tables.exact import solved_answer
 from exact2048.players.weighing import estimate, weigh
 from exact2048.progress import Progress, begin, quiet
 from exact2048.records import Record
-from exact2048.records.playback import board_of, play_with_frames
+from exact2048.records.playback import board_of, play_back
 from exact2048.rules import Board, Direction
 from exact2048.rules.limits import whole_number
 
@@ -77,7 +77,8 @@ def _positions(record: Record) -> tuple[list[Board], list[int]]:
     """The board and the score at the start, and after each move that stands."""
     if not isinstance(record, Record):
         raise InputError("record", f"a {type(record).__name__} is not a Record", "Use records.read_record(path)")
-    end, frames, scores = play_with_frames(record)
+    end = play_back(record)
+    frames, scores = end.boards, end.scores
     if end.fault:
         remedy = "Only a legal game can be reviewed; an audit tells more"
         raise InputError(f"move {end.fault.move:,}", end.fault.reason.removesuffix("."), remedy)

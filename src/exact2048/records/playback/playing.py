@@ -47,11 +47,6 @@ class Playback:
         return self.states.tallies[:, 1].take(self.line)
 
     @property
-    def terms(self) -> Integers:
-        """Two rows: T and W at each state of `line`, those of a custom start included."""
-        return self.states.tallies[:, 2:].T.take(self.line, axis=1)
-
-    @property
     def played(self) -> Bytes:
         """The directions, cells and fours of the moves that stand."""
         return self.states.moves.take(self.line[1:] - 1, axis=1)
@@ -79,13 +74,8 @@ def frames(record: Record) -> tuple[Bytes, Integers]:
     >>> boards.tolist(), scores.tolist()
     ([[1, 1, 0, 0], [2, 1, 0, 0]], [0, 4])
     """
-    return play_with_frames(record)[1:]
-
-
-def play_with_frames(record: Record) -> tuple[Playback, Bytes, Integers]:
-    """The playback, with the frames that lead to its end."""
     end = play_back(record)
-    return end, end.boards, end.scores
+    return end.boards, end.scores
 
 
 def _check_identity(states: States, tree: Timeline, start: Terms, opening: int) -> None:

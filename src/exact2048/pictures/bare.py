@@ -4,7 +4,6 @@ Only a frame, or a mark in every empty cell, shows how far such a board goes. Wi
 """
 
 from dataclasses import replace
-from itertools import product
 
 import numpy as np
 
@@ -30,11 +29,6 @@ def find_bare_grids(pixels: Pixels) -> list[Grid]:
     return [grid.scaled(shrink) for grid in grids if grid]
 
 
-def _part(box: Box) -> tuple[slice, slice]:
-    left, top, right, bottom = (max(0, round(side)) for side in box)
-    return slice(top, bottom), slice(left, right)
-
-
 def _words(marks: Mask) -> list[Box]:
     """Signs of one height that follow one another without a space. A page full of text gives none."""
     signs = [Box(*box) for box in regions(marks).boxes.tolist() if 8 <= box[3] - box[1] <= 80]
@@ -56,7 +50,7 @@ def _numbers(colours: Floats, words: list[Box]) -> list[Box]:
     """The words that spell a tile."""
     lines = []
     for word in words:
-        part = colours[:, *_part(word)]
+        part = colours[:, *word.slices]
         differences = part - usual_colour(part[:, [0, -1]])
         lines.append(line_of(separate(differences, differences).amount, Box(1, 1, word.width - 1, word.height - 1)))
     return [word for word, spelling in zip(words, spell(lines), strict=True) if spelling.text in _CELL_TEXTS]
@@ -106,25 +100,25 @@ def _grid(numbers: list[Box], marks: Mask) -> Grid | None:
     grid = Grid(x, y, _lanes(y, tops, bottoms), _lanes(x, lefts, rights), frozenset())
     others = marks.copy()
     for number in numbers:
-        others[_part(number.grown(1, 1))] = False
+        others[number.grown(1, 1).slices] = False
     found = _within_frame(grid, held, others)
     if not found:
         found = _marked_all_over(grid, marks)
         if found and len(found.places) == len(numbers) == SIDES[0] ** 2:  # likelier the corner of a larger board
             return None
-    return found if found and len(found.rows) == len(found.columns) and len(found.rows) in SIDES else None
+    return found if found and found.is_square and len(found.rows) in SIDES else None
 
 
 def _within_frame(grid: Grid, held: Box, others: Mask) -> Grid | None:
     """The cells between the nearest lines around the numbers, if nothing else stands there."""
-    down, across = _part(held)
+    down, across = held.slices
     rows = _between_lines(grid.y, down, others[:, across].mean(axis=1) > 0.5)
     columns = _between_lines(grid.x, across, others[down].mean(axis=0) > 0.5)
     framed = replace(grid, rows=rows, columns=columns)
     if not set(grid.places) <= set(framed.places):
         return None
     inner = framed.box.grown(-0.35 * grid.x.side, -0.25 * grid.y.side)
-    return framed if others[_part(inner)].mean() < 0.01 else None
+    return framed if others[inner.slices].mean() < 0.01 else None
 
 
 def _between_lines(axis: Axis, numbers: slice, lines: Mask) -> range:
@@ -138,20 +132,13 @@ def _between_lines(axis: Axis, numbers: slice, lines: Mask) -> range:
 def _marked_all_over(grid: Grid, marks: Mask) -> Grid | None:
     """The largest square around the numbers that has a number or a dot in every cell, if only one is that large."""
     for side in range(SIDES.stop, max(len(grid.rows), len(grid.columns)) - 1, -1):
-        corners = product(range(grid.rows.stop - side, 1), range(grid.columns.stop - side, 1))
-        squares = [replace(grid, rows=range(r, r + side), columns=range(c, c + side)) for r, c in corners]
-        full = [square for square in squares if all(_is_marked(square.cell(*at), marks) for at in square.places)]
+        full = [one for one in grid.squares_around(side) if all(_is_marked(one.cell(*at), marks) for at in one.places)]
         if full:
-            return full[0] if len(full) == 1 and not _may_be_cut_off(full[0], marks) else None
+            # Where the picture ends so near, both a row and a column may be missing.
+            down, across = full[0].margins(*marks.shape)
+            return full[0] if len(full) == 1 and max(down / grid.y.pitch, across / grid.x.pitch) >= 0.5 else None
     return None
 
 
 def _is_marked(cell: Box, marks: Mask) -> bool:
-    return bool(marks[_part(cell.grown(-1, -0.15 * cell.height))].any())
-
-
-def _may_be_cut_off(grid: Grid, marks: Mask) -> bool:
-    """Whether the picture ends so near that both a row and a column may be missing."""
-    box, (height, width) = grid.box, marks.shape
-    rooms = min(box.top, height - box.bottom) / grid.y.pitch, min(box.left, width - box.right) / grid.x.pitch
-    return max(rooms) < 0.5
+    return bool(marks[cell.grown(-1, -0.15 * cell.height).slices].any())

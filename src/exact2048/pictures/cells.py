@@ -9,7 +9,7 @@ from exact2048.pictures.grid import Grid
 from exact2048.pictures.ink import MARKED, line_of, separate
 from exact2048.pictures.network import Floats, Spelling, spell
 from exact2048.pictures.pixels import Mask, Pixels, bounds, distance, planes, regions, spread, usual_colour
-from exact2048.pictures.reading import NO_TILE, UNCLEAR, Box, Cells, Number
+from exact2048.pictures.reading import NO_TILE, UNCLEAR, Box, Number
 from exact2048.rules.limits import TILES
 
 _WORKING_SIDE = 64
@@ -44,7 +44,8 @@ class _Look(NamedTuple):
     marked: float = MARKED
 
 
-def read_cells(pixels: Pixels, grid: Grid) -> Cells:
+def read_cells(pixels: Pixels, grid: Grid) -> list[Number]:
+    """Row by row."""
     look = _Look()
     cells = [_look_at(pixels, grid.cell(*place), look) for place in grid.places]
     if sum(cell.line is not None for cell in cells) < 2:  # the numbers are not in the middle
@@ -56,9 +57,7 @@ def read_cells(pixels: Pixels, grid: Grid) -> Cells:
             cells[n], numbers[n] = _second_look(pixels, cell, look) or (cell, number)
     for n in _speckled(cells, numbers):
         cells[n], numbers[n] = _Cell(cells[n].box, cells[n].colour), Number(0, cells[n].box)
-    numbers = _compared(cells, numbers)
-    width = len(grid.columns)
-    return tuple(tuple(numbers[n : n + width]) for n in range(0, len(numbers), width))
+    return _compared(cells, numbers)
 
 
 def _numbers(cells: list[_Cell]) -> list[Number]:
@@ -100,10 +99,7 @@ def _look_at(pixels: Pixels, box: Box, look: _Look, shrink: int = 0) -> _Cell:
         centre = intruding[round(0.3 * height) : round(0.7 * height), round(0.25 * width) : round(0.75 * width)]
         return cell._replace(contrast=ink.contrast * bool(centre.mean() > 0.03))
     near = found.grown(0.6 * found.height, -0.15 * found.height)
-    beside = np.s_[
-        round(near.top) : round(near.bottom),
-        max(width // 12, round(near.left)) : min(width - width // 12, round(near.right)),
-    ]
+    beside = near._replace(left=max(width // 12, near.left), right=min(width - width // 12, near.right)).slices
     hiding = intruding | _text_and_rest(foreign)[1]
     if look.lighter is not None:  # a shadow keeps close to its digits, and a message that lies over them does not
         reach = 1 + round(found.height / 7)
@@ -144,7 +140,7 @@ def _text_and_rest(marked: Mask) -> tuple[Mask, Mask]:
             reach = 1 + 0.1 * (low - high)
             level = inside & (bottom > high - reach) & (top < low + reach)
         inside = level
-    return parts.selected(joined, inside) & marked, parts.selected(joined, outside) & marked
+    return parts.selected(inside) & marked, parts.selected(outside) & marked
 
 
 def _tile(cell: _Cell, spelling: Spelling) -> Number:
@@ -174,10 +170,8 @@ def _compared(cells: list[_Cell], numbers: list[Number]) -> list[Number]:
     empties = [cell.colour for cell, number in pairs if number.value == 0]
     if not tiles:
         return numbers
-    x, y = np.median([(cell.text_box.x, cell.text_box.y) for cell in tiles], axis=0)
-    right = np.median([cell.text_box.right for cell in tiles])
-    left = np.median([cell.text_box.left for cell in tiles])
-    height = np.median([cell.text_box.height for cell in tiles])
+    boxes = [cell.text_box for cell in tiles]
+    x, y, left, right, height = np.median([(box.x, box.y, box.left, box.right, box.height) for box in boxes], axis=0)
     faintest = min(cell.contrast for cell in tiles)
 
     def odd(cell: _Cell, number: Number) -> bool:

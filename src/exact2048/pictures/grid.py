@@ -69,12 +69,25 @@ class Grid:
     def support(self) -> int:
         return len(self.outlined.intersection(self.places))
 
-    def open_ends(self, width: int, height: int) -> tuple[bool, bool]:
-        """Whether a picture of this size ends before another row would begin to show; and the same for a column."""
+    @property
+    def is_square(self) -> bool:
+        return len(self.rows) == len(self.columns)
+
+    def squares_around(self, side: int) -> Iterator["Grid"]:
+        """Every square of the lattice with this side that holds all of this grid."""
+        tops, lefts = (range(lanes.stop - side, lanes.start + 1) for lanes in (self.rows, self.columns))
+        for top, left in product(tops, lefts):
+            yield replace(self, rows=range(top, top + side), columns=range(left, left + side))
+
+    def margins(self, height: int, width: int) -> tuple[float, float]:
+        """The least room above or below it in a picture of this size, and the least beside it."""
         box = self.box
-        rooms = (self.y, min(box.top, height - box.bottom)), (self.x, min(box.left, width - box.right))
-        rows, columns = (room < axis.pitch - axis.side + _NARROWEST_STRIP for axis, room in rooms)
-        return rows, columns
+        return min(box.top, height - box.bottom), min(box.left, width - box.right)
+
+    def open_ends(self, height: int, width: int) -> list[bool]:
+        """Whether the picture ends before another row would begin to show; and the same for a column."""
+        rooms = zip((self.y, self.x), self.margins(height, width), strict=True)
+        return [room < axis.pitch - axis.side + _NARROWEST_STRIP for axis, room in rooms]
 
     def scaled(self, factor: int) -> "Grid":
         return replace(self, x=Axis(*(factor * n for n in self.x)), y=Axis(*(factor * n for n in self.y)))
@@ -93,13 +106,17 @@ class _Edges:
         band = marks[max(0, round(at[0])) : max(0, round(at[1])), max(0, round(start)) : max(0, round(stop))]
         return float(band.sum(axis=1).max() / band.shape[1]) if band.size else 0.0
 
+    def around(self, box: Box, outwards: float, inwards: float, middle: Box) -> list[float]:
+        """The best share near the left, right, top and bottom of `box`, along the stretch that `middle` spans."""
+        outer, inner = box.grown(outwards, outwards), box.grown(-inwards, -inwards)
+        upright, level = (middle.top, middle.bottom), (middle.left, middle.right)
+        shares = [self.along(True, at, *upright) for at in ((outer.left, inner.left), (inner.right, outer.right))]
+        return shares + [self.along(False, at, *level) for at in ((outer.top, inner.top), (inner.bottom, outer.bottom))]
+
     def sides(self, box: Box) -> int:
         """How many sides of `box` are drawn."""
-        reach = 2 + 0.02 * box.height
-        inner = box.grown(-0.2 * box.width, -0.2 * box.height)
-        shares = [self.along(True, (x - reach, x + reach), inner.top, inner.bottom) for x in (box.left, box.right)]
-        shares += [self.along(False, (y - reach, y + reach), inner.left, inner.right) for y in (box.top, box.bottom)]
-        return sum(share > 0.7 for share in shares)
+        reach, middle = 2 + 0.02 * box.height, box.grown(-0.2 * box.width, -0.2 * box.height)
+        return sum(share > 0.7 for share in self.around(box, reach, reach, middle))
 
     def shows(self, box: Box) -> bool:
         slack = 0.1 * box.height
@@ -170,9 +187,7 @@ def _lattices(patches: Patches) -> Iterator[tuple[Axis, Axis, set[tuple[int, int
         unused &= ~on
         if on.sum() >= 3:
             count += 1
-            x, y = (
-                Axis(*map(float, values)) for values in zip(origin, pitch, np.median(sizes[on], axis=0), strict=True)
-            )
+            x, y = map(Axis, origin.tolist(), pitch.tolist(), np.median(sizes[on], axis=0).tolist())
             yield x, y, {(int(row), int(column)) for column, row in whole[on]}
 
 
@@ -245,26 +260,15 @@ def _best_rectangle(outlined: dict[tuple[int, int], int]) -> tuple[range, range]
 
 def _framed(grid: Grid, drawn: _Edges) -> Grid | None:
     """Where empty cells have no outline: the smallest square around the cells found that has a border all round."""
-    for side in range(max(len(grid.rows), len(grid.columns), SIDES[0]), SIDES.stop):
-        tops = range(grid.rows.stop - side, grid.rows.start + 1)
-        lefts = range(grid.columns.stop - side, grid.columns.start + 1)
-        for top, left in product(tops, lefts):
-            square = replace(grid, rows=range(top, top + side), columns=range(left, left + side))
-            if drawn.shows(square.box) and _has_border(square, drawn):
-                return square
-    return None
+    sides = range(max(len(grid.rows), len(grid.columns), SIDES[0]), SIDES.stop)
+    squares = (square for side in sides for square in grid.squares_around(side))
+    return next((square for square in squares if drawn.shows(square.box) and _has_border(square, drawn)), None)
 
 
 def _has_border(grid: Grid, drawn: _Edges) -> bool:
     """Where a board fills the screen, the picture's edge is its border."""
     box, out = grid.box, 3 + 2.2 * max(0, grid.x.pitch - grid.x.side, grid.y.pitch - grid.y.side)
-    inner = box.grown(-0.1 * grid.x.side, -0.1 * grid.y.side)
-    shares = [
-        drawn.along(True, (box.left - out, box.left + 3), inner.top, inner.bottom),
-        drawn.along(True, (box.right - 3, box.right + out), inner.top, inner.bottom),
-        drawn.along(False, (box.top - out, box.top + 3), inner.left, inner.right),
-        drawn.along(False, (box.bottom - 3, box.bottom + out), inner.left, inner.right),
-    ]
+    shares = drawn.around(box, out, 3, box.grown(-0.1 * grid.x.side, -0.1 * grid.y.side))
     rooms = box.left, drawn.width - box.right, box.top, drawn.height - box.bottom
     most_seen = grid.support > 0.6 * len(grid.places)
     return all(share > 0.93 or (most_seen and room < out) for share, room in zip(shares, rooms, strict=True))
@@ -272,7 +276,7 @@ def _has_border(grid: Grid, drawn: _Edges) -> bool:
 
 def _goes_on(grid: Grid, drawn: _Edges) -> bool:
     """Whether the board seems to continue past the picture's edge, or under something that covers it."""
-    square, begun = len(grid.rows) == len(grid.columns), 0
+    begun = 0
     for vertical, ahead, lines, beside, lanes, end in [
         (True, grid.y, grid.rows, grid.x, grid.columns, drawn.height),
         (False, grid.x, grid.columns, grid.y, grid.rows, drawn.width),
@@ -290,6 +294,6 @@ def _goes_on(grid: Grid, drawn: _Edges) -> bool:
             shares = [drawn.along(vertical, (wall - 2.5, wall + 2.5), start, stop) for wall in walls]
             if np.mean(np.array(shares) > 0.8) > 0.8:
                 begun += 1
-                if room < ahead.side or not square:
+                if room < ahead.side or not grid.is_square:
                     return True
     return begun > 1

@@ -46,10 +46,9 @@ def read_lines(pixels: Pixels, grid: Grid) -> list[tuple[Line, Spelling]]:
     around = board.grown(1.2 * size, 1.2 * size)
     left, top = max(0, round(around.left)), max(0, round(around.top))
     shrink = max(1, round(size / _WORKING_BOARD - 0.2))
-    colours = planes(pixels, Box(left, top, around.right, around.bottom), shrink)
-    hole = Box(board.left - left, board.top - top, board.right - left, board.bottom - top).scaled(1 / shrink)
-    boxes = [box.scaled(shrink) for box in _joined(_glyphs(colours, hole, size / shrink))]
-    boxes = [Box(box.left + left, box.top + top, box.right + left, box.bottom + top) for box in boxes]
+    colours = planes(pixels, around, shrink)
+    hole = board.moved(-left, -top).scaled(1 / shrink)
+    boxes = [box.scaled(shrink).moved(left, top) for box in _joined(_glyphs(colours, hole, size / shrink))]
     lines: list[Line] = []
     columns = 0.0
     for box in sorted(boxes, key=lambda box: gap(box, board)):
@@ -85,9 +84,8 @@ def _remainders(box: Box, lines: list[Line]) -> list[Box]:
     if not lines:
         return []
     left, right = min(line.box.left for line in lines), max(line.box.right for line in lines)
-    return [
-        rest for rest in (box._replace(right=left - 2), box._replace(left=right + 2)) if rest.width > box.height / 2
-    ]
+    ends = box._replace(right=left - 2), box._replace(left=right + 2)
+    return [end for end in ends if end.width > box.height / 2]
 
 
 def _distinct(read: list[tuple[Line, Spelling]]) -> list[tuple[Line, Spelling]]:
@@ -107,11 +105,8 @@ def _glyphs(colours: Floats, board: Box, size: float) -> list[Box]:
     threshold = np.maximum(_FAINTEST_EDGE, 0.3 * spread(np.maximum(across, down), 2, 2))
     upright = without_long_runs(np.ascontiguousarray((across > threshold).T), max(30, 0.17 * size)).T
     marks: Mask = upright | without_long_runs(down > threshold, max(30, 0.1 * size))
-    marks[
-        max(0, round(board.top) - 2) : round(board.bottom) + 2, max(0, round(board.left) - 2) : round(board.right) + 2
-    ] = False
-    parts = regions(marks)
-    numbers, glyphs = parts.numbered(marks), []
+    marks[Box(*map(round, board)).grown(2, 2).slices] = False
+    parts, glyphs = regions(marks), []
     for n, ((left, top, right, bottom), area) in enumerate(zip(parts.boxes.tolist(), parts.areas, strict=True)):
         width, height = right - left, bottom - top
         if not 6 <= height <= 0.25 * size + 8 or width < 3 or area < 2.2 * max(width, height) - 4:
@@ -122,7 +117,7 @@ def _glyphs(colours: Floats, board: Box, size: float) -> list[Box]:
             if distance(step).min() > 0.5 * across[rows, left:right].max():
                 continue
         elif width > 1.1 * height:
-            inside = numbers[top + height // 4 : bottom - height // 4, left + width // 4 : right - width // 4]
+            inside = parts.numbers[top + height // 4 : bottom - height // 4, left + width // 4 : right - width // 4]
             if not (inside == n).any():  # the outline of a box
                 continue
         glyphs.append(Box(left, top, right, bottom))
@@ -153,8 +148,8 @@ def _cut_out(pixels: Pixels, box: Box, tries: int = 6) -> list[Line]:
     shrink = max(1, int(box.height // 24))
     outer = box.grown(0.7 * box.height, 0.3 * box.height + 1)
     left, top = max(0, round(outer.left)), max(0, round(outer.top))
-    colours = planes(pixels, Box(left, top, outer.right, outer.bottom), shrink)
-    x0, y0, x1, y1 = (round(n / shrink) for n in (box.left - left, box.top - top, box.right - left, box.bottom - top))
+    colours = planes(pixels, outer, shrink)
+    x0, y0, x1, y1 = (round(n / shrink) for n in box.moved(-left, -top))
     rim = colours[:, [max(0, y0 - 1), y0, min(y1, colours.shape[1]) - 1, min(y1, colours.shape[1] - 1)], x0:x1]
     if not rim.size:
         return []
@@ -168,7 +163,7 @@ def _cut_out(pixels: Pixels, box: Box, tries: int = 6) -> list[Line]:
     level = (tops >= y0 - 1) & (bottoms <= y1 + 1)
     level |= (tops > 0) & (bottoms < height) & (tops < y1 - 1) & (bottoms > y0 + 1)  # commas, and taller letters
     own = level & ((lefts > 0) & (rights < width) | (rights > x0) & (lefts < x1))
-    text = parts.selected(marked, own)
+    text = parts.selected(own)
     walls = (ink.other > 0.3).mean(axis=0) > 0.9
     walls |= marked.mean(axis=0) > 0.95
     walls[x0 + 2 : max(0, x1 - 2)] = False
@@ -188,11 +183,9 @@ def _cut_out(pixels: Pixels, box: Box, tries: int = 6) -> list[Line]:
 
     lines = []
     for inner in _pieces(text):
-        rows, columns = slice(int(inner.top), int(inner.bottom)), slice(int(inner.left), int(inner.right))
-        if inner.height >= max(5, 0.2 * (y1 - y0)) and text[rows, columns].mean() < 0.9:
-            at = inner.scaled(shrink)
-            place = Box(at.left + left, at.top + top, at.right + left, at.bottom + top)
-            covered = np.flatnonzero(lost[rows].sum(axis=0) > 0.2 * inner.height).tolist()
+        if inner.height >= max(5, 0.2 * (y1 - y0)) and text[inner.slices].mean() < 0.9:
+            place = inner.scaled(shrink).moved(left, top)
+            covered = np.flatnonzero(lost[inner.slices[0]].sum(axis=0) > 0.2 * inner.height).tolist()
             flaws = [x for x in covered if max(start, x0) <= x < min(stop, x1)]
             flaws += [start] * (more_left or inner.left <= start) + [stop] * (more_right or inner.right >= stop)
             flaws += range(width) if inner.top == 0 or inner.bottom == height else []
@@ -206,8 +199,6 @@ def _pieces(text: Mask) -> Iterator[Box]:
     for top, bottom in zip(tops.tolist(), bottoms.tolist(), strict=True):
         _, lefts, rights = runs(np.atleast_2d(text[top:bottom].any(axis=0)))
         wide = lefts[1:] - rights[:-1] > 0.7 * (bottom - top)
-        for left, right in zip(
-            lefts[np.append(True, wide)].tolist(), rights[np.append(wide, True)].tolist(), strict=True
-        ):
+        for left, right in np.transpose([lefts[np.append(True, wide)], rights[np.append(wide, True)]]).tolist():
             if part := bounds(text[top:bottom, left:right]):
-                yield Box(left, top + part.top, right, top + part.bottom)
+                yield part.moved(left, top)

@@ -99,17 +99,15 @@ def weights(file: str = "weights.npz") -> dict[str, Floats]:
 
 def _run(strip: Floats) -> Floats:
     """Arrays here are indexed by column, row and channel."""
-    x = _layer("image0", _patches(strip.T[:, :, None]))
+    x = linear("image0", _patches(strip.T[:, :, None])).clip(0)
     x = np.maximum(x[0::2], x[1::2])
-    x = _layer("image1", _patches(np.maximum(x[:, 0::2], x[:, 1::2])))
+    x = linear("image1", _patches(np.maximum(x[:, 0::2], x[:, 1::2]))).clip(0)
     x = np.maximum(x[:, 0::2], x[:, 1::2]).reshape(len(x), -1)
     for n, reach in enumerate(DILATIONS):
         padded = np.pad(x, ((reach, reach), (0, 0)))
-        found = _layer(f"line{n}", np.hstack([padded[: -2 * reach], x, padded[2 * reach :]]))
+        found = linear(f"line{n}", np.hstack([padded[: -2 * reach], x, padded[2 * reach :]])).clip(0)
         x = x + found if n else found
-    logits = x @ weights()["signs"].T + weights()["signs_bias"]
-    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return np.asarray(odds / odds.sum(axis=1, keepdims=True), np.float32)
+    return softmax(linear("signs", x))
 
 
 def _patches(x: Floats) -> Floats:
@@ -119,6 +117,12 @@ def _patches(x: Floats) -> Floats:
     return np.concatenate([padded[c : c + columns, r : r + rows] for r in range(3) for c in range(3)], axis=2)
 
 
-def _layer(name: str, x: Floats) -> Floats:
-    sums = x.reshape(-1, x.shape[-1]) @ weights()[name].T + weights()[f"{name}_bias"]
-    return np.maximum(sums, 0).reshape(*x.shape[:-1], -1)
+def linear(name: str, x: Floats, file: str = "weights.npz") -> Floats:
+    """One layer's weights and bias, applied along the last axis."""
+    sums = x.reshape(-1, x.shape[-1]) @ weights(file)[name].T + weights(file)[f"{name}_bias"]
+    return sums.reshape(*x.shape[:-1], -1)
+
+
+def softmax(logits: Floats) -> Floats:
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True), np.float32)

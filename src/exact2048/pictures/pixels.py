@@ -20,9 +20,7 @@ def planes(pixels: Pixels, box: Box | None = None, shrink: int = 1) -> Floats:
 
     Hue counts for less than brightness, since JPEG smears it.
     """
-    if box:
-        left, top, right, bottom = (max(0, round(side)) for side in box)
-        pixels = pixels[top:bottom, left:right]
+    pixels = pixels[box.slices] if box else pixels
     height, width = pixels.shape[0] // shrink, pixels.shape[1] // shrink
     pixels = pixels[: height * shrink, : width * shrink]
     rows = sum((pixels[n::shrink] for n in range(1, shrink)), pixels[::shrink].astype(np.uint16))
@@ -91,22 +89,12 @@ class Regions(NamedTuple):
     boxes: Integers
     """Left, top, right and bottom of each."""
     areas: Integers
-    owners: Integers
-    """The region of each run of the mask."""
-    lengths: Integers
-    """The length of each run."""
+    numbers: Integers
+    """The region of each pixel, and -1 outside the mask."""
 
-    def numbered(self, mask: Mask) -> Integers:
-        """The region of each pixel of `mask`, and -1 elsewhere."""
-        numbers = np.full(mask.shape, -1, np.intp)
-        numbers[mask] = np.repeat(self.owners, self.lengths)
-        return numbers
-
-    def selected(self, mask: Mask, chosen: Mask) -> Mask:
-        """The pixels of the chosen regions of `mask`."""
-        kept = np.zeros(mask.shape, np.bool_)
-        kept[mask] = np.repeat(chosen[self.owners], self.lengths)
-        return kept
+    def selected(self, chosen: Mask) -> Mask:
+        """The pixels of the chosen regions."""
+        return np.append(chosen, False)[self.numbers]
 
 
 def regions(mask: Mask) -> Regions:
@@ -133,7 +121,9 @@ def regions(mask: Mask) -> Regions:
     np.minimum.at(sides[0], owners, starts)
     np.maximum.at(sides[2], owners, ends)
     np.maximum.at(sides[3], owners, rows + 1)
-    return Regions(sides.T, np.bincount(owners, ends - starts).astype(np.intp), owners, ends - starts)
+    numbers = np.full(mask.shape, -1, np.intp)
+    numbers[mask] = np.repeat(owners, ends - starts)
+    return Regions(sides.T, np.bincount(owners, ends - starts).astype(np.intp), numbers)
 
 
 def bounds(mask: Mask) -> Box | None:

@@ -45,6 +45,15 @@ class Box(NamedTuple):
     def y(self) -> float:
         return (self.top + self.bottom) / 2
 
+    @property
+    def slices(self) -> tuple[slice, slice]:
+        """Its rows and its columns in an array of the picture."""
+        left, top, right, bottom = (max(0, round(side)) for side in self)
+        return slice(top, bottom), slice(left, right)
+
+    def moved(self, across: float, down: float) -> "Box":
+        return Box(self.left + across, self.top + down, self.right + across, self.bottom + down)
+
     def scaled(self, factor: float) -> "Box":
         return Box(*(side * factor for side in self))
 
@@ -80,16 +89,13 @@ class Number:
         return {"value": self.value, "box": box, "doubtful": self.doubtful, "typed": self.typed}
 
 
-Cells = tuple[tuple[Number, ...], ...]
-
-
 @dataclass(frozen=True, slots=True, repr=False)
 class PictureReading(Shown):
     """What a picture shows. A number that was seen clearly is never changed to one that would fit better."""
 
     width: int
     height: int
-    cells: Cells = ()
+    cells: tuple[tuple[Number, ...], ...] = ()
     """By row. Empty if no whole board was found."""
     score: Number | None = None
     """None if the picture shows no score."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from operator import itemgetter
 from typing import NamedTuple
 
 from exact2048.pictures.grid import Grid
@@ -74,18 +75,14 @@ def _found(pixels: Pixels, grid: Grid) -> tuple[Number | None, bool]:
     labels = [(phrase, kind) for phrase in phrases if not phrase.is_figure and (kind := _kind(phrase, phrases))]
     pairs = _paired([label for label, _ in labels], figures)
     unpaired = [figure for figure in figures if not any(figure is taken for taken in pairs.values())]
-    scores = [(label, pairs.get(n)) for n, (label, kind) in enumerate(labels) if kind is Kind.SCORE]
-    found = sorted(
-        ((_weakness(label, figure, grid), figure) for label, figure in scores if figure), key=lambda pair: pair[0]
-    )
-    if found:
-        least, best = found[0]
-        rivals = [figure for cost, figure in found if cost < least + 1.2]
-        label = next(label for label, figure in scores if figure is best)
+    scores = [(label, pairs[n]) for n, (label, kind) in enumerate(labels) if kind is Kind.SCORE and n in pairs]
+    ranked = sorted(((_weakness(label, figure, grid), label, figure) for label, figure in scores), key=itemgetter(0))
+    if ranked:
+        least, label, best = ranked[0]
+        rivals = [figure for weakness, _, figure in ranked if weakness < least + 1.2]
         if label.line is not best.line:  # the last digit of a gain may float beside the label
             rivals += [other for other in unpaired if other.value and _cost(label, other) < _CLOSE / 2]
-        close = _cost(label, best) < _CLOSE
-        return _number(best, unpaired, rivals), close
+        return _number(best, unpaired, rivals), _cost(label, best) < _CLOSE
     for label, kind in labels:
         if kind is not Kind.OTHER and gap(label.box, grid.box) < 0.5 * grid.box.height:
             return Number(None, label.box, doubtful=True, cause="has a label, but no number was found by it"), True
@@ -149,13 +146,9 @@ def _cost(label: _Phrase, figure: _Phrase) -> float:
     cost += 3 * figure.is_stray
     cost += 1.2 * (b.height < 0.9 * a.height and label.line is not figure.line and len(figure.text) == 1)  # a speck
     if min(a.bottom, b.bottom) - max(a.top, b.top) > 0.5 * min(a.height, b.height):
-        if label.text in _UNITS and b.x < a.x:
-            return cost
-        return (
-            min(cost, 1.5 + cost / 5 + 3 * figure.is_stray) - 0.5 * (label.line is figure.line)
-            if a.x < b.x
-            else cost + 3
-        )
+        if a.x < b.x:
+            return min(cost, 1.5 + cost / 5 + 3 * figure.is_stray) - 0.5 * (label.line is figure.line)
+        return cost if label.text in _UNITS and b.x < a.x else cost + 3
     shift = min(abs(a.x - b.x), abs(a.left - b.left), abs(a.right - b.right)) / height
     title = figure.text == "2048" and b.y < a.y and cost > 1
     return cost + 1.5 * shift + (0.8 if b.y < a.y else 0) + _FARTHEST * title

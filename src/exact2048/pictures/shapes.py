@@ -5,11 +5,12 @@ wider than their tile. It was never shown a link between a tile's colour and its
 """
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from exact2048.pictures.network import Floats, resampling, weights
+from exact2048.pictures.network import Floats, linear, resampling, softmax
 from exact2048.pictures.pixels import Pixels, planes, usual_colour
 from exact2048.pictures.reading import Box
 
@@ -33,7 +34,7 @@ def view_of(pixels: Pixels, cell: Box, own: Floats | None = None) -> Floats:
     around = cell.grown(0.1 * cell.width, 0)
     left, top = max(0, round(around.left)), max(0, round(around.top))
     colours = planes(pixels, around, shrink)
-    at = Box(cell.left - left, cell.top - top, cell.right - left, cell.bottom - top).scaled(1 / shrink)
+    at = cell.moved(-left, -top).scaled(1 / shrink)
     _, height, width = colours.shape
     rim = np.r_[height // 20 : height // 5 + 1, height - height // 5 - 1 : height - height // 20]
     colours -= usual_colour(colours[:, rim, width // 6 : width - width // 6]) if own is None else own[:, None, None]
@@ -44,13 +45,10 @@ def view_of(pixels: Pixels, cell: Box, own: Floats | None = None) -> Floats:
 
 def recognise(views: Sequence[Floats]) -> tuple[Floats, Floats]:
     """For each view, the chance of each of NUMBERS and last of no tile; and the chance that its digits are covered."""
-    arrays, x = weights("tiles.npz"), np.stack(views)
+    x, layer = np.stack(views), partial(linear, file="tiles.npz")
     for n, (size, stride) in enumerate(LAYERS):
         windows = sliding_window_view(np.pad(x, ((0, 0), (1, 1), (1, 1), (0, 0))), (size, size), (1, 2))
         windows = windows[:, ::stride, ::stride]
-        sums = windows.reshape(np.prod(windows.shape[:3]), -1) @ arrays[f"image{n}"].T + arrays[f"image{n}_bias"]
-        x = np.maximum(sums, 0).reshape(*windows.shape[:3], -1)
-    x = np.maximum(x.reshape(len(x), -1) @ arrays["whole"].T + arrays["whole_bias"], 0)
-    logits = x @ arrays["answer"].T + arrays["answer_bias"]
-    odds = np.exp(logits[:, :-1] - logits[:, :-1].max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True), (1 + np.tanh(logits[:, -1] / 2)) / 2
+        x = layer(f"image{n}", windows.reshape(*windows.shape[:3], -1)).clip(0)
+    logits = layer("answer", layer("whole", x.reshape(len(x), -1)).clip(0))
+    return softmax(logits[:, :-1]), (1 + np.tanh(logits[:, -1] / 2)) / 2

@@ -7,7 +7,7 @@ import numpy as np
 from exact2048.pictures.network import Floats
 from exact2048.pictures.palette import Colour, Palette, colour_of
 from exact2048.pictures.pixels import Pixels
-from exact2048.pictures.reading import COVERED, NO_TILE, Cells, Number
+from exact2048.pictures.reading import COVERED, NO_TILE, Number
 from exact2048.pictures.shapes import NUMBERS, recognise, view_of
 
 _AGREEING = 0.8
@@ -16,9 +16,8 @@ _RULED_OUT = 0.002
 """A tile whose shape has less chance is ruled out, whatever the colour says. So an edited tile is not put back."""
 
 
-def with_options(pixels: Pixels, cells: Cells) -> Cells:
+def add_options(pixels: Pixels, numbers: list[Number], width: int) -> None:
     """Each cell that was not seen clearly gets the values that it may have. It stays doubtful until it is settled."""
-    numbers = [number for row in cells for number in row]
     boxes = [number.box for number in numbers if number.box]
     shapes, covers = recognise([view_of(pixels, box) for box in boxes])
     agreement = {
@@ -32,11 +31,10 @@ def with_options(pixels: Pixels, cells: Cells) -> Cells:
     asked = clear if len(agreement) < len(numbers) else agreement
     witnesses = [agreement[n] > 0.5 for n in asked if numbers[n].value]
     if len(clear) == len(numbers) or not witnesses or np.mean(witnesses) < _AGREEING:
-        return cells
+        return
     colours = [colour_of(pixels, box) for box in boxes]
     shapes, covers = recognise([view_of(pixels, box, colour.own) for box, colour in zip(boxes, colours, strict=True)])
     palette = Palette([(numbers[n].value or 0, colours[n]) for n in clear])
-    width = len(cells[0])
     covered = (covers >= 0.5).reshape(-1, width)
     for n, (row, column) in enumerate(np.ndindex(covered.shape)):
         # The end of a message may stand beside a cell's digits, and be taken for one more.
@@ -44,7 +42,6 @@ def with_options(pixels: Pixels, cells: Cells) -> Cells:
             # A button leaves a strip along the top or the bottom, where a glow from there is even and goes unmeasured.
             colour = palette.beside(colours[n], [colours[m] for m in (n - width, n + width) if 0 <= m < len(colours)])
             numbers[n] = _worked_out(numbers[n], shapes[n], bool(covered[row, column]), palette, colour)
-    return tuple(tuple(numbers[n : n + width]) for n in range(0, len(numbers), width))
 
 
 def _worked_out(number: Number, shapes: Floats, covered: bool, palette: Palette, colour: Colour) -> Number:

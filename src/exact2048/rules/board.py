@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, lru_cache
-from typing import NamedTuple, NoReturn, Self
+from typing import NamedTuple, Self, TypeVar
 
 from exact2048.errors import InputError
 from exact2048.rules import notation
@@ -17,6 +17,7 @@ Cell = tuple[int, int]
 """Row, then column, both from 0 at the top left."""
 
 _CELL_VALUES = TILES | {0}
+_Held = TypeVar("_Held")
 
 
 class Direction(IntEnum):
@@ -82,16 +83,11 @@ def slide_line(line: tuple[int, ...]) -> LineSlide:
 @cache
 def lines(size: Size, direction: Direction) -> tuple[tuple[Cell, ...], ...]:
     """The lines along which tiles travel, each listed from the wall that they travel towards."""
-    rows, columns = size
-    if direction in (Direction.LEFT, Direction.RIGHT):
-        found = [tuple((row, column) for column in range(columns)) for row in range(rows)]
-    else:
-        found = [tuple((row, column) for row in range(rows)) for column in range(columns)]
-    step = 1 if direction in (Direction.LEFT, Direction.UP) else -1
-    return tuple(line[::step] for line in found)
+    cells = [tuple((row, column) for column in range(size[1])) for row in range(size[0])]
+    return tuple(read_lines(cells, direction))
 
 
-def read_lines(rows: Iterable[tuple[int, ...]], direction: Direction) -> list[tuple[int, ...]]:
+def read_lines(rows: Iterable[tuple[_Held, ...]], direction: Direction) -> list[tuple[_Held, ...]]:
     """What the cells of `lines` hold.
 
     >>> read_lines([(2, 4), (8, 0)], Direction.DOWN)
@@ -120,9 +116,7 @@ class Board(Shown):
         except TypeError:
             raise InputError("board", "it is not rows of integers", "For text, use Board.parse") from None
         _check_shape(*map(len, grid))
-        if not all(map(_CELL_VALUES.issuperset, grid)):
-            _refuse_tile(grid)
-        object.__setattr__(self, "rows", grid)
+        object.__setattr__(self, "rows", _tiles_only(grid))
 
     @classmethod
     def empty(cls, size: int | Size = 4) -> Self:
@@ -207,16 +201,10 @@ class Board(Shown):
         """Whether the board is full and no neighbours are equal."""
         return all(map(all, self.rows)) and not (self.can_slide(Direction.UP) or self.can_slide(Direction.LEFT))
 
-    def _read(self, cells: tuple[Cell, ...]) -> tuple[int, ...]:
-        return tuple([self.rows[row][column] for row, column in cells])
-
     def _with(self, grid: Iterable[Iterable[int]]) -> "Board":
         """A board of this one's shape, so that only its tiles need checking."""
-        rows = tuple(map(tuple, grid))
-        if not all(map(_CELL_VALUES.issuperset, rows)):
-            _refuse_tile(rows)
         board = object.__new__(Board)
-        object.__setattr__(board, "rows", rows)
+        object.__setattr__(board, "rows", _tiles_only(tuple(map(tuple, grid))))
         return board
 
 
@@ -226,7 +214,9 @@ def _check_shape(*widths: int) -> None:
     board_size((len(widths), widths[0] if widths else 0))
 
 
-def _refuse_tile(rows: tuple[tuple[int, ...], ...]) -> NoReturn:
+def _tiles_only(rows: tuple[tuple[int, ...], ...]) -> tuple[tuple[int, ...], ...]:
+    if all(map(_CELL_VALUES.issuperset, rows)):
+        return rows
     number, tile = next((n, tile) for n, row in enumerate(rows, 1) for tile in row if tile not in _CELL_VALUES)
     shown = tile if tile.bit_length() < 128 else "a huge number"
     raise InputError(f"row {number}", f"{shown} is not a tile", notation.TILE_REMEDY)
@@ -259,7 +249,7 @@ class Slide:
         """One entry for every tile, also those that stayed."""
         found = []
         for cells in lines(self.before.size, self.direction):
-            stops = slide_line(self.before._read(cells)).stops
+            stops = slide_line(tuple(self.before[cell] for cell in cells)).stops
             sources = [cell for cell in cells if self.before[cell]]
             for source, stop in zip(sources, stops, strict=True):
                 found.append(Travel(source, cells[stop], self.before[source], merged=stops.count(stop) == 2))

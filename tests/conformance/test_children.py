@@ -1,6 +1,7 @@
 """A child that misbehaves gets a clear message, and leaves nothing running."""
 
 import os
+import pickle
 import signal
 import subprocess
 import sys
@@ -156,3 +157,16 @@ def test_a_crash_at_a_large_tile_is_a_finding(tmp_path):
     assert failures(report) == [("large tiles", "crash at a large tile")]
     assert "32768" in report.failures[0].example.board
     assert "IndexError" in report.failures[0].example.got
+
+
+def test_the_error_comes_back_whole_from_a_worker():
+    with pytest.raises(InputError) as caught:
+        check(command=STARTED + "echo last words >&2", seed=1)
+    copied = pickle.loads(pickle.dumps(caught.value))
+    assert (str(copied), copied.report) == (str(caught.value), caught.value.report)
+
+
+@pytest.mark.parametrize("line", [r"\357\273\277[1]", r'[1, NaN, "\377"]'])
+def test_a_reply_may_have_a_byte_order_mark_or_what_strict_json_lacks(line):
+    with Process(f"read a; printf '{line}\\n'", timeout=30, startup=30) as process:
+        assert process.answer({"op": "reset"})[0] == 1

@@ -154,3 +154,10 @@ def test_a_difference_is_told_once_and_before_the_run_ends(monkeypatch, caplog):
         )
     assert told[-10] == len(caplog.records) == 1
     assert re.search(r"expected score \+(4, got score \+2|8, got score \+4)", caplog.text)
+
+
+def test_a_wrong_move_is_told_without_waiting_for_the_next_look(monkeypatch, caplog):
+    monkeypatch.setattr(checks, "_SECONDS_BETWEEN_LOOKS", 3600)
+    with caplog.at_level(logging.INFO, "exact2048"):
+        check(HalfScore((2, 2), loads=False), spawns=40, seed=1)
+    assert "Found a difference" in caplog.text

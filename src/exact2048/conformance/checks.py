@@ -116,11 +116,15 @@ def assert_conforms(game: Any = None, *, seed: int | None = 0, **options: Any) -
 
 
 def run_trial(subject: Subject, spawns: int, seed: int, progress: Progress) -> Trial:
-    """Log each difference as it is found. Which rule is to blame is settled only by the whole run."""
+    """Log each difference as it is found: a wrong move at once, and a bias at the next of a few looks at the sample.
+
+    Which rule is to blame is settled only by the whole run.
+    """
     trial, log, told = Trial(subject, seed), logging.getLogger(__name__), set()
-    next_look = time.monotonic() + _SECONDS_BETWEEN_LOOKS
+    next_look, suspects = time.monotonic() + _SECONDS_BETWEEN_LOOKS, 0
     for _ in trial.steps(spawns, progress):
-        if (now := time.monotonic()) >= next_look and log.isEnabledFor(logging.INFO):
+        now, known, suspects = time.monotonic(), suspects, len(trial.observer.departures.rules)
+        if (now >= next_look or suspects > known) and log.isEnabledFor(logging.INFO):
             for result in rule_results(trial):
                 if result.status == "fail" and result.rule not in told:
                     told.add(result.rule)

@@ -3,29 +3,28 @@
 import json
 import operator
 import re
-from collections import deque
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import chain, islice
-from typing import Annotated, Any, NoReturn
+from itertools import islice
+from typing import Annotated, Any
 
 import msgspec
 
 from exact2048.conformance.report import Report
 from exact2048.errors import InputError
 from exact2048.rules import Board, Direction, Spawn
+from exact2048.rules.board import Rows
 from exact2048.rules.limits import MAX_SIDE
 from exact2048.text import printable, quoted
 
 Request = dict[str, Any]
 Answer = Callable[[Request], Any]
-Rows = tuple[tuple[int, ...], ...]
+Batch = Callable[[list[Request]], Iterator[Any]]
+Exchange = tuple[Request, Any]
 
 RESET = {"op": "reset"}
 MOVES = [{"op": "move", "direction": direction.word} for direction in Direction]
 UNSUPPORTED = {"unsupported": True}
-LONG_REQUESTS = ("lines", "tally", "exact", "batch")
-"""Requests to a fork's runner that each take many moves."""
 
 _BATCH = 100
 _REPLY_FORM = 'Reply like {"board": [[0, 2], [4, 0]], "score": 0, "over": false}, with tile values by row'
@@ -36,7 +35,7 @@ _IN_RANGE = msgspec.Meta(gt=-(2**62), lt=2**62)
 
 
 class Misbehaviour(InputError):
-    """The game under test crashed, hung or broke the protocol. `Subject` adds its name, the request and its errors."""
+    """The game under test crashed, hung or broke the protocol."""
 
     report: Report | None = None
     """All that could be judged, if the game got as far as showing a board."""
@@ -74,10 +73,11 @@ class Reply(msgspec.Struct, dict=True, rename={"cells": "board", "draws": "rando
     """What `Math.random` gave, as a fork's runner reports it."""
 
     def __post_init__(self) -> None:
+        values: set[Any] = set().union(*self.cells)
         self.rows: Rows = self.cells  # type: ignore[assignment]
-        if None in chain(*self.cells):
+        if None in values:
             self.rows = tuple(tuple(cell or 0 for cell in row) for row in self.cells)
-        self.largest = max(chain(*self.rows), default=0)
+        self.largest: int = max(values - {None}, default=0)
         try:
             self.board: Board | None = Board(self.rows)
         except InputError:  # one of its numbers is no tile
@@ -86,10 +86,6 @@ class Reply(msgspec.Struct, dict=True, rename={"cells": "board", "draws": "rando
 
 def load_request(board: Board) -> Request:
     return {"op": "load", "board": list(map(list, board.rows))}
-
-
-def rows_text(rows: Rows) -> str:
-    return "/".join(",".join(map(str, row)) for row in rows)
 
 
 def differences(board: Board, rows: Rows) -> list[Spawn]:
@@ -106,23 +102,34 @@ def differences(board: Board, rows: Rows) -> list[Spawn]:
 class Subject:
     """The game under test, behind a function that answers requests, and one that stops it and gives its errors.
 
-    Its first reply may hold `notes` for the report, and `can_keep_playing` if it understands that request.
+    Its first reply may hold `notes` for the report, and `can_keep_playing` if it understands that request. A fork
+    also answers a `batch` of requests, as far as it sees fit.
     """
 
-    def __init__(self, name: str, answer: Answer, stop: Callable[[], str] = str, *, is_fork: bool = False) -> None:
-        self.name, self._answer, self._stop, self.is_fork = printable(name), answer, stop, is_fork
-        self.requests = 0
-        self._ahead: deque[tuple[Request, Any]] = deque()
-        first = self.ask(RESET)
-        self._required = [key for key in ("score", "over") if first.get(key) is not None]
+    def __init__(self, name: str, answer: Answer, stop: Callable[[], str] = str, batch: Batch | None = None) -> None:
+        self.name, self._answer, self._stop, self._batch = printable(name), answer, stop, batch
+        self.requests, self.is_fork = 0, batch is not None
+        self._ahead: Exchange | None = None
+        self._coming: Iterator[Exchange] = iter(())
         self._widths: list[int] = []
-        self.first = self._read(first)
+        try:
+            first = self.ask(RESET)
+            self._required = [key for key in ("score", "over") if first.get(key) is not None]
+            self.first = self._read(first)
+            if any(1 in row for row in self.first.rows):
+                raise Misbehaviour("its opening holds a 1", "Reply with tile values (2, 4, 8), not exponents")
+        except Misbehaviour as error:
+            self.stop_for(error)
+            raise
         self.size = len(self._widths), self._widths[0]
         notes = first.get("notes")
         self.notes = [str(text)[:500] for text in notes[:20]] if isinstance(notes, list) else []
         self.can_keep_playing, self.started_by_page = first.get("can_keep_playing"), first.get("started_by_page")
-        if any(1 in row for row in self.first.rows):
-            self.refuse(Misbehaviour("its opening holds a 1", "Reply with tile values (2, 4, 8), not exponents"))
+
+    def stop_for(self, error: Misbehaviour) -> None:
+        """Stop the game, and add to the error its name, the last request and what it wrote to standard error."""
+        self._ahead, self._coming = None, iter(())
+        error.place, error.request, error.stderr = self.name, self._request, self._stop()
 
     def state_after(self, request: Request) -> Reply:
         return self._read(self.ask(request))
@@ -137,52 +144,47 @@ class Subject:
         A move may give an `order` of directions, of which the runner takes the first that is not blocked. The replies
         wait until they are asked for. Any other request drops them, so it must not be a move.
         """
-        if self.is_fork and not self._ahead:
+        if self._batch and not self._next_ahead():
             sent = list(islice(requests(), _BATCH))
-            self.requests -= 1
-            for request, reply in zip(sent, self.ask({"op": "batch", "requests": sent})["replies"], strict=False):
-                self._ahead.append((MOVES[reply["direction"]] if "order" in request else request, reply))
+            replies = zip(self._batch(sent), sent, strict=False)
+            self._coming = ((MOVES[reply["direction"]] if "order" in one else one, reply) for reply, one in replies)
 
-    @property
     def direction_ahead(self) -> Direction | None:
         """The next move, if the runner has made it already."""
-        return _DIRECTIONS.get(self._ahead[0][0].get("direction", "")) if self._ahead else None
+        return _DIRECTIONS.get(ahead[0].get("direction", "")) if (ahead := self._next_ahead()) else None
 
     def ask(self, request: Request) -> Mapping[str, Any]:
+        ahead, self._ahead = self._next_ahead(), None
+        if ahead and ahead[0] != request:
+            list(self._coming)  # the rest is read, and dropped
+            ahead = None
         self._request = request
         self.requests += 1
-        if self._ahead and self._ahead[0][0] != request:
-            self._ahead.clear()
-        try:
-            reply = self._ahead.popleft()[1] if self._ahead else self._answer(request)
-            if not isinstance(reply, dict):
-                raise Misbehaviour(f"its reply is not an object but {_shown(reply)}")
-            if reply.get("error") and "board" not in reply:
-                cause, remedy = (printable(str(text)[:500]) for text in (reply["error"], reply.get("remedy", MEND)))
-                raise Misbehaviour(cause, remedy, reply.get("crashed") is True)
-        except Misbehaviour as error:
-            self.refuse(error)
+        reply = ahead[1] if ahead else self._answer(request)
+        if not isinstance(reply, dict):
+            raise Misbehaviour(f"its reply is not an object but {_shown(reply)}")
+        if reply.get("error") and "board" not in reply:
+            cause, remedy = (printable(str(text)[:500]) for text in (reply["error"], reply.get("remedy", MEND)))
+            raise Misbehaviour(cause, remedy, reply.get("crashed") is True)
         return reply
 
-    def refuse(self, error: Misbehaviour) -> NoReturn:
-        self._ahead.clear()
-        error.place, error.stderr = self.name, self._stop()
-        error.request = {key: value for key, value in self._request.items() if key != "requests"}
-        raise error
+    def _next_ahead(self) -> Exchange | None:
+        if not self._ahead:
+            self._request = {"op": "batch"}  # if the runner dies now, no single move is to blame
+            self._ahead = next(self._coming, None)
+        return self._ahead
 
     def _read(self, written: Mapping[str, Any]) -> Reply:
+        for key in self._required:
+            if written.get(key) is None:
+                raise Misbehaviour(f'its reply has no "{key}": {_shown(written)}')
         try:
-            for key in self._required:
-                if written.get(key) is None:
-                    raise Misbehaviour(f'its reply has no "{key}": {_shown(written)}')
             reply = msgspec.convert(written, Reply, strict=False)
-            if (widths := list(map(len, reply.rows))) != self._widths or not widths:
-                self._set_size(widths)
-            reply.legal = None if reply.legal is None else _legal(reply.legal)
         except msgspec.ValidationError as error:
-            self.refuse(Misbehaviour(f"its reply {_shown(written)} has the wrong form ({error})"))
-        except Misbehaviour as error:
-            self.refuse(error)
+            raise Misbehaviour(f"its reply {_shown(written)} has the wrong form ({error})") from None
+        if (widths := list(map(len, reply.rows))) != self._widths or not widths:
+            self._set_size(widths)
+        reply.legal = None if reply.legal is None else _legal(reply.legal)
         return reply
 
     def _set_size(self, widths: list[int]) -> None:

@@ -23,6 +23,7 @@ CAVEAT = (
     f"A correct game fails by chance in at most 1 run in {1 / FALSE_ALARM:,.0f}."
 )
 _TONES: dict[str, Tone] = {"pass": "good", "fail": "bad", "allowed": "plain", "untested": "doubt"}
+_BADGES = {label: Badge(label, tone) for label, tone in _TONES.items()}
 _BOARD = re.compile(r"-?\d+([,/]-?\d+)+")
 
 
@@ -127,22 +128,20 @@ class Report(Shown):
         return "allowed" if result.status == "fail" and result.rule in self.allowed else result.status
 
     def blocks(self) -> Iterator[Block]:
-        def table(results: list[RuleResult]) -> Table:
-            return Table(
-                [], [(one.rule, Badge(self.label(one), _TONES[self.label(one)]), one.reason) for one in results]
-            )
+        def table(*labels: str) -> Table:
+            rows = [(one.rule, _BADGES[self.label(one)], one.reason) for one in self.rules if self.label(one) in labels]
+            return Table([], rows)
 
         yield Heading(self._finding())
-        yield Note(
-            f"{self.subject}: {self.size[0]}x{self.size[1]}, {counted(self.requests, 'request')}, seed {self.seed}"
-        )
+        size = "{}x{}".format(*self.size)
+        yield Note(f"{self.subject}: {size}, {counted(self.requests, 'request')}, seed {self.seed}")
         for result in self.failures:
             yield from result.faults()
-        yield table([result for result in self.rules if self.label(result) in ("allowed", "untested")])
+        yield table("allowed", "untested")
         sites = [(f"A new tile's {one.chooses}", f"{one.file}:{one.line}", Code(one.code)) for one in self.sites]
         yield Table([], sites)
         yield Note(" ".join(self.notes))
-        yield Section("What passed", [table([one for one in self.rules if one.status == "pass"])], folded=True)
+        yield Section("What passed", [table("pass")], folded=True)
         yield Caveat(CAVEAT)
 
     def _finding(self) -> str:

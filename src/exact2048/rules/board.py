@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple, Self, TypeVar
 
 from exact2048.errors import InputError
@@ -15,6 +16,8 @@ from exact2048.text import quoted
 
 Cell = tuple[int, int]
 """Row, then column, both from 0 at the top left."""
+
+Rows = tuple[tuple[int, ...], ...]
 
 _CELL_VALUES = TILES | {0}
 _Held = TypeVar("_Held")
@@ -108,7 +111,7 @@ class Board(Shown):
     Board.parse('0,2/0,8')
     """
 
-    rows: tuple[tuple[int, ...], ...]
+    rows: Rows
 
     def __init__(self, rows: Iterable[Iterable[int]]) -> None:
         try:
@@ -141,7 +144,7 @@ class Board(Shown):
         return cls([1 << int(exponent) if exponent else 0 for exponent in row] for row in rows)
 
     def __str__(self) -> str:
-        return "/".join(",".join(map(str, row)) for row in self.rows)
+        return rows_text(self.rows)
 
     def __repr__(self) -> str:
         return f"Board.parse('{self}')"
@@ -156,10 +159,10 @@ class Board(Shown):
     @property
     def tiles(self) -> tuple[int, ...]:
         """The tile set: the tiles without their places, largest first."""
-        return tuple(sorted((tile for row in self.rows for tile in row if tile), reverse=True))
+        return tuple(sorted(filter(None, chain(*self.rows)), reverse=True))
 
     @property
-    def exponents(self) -> tuple[tuple[int, ...], ...]:
+    def exponents(self) -> Rows:
         return tuple(tuple(tile.bit_length() - 1 if tile else 0 for tile in row) for row in self.rows)
 
     def blocks(self) -> list[Block]:
@@ -208,13 +211,22 @@ class Board(Shown):
         return board
 
 
+def rows_text(rows: Rows) -> str:
+    return "/".join(map(_row_text, rows))
+
+
+@lru_cache(maxsize=2**13)
+def _row_text(row: tuple[int, ...]) -> str:
+    return ",".join(map(str, row))
+
+
 @lru_cache
 def _check_shape(*widths: int) -> None:
     notation.check_rectangle(list(widths))
     board_size((len(widths), widths[0] if widths else 0))
 
 
-def _tiles_only(rows: tuple[tuple[int, ...], ...]) -> tuple[tuple[int, ...], ...]:
+def _tiles_only(rows: Rows) -> Rows:
     if all(map(_CELL_VALUES.issuperset, rows)):
         return rows
     number, tile = next((n, tile) for n, row in enumerate(rows, 1) for tile in row if tile not in _CELL_VALUES)

@@ -7,6 +7,7 @@ with the score, and both start at 0.
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple, Self
 
 from exact2048.rules.spawn import FOUR_CHANCE, OPENING_TILES
@@ -30,8 +31,8 @@ class Terms(NamedTuple):
 
     @classmethod
     def of(cls, tiles: Iterable[int]) -> Self:
-        present = [tile for tile in tiles if tile]
-        return cls(sum(tile * (tile.bit_length() - 1) for tile in present), sum(present))
+        present = tuple(tiles)
+        return cls(sum(map(_total, present)), sum(present))
 
     def since(self, start: "Terms") -> "Terms":
         """The terms of the play since a custom start, for which `opening` is 0."""
@@ -46,6 +47,11 @@ class Terms(NamedTuple):
 
     def moves(self, fours: int, opening: int = OPENING_TILES) -> int:
         return self.mass // 2 - fours - opening
+
+
+@lru_cache(maxsize=64)
+def _total(tile: int) -> int:
+    return tile * (tile.bit_length() - 1)
 
 
 def expected_fours(mass: int) -> float:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 from typing import NamedTuple
 
 from exact2048.errors import InputError
@@ -22,7 +23,8 @@ _SHORT = {
     if 1024**power <= tile <= 2**30
     for amount in (tile // 1024**power, tile // 1000**power, round(tile / 1000**power))
 }
-_CELLS = {str(tile): tile for tile in TILES} | _POWERS | _SHORT | _EMPTY
+_DIGITS = {str(tile): tile for tile in (0, *TILES)}
+_CELLS = _DIGITS | _POWERS | _SHORT | _EMPTY
 _EXPONENTS = {str(exponent): 2**exponent for exponent in range(1, MAX_EXPONENT + 1)} | _POWERS | _EMPTY
 # The last group of a power of two up to the limit is never a tile itself, so "2,048" cannot be two cells.
 _GROUPED_TILE = re.compile(
@@ -36,7 +38,6 @@ _RULED_LINE = re.compile(r"[-+=|:\s\u2500-\u257f]*(?:--|==|[\u2500\u2501\u2550])
 _DASHES = re.compile(r"[\s|]*--(?:[\s,;|]+--)+[\s|]*")
 _ARRAY = re.compile(r"(?s)\s*(?:\w+\.)?(?:array|tensor)\((.*?)(?:,\s*dtype=[\w.]+)?\)\s*", re.IGNORECASE)
 _SAID_EXPONENTS = re.compile(r"\s*(?:exponents?|log2)\s*[:=]?", re.IGNORECASE)
-_PLAIN = re.compile(r"\d+(?:,\d+)*(?:/\d+(?:,\d+)*)+")
 _DECORATED = re.compile(
     r"(?i)\s*(?:[*_`]+\s*)?(?P<number>\d[\d,.'’ ]*?\d\d|\d\d?(?![⁰¹²³⁴-⁹]))\s*(?:pts?\.?|points?)?\s*"
     r"(?:[*_`†‡⁰¹²³⁴-⁹]|\[\^?\w{1,2}\])*\s*"
@@ -174,12 +175,9 @@ def fold(cells: list[int], size: Size) -> list[list[int]]:
 
 def _plain_rows(text: str) -> list[list[int]] | None:
     """A short cut for the form that this package writes, which is what large tables hold."""
-    try:
-        return (
-            [[_CELLS[word] for word in row.split(",")] for row in text.split("/")] if _PLAIN.fullmatch(text) else None
-        )
-    except KeyError:
-        return None
+    with suppress(KeyError):
+        return [[_DIGITS[word] for word in row.split(",")] for row in text.split("/")] if "/" in text else None
+    return None
 
 
 def _carets(text: str) -> str:

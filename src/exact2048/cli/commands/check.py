@@ -20,12 +20,12 @@ Unconfined = Annotated[bool, typer.Option("--unconfined", help="Run a fork even 
 _Result = TypeVar("_Result")
 
 
-def _what(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text, rich_help_panel="What to check (one of these)")
+def in_panel(title: str) -> Callable[[str, str], Any]:
+    """Makes options, from a metavar and a help text, that --help lists under this title."""
+    return lambda metavar, text: typer.Option(metavar=metavar, help=text, rich_help_panel=title)
 
 
-def _for_gym(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text, rich_help_panel="With --gym")
+_what, _for_gym = in_panel("What to check (one of these)"), in_panel("With --gym")
 
 
 def check(

@@ -2,20 +2,18 @@
 
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from exact2048 import conformance
-from exact2048.cli.commands.check import Unconfined, with_consent
+from exact2048.cli.commands.check import Unconfined, in_panel, with_consent
 from exact2048.cli.options import Full, Json, Overwrite, check_outputs
 from exact2048.cli.output import save, show, warn
 from exact2048.errors import InputError
 from exact2048.rules.behaviours import OriginalRules
 
-
-def _for_fork(metavar: str, text: str) -> Any:
-    return typer.Option(metavar=metavar, help=text, rich_help_panel="With --fork")
+_for_fork = in_panel("With --fork")
 
 
 def rules(

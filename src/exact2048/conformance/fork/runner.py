@@ -23,6 +23,9 @@ GENERATORS = {
     "changing seed": "The fork seeds its own generator, with another seed each time that the page loads.",
 }
 SPAWN_BEHAVIOURS = ("Spawn value", "Spawn cell", "Randomness")
+_TIMEOUTS = dict.fromkeys(["lines", "tally", "exact", "batch"], 12)
+"""These requests take many moves each, and so may take this many timeouts."""
+
 _SCRIPTS = Path(__file__).resolve().with_name("node")
 _INSTALL = "Install Node.js 20 or later from nodejs.org, and put node on the PATH"
 
@@ -105,7 +108,7 @@ class Fork(AbstractContextManager["Fork"]):
     def subject(self, force: dict[str, Any] | None = None) -> Subject:
         """The game, to be played. With `force`, the expressions with those `ids` all give that `value`."""
         answer = partial(self._answer, self._player, force=force)
-        return Subject(str(self.folder), answer, self._player.stop, is_fork=True)
+        return Subject(str(self.folder), answer, self._player.stop, partial(self._answer_all, force=force))
 
     def locate(self, behaviours: Iterable[str]) -> Iterator[Located]:
         """The search starts at once, and goes on while the game is played."""
@@ -122,7 +125,15 @@ class Fork(AbstractContextManager["Fork"]):
         return msgspec.convert(reply, Located)
 
     def _answer(self, process: Process, request: Request, force: dict[str, Any] | None = None) -> Any:
-        return process.answer(request | {"force": force, "job": None if process.run else self._job})
+        told = request | {"force": force, "job": None if process.run else self._job}
+        return process.exchange(msgspec.json.encode(told) + b"\n", _TIMEOUTS.get(request["op"], 1))
+
+    def _answer_all(self, requests: list[Request], force: dict[str, Any] | None) -> Iterator[Any]:
+        line = self._answer(self._player, {"op": "batch", "requests": requests}, force)
+        yield from line["replies"]
+        while line.get("more"):
+            line = self._player.exchange(b"", _TIMEOUTS["batch"])
+            yield from line["replies"]
 
 
 def spawn_sites(value: Located, cell: Located, randomness: Located) -> tuple[tuple[Site, ...], list[str]]:

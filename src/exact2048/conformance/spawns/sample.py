@@ -41,10 +41,6 @@ class Outcome(NamedTuple):
         return f"spawn {self.aspect}"
 
     @property
-    def key(self) -> str:
-        return "share_of_fours" if self.aspect == "value" else "cell_odds"
-
-    @property
     def power(self) -> str:
         if self.aspect == "value":
             return f"a share of 4s off by {100 * (self.detectable or 0):.1f} points"
@@ -127,9 +123,7 @@ class Spawns:
 
     def _outcome(self, aspect: measurement.Aspect, tallies: dict[str, Tally], detectable: float) -> Outcome:
         found = [question for question, tally in tallies.items() if tally.excess >= 0]
-        clearest = max(
-            found, key=lambda question: (question == _SHARE_OF_FOURS, tallies[question].excess), default=None
-        )
+        clearest = max(found, key=lambda one: (one == _SHARE_OF_FOURS, tallies[one].excess), default=None)
         return Outcome(aspect, self._noun, tallies, clearest, math.ceil(detectable * 1000) / 1000 or None)
 
     def _sample(self) -> biases.Sample:

@@ -17,14 +17,15 @@ from pathlib import Path
 from subprocess import PIPE
 from typing import IO, Any
 
-from exact2048.conformance.protocol import LONG_REQUESTS, Misbehaviour, Request
+import msgspec
+
+from exact2048.conformance.protocol import Misbehaviour, Request
 from exact2048.text import quoted
 
 MAX_REPLY_BYTES = 2**20
 _SUPERVISOR = Path(__file__).with_name("supervisor.py")
 _STDERR_BYTES, _STDERR_LINES = 4000, 20
 _GRACE_SECONDS, _WATCH_SECONDS = 1.0, 0.05
-_LONG_FACTOR = 12
 _SLOW = "Look for an endless loop, and end each reply with a newline and flush it. If it is only slow, raise --timeout"
 _ONE_LINE = "Print one line of JSON for each request, and anything else to standard error"
 
@@ -54,18 +55,23 @@ class Process(AbstractContextManager["Process"]):
             self.stop()
 
     def answer(self, request: Request) -> Any:
-        seconds = self._timeout if self.run else self._startup
-        seconds *= _LONG_FACTOR if request["op"] in LONG_REQUESTS else 1
-        run = self.run = self.run or _Run(self._command)
-        text = run.exchange(json.dumps(request).encode() + b"\n", seconds).decode("utf-8-sig", "replace").strip()
-        try:
-            reply = json.loads(text)
-        except (ValueError, RecursionError):
-            raise Misbehaviour(f"it printed something other than JSON: {quoted(text, 120)}", _ONE_LINE) from None
-        if run.unread.strip():
-            extra = quoted(run.unread.decode(errors="replace").strip().splitlines()[0], 120)
+        reply = self.exchange(json.dumps(request).encode() + b"\n")
+        if self.run and self.run.unread.strip():
+            extra = quoted(self.run.unread.decode(errors="replace").strip().splitlines()[0], 120)
             raise Misbehaviour(f"it printed more than one line for a request; the next was {extra}", _ONE_LINE)
         return reply
+
+    def exchange(self, request: bytes, timeouts: int = 1) -> Any:
+        """Write a request, if there is one, and read the next line."""
+        seconds = timeouts * (self._timeout if self.run else self._startup)
+        run = self.run = self.run or _Run(self._command)
+        line = run.exchange(request, seconds)
+        with suppress(ValueError, RecursionError):
+            return msgspec.json.decode(line)
+        text = line.decode("utf-8-sig", "replace").strip()
+        with suppress(ValueError, RecursionError):  # slower, but it puts up with NaN and with broken characters
+            return json.loads(text)
+        raise Misbehaviour(f"it printed something other than JSON: {quoted(text, 120)}", _ONE_LINE)
 
     def stop(self) -> str:
         """End it, and return the last of what it wrote to standard error."""

@@ -77,11 +77,14 @@ class Departures:
     def __init__(self) -> None:
         self.times: Counter[Causes] = Counter()
         self.smallest: dict[Causes, Departure] = {}
+        self.rules: set[Rule] = set()
+        """Those that some departure points to."""
 
     def add(self, departure: Departure, causes: Causes) -> None:
         self.times[causes] += 1
         if causes not in self.smallest or departure.weight < self.smallest[causes].weight:
             self.smallest[causes] = departure
+            self.rules.update(fault.rule for fault in causes.suspects(set()))
 
     def blame(self) -> Blame:
         proved: list[Fault] = []

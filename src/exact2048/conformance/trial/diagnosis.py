@@ -9,11 +9,10 @@ from functools import lru_cache, reduce
 from itertools import accumulate, combinations, pairwise, product
 from typing import NamedTuple
 
-from exact2048.conformance.protocol import Rows
 from exact2048.conformance.trial.blame import Explanation
 from exact2048.conformance.trial.faults import Fault
 from exact2048.rules import Direction, Slide
-from exact2048.rules.board import read_lines, slide_line
+from exact2048.rules.board import Rows, read_lines, slide_line
 from exact2048.rules.limits import TILES
 
 Line = tuple[int, ...]

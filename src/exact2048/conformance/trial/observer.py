@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 
-from exact2048.conformance.protocol import Reply, differences, rows_text
+from exact2048.conformance.protocol import Reply, differences
 from exact2048.conformance.trial.blame import Causes, Departure, Departures, Explanation, each
 from exact2048.conformance.trial.diagnosis import SPAWNED, Line, board_explanations, score_suspects, tiles_made
 from exact2048.conformance.trial.faults import Fault, Rule
 from exact2048.rules import Board, Direction, Slide, Spawn
-from exact2048.rules.board import read_lines, slide_line
+from exact2048.rules.board import read_lines, rows_text, slide_line
 from exact2048.rules.game import WINNING_TILE
 from exact2048.rules.limits import TILES
 from exact2048.rules.spawn import OPENING_TILES
@@ -99,9 +99,8 @@ class Observer:
             self._count(slide)
             self._score(slide, after, gain, [] if slid_surely else _SLIDING)
             self._win(slide, after)
-        stood_still = not looks_slid and not any(
-            slide.before[cell] for cell, _ in differences(slide.before, after.rows)
-        )
+        changed = [] if looks_slid else differences(slide.before, after.rows)
+        stood_still = not looks_slid and not any(slide.before[cell] for cell, _ in changed)
         self._state(after, slide.before, slide.direction, may_be_blocked=stood_still)
         self._merged |= slide.gain > 0 or not looks_slid
         return new if looks_slid else []

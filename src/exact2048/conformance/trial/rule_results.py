@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from exact2048.conformance.protocol import rows_text
 from exact2048.conformance.report import CRASH, UNEXPLAINED, Example, RuleResult
 from exact2048.conformance.spawns.sample import Outcome
 from exact2048.conformance.trial.blame import Blame
@@ -10,6 +9,7 @@ from exact2048.conformance.trial.faults import Fault, Rule
 from exact2048.conformance.trial.positions import LARGEST_TILE, LONGEST_COVERED_LINE, roomy
 from exact2048.conformance.trial.run import Trial
 from exact2048.conformance.trial.storage import BEST_KEY, GAME_KEY
+from exact2048.rules.board import rows_text
 from exact2048.text import counted
 
 _SKEWING = {
@@ -22,6 +22,7 @@ _SKEWING = {
 }
 """Under these, a tile in the wrong place can pass for a new one, which skews a sample of new tiles."""
 
+_DETECTABLE = {"value": "share_of_fours", "cell": "cell_odds"}
 _UNCLEAR = "Something looks wrong here, but another fault could explain it. Mend that one, and check again."
 
 
@@ -149,7 +150,7 @@ def _in_play(trial: Trial, in_play: Outcome, at_start: Outcome, *, is_skewed: bo
 
 
 def _sampled(rule: str, sample: str, outcomes: list[Outcome]) -> RuleResult:
-    detectable = {one.key: one.detectable for one in outcomes if one.detectable}
+    detectable = {_DETECTABLE[one.aspect]: one.detectable for one in outcomes if one.detectable}
     for one in outcomes:
         if one.rejected:
             return replace(one.failure(rule, sample), detectable=detectable)

@@ -9,7 +9,7 @@ from functools import partial
 from itertools import permutations
 from typing import NamedTuple
 
-from exact2048.conformance.protocol import MOVES, RESET, Misbehaviour, Request, Rows, Subject, load_request, rows_text
+from exact2048.conformance.protocol import MOVES, RESET, Misbehaviour, Request, Subject, load_request
 from exact2048.conformance.spawns.measurement import Measurement, Moment, moments
 from exact2048.conformance.spawns.sample import Spawns
 from exact2048.conformance.trial import positions
@@ -21,6 +21,7 @@ from exact2048.conformance.trial.simple_player import good_move
 from exact2048.conformance.trial.storage import Storage
 from exact2048.progress import Progress, begin
 from exact2048.rules import Board, Direction, Slide, Spawn
+from exact2048.rules.board import Rows, rows_text
 from exact2048.rules.game import WINNING_TILE
 from exact2048.rules.limits import TILES
 from exact2048.rules.spawn import choose_spawn
@@ -123,11 +124,13 @@ class Trial:
                 self._is_sampling &= self._now.rows != self.subject.first.rows
             step(left)
         except Misbehaviour as error:
+            departure = self._stop_for(error)
+            self.first_crash = self.first_crash or departure
             self.crashes.append(error)
-            self.first_crash, self._needs_restart = self.first_crash or self._departure(error), True
 
-    def _departure(self, error: Misbehaviour) -> Departure:
-        request = error.request
+    def _stop_for(self, error: Misbehaviour) -> Departure:
+        self.subject.stop_for(error)
+        request, self._needs_restart = error.request, True
         board = Board(request["board"]) if "board" in request else self._now.board if request["op"] == "move" else None
         move = Direction(request["direction"]) if "direction" in request else None
         return Departure(board, move, "a reply" if board else f"a reply to {json.dumps(request)}", error.in_brief())
@@ -138,7 +141,7 @@ class Trial:
         reply = self.subject.load(board)
         if reply and reply.board != board:
             remedy = 'Reply with the board as it was given, with no new tile, or with {"unsupported": true}'
-            self.subject.refuse(Misbehaviour(f"asked to load {board}, it gave {rows_text(reply.rows)}", remedy))
+            raise Misbehaviour(f"asked to load {board}, it gave {rows_text(reply.rows)}", remedy)
         self.observer.can_load = reply is not None
 
     def _watch_storage(self, _: int) -> None:
@@ -207,7 +210,7 @@ class Trial:
         order = self._order(self._chance)
         if len(order) == 1:
             self._blocked_tries += not board.can_slide(order[0])
-        if (made := self.subject.direction_ahead) is not None:
+        if (made := self.subject.direction_ahead()) is not None:
             return made
         return order[0] if len(order) == 1 else next(filter(board.can_slide, order), None)
 
@@ -287,8 +290,7 @@ class Trial:
         except Misbehaviour as error:
             if self.crashes:
                 raise
-            self.observer.departures.add(self._departure(error), Causes(each(Fault.LARGE_CRASH)))
-            self._needs_restart = True
+            self.observer.departures.add(self._stop_for(error), Causes(each(Fault.LARGE_CRASH)))
 
     def _screen_play(self, _: int) -> None:
         """Where the original would have made another tile of the same draws is the likeliest place for a bias."""

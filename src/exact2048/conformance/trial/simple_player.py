@@ -7,9 +7,8 @@ improvement would change what a seed gives here.
 from functools import lru_cache
 from itertools import pairwise
 
-from exact2048.conformance.protocol import Rows
 from exact2048.rules import Board, Direction
-from exact2048.rules.board import slide_line
+from exact2048.rules.board import Rows, slide_line
 
 _ROOMY = 6
 """With more empty cells than this, it does not look ahead."""

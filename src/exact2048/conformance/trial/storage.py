@@ -3,11 +3,12 @@
 import json
 from typing import Any
 
-from exact2048.conformance.protocol import Reply, Subject, rows_text
+from exact2048.conformance.protocol import Reply, Subject
 from exact2048.conformance.trial.blame import Causes, Departure, each
 from exact2048.conformance.trial.faults import Fault
 from exact2048.conformance.trial.observer import Observer
 from exact2048.rules import Slide
+from exact2048.rules.board import rows_text
 
 GAME_KEY, BEST_KEY = "gameState", "bestScore"
 
@@ -31,9 +32,8 @@ class Storage:
 
         def note(fault: Fault, expected: str, got: str) -> None:
             if expected != got:
-                self._observer.departures.add(
-                    Departure(slide.before, slide.direction, expected, got), Causes(each(fault))
-                )
+                departure = Departure(slide.before, slide.direction, expected, got)
+                self._observer.departures.add(departure, Causes(each(fault)))
 
         self.looks += 1
         self.lost_games += bool(now.over)

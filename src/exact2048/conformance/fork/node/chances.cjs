@@ -34,7 +34,7 @@ class Position {
    * How often each value and each cell comes up in `count` moves. If `evenly`, each draw takes one number from each
    * of `count` equal parts of [0, 1), so that a game which spends one draw on a choice gives its chances exactly.
    */
-  tally(count, evenly) {
+  tally({ count, evenly }) {
     const counts = { value: {}, cell: {} };
     const parts = [];
     const shuffled = () => Array.from({ length: count }, (_, n) => [this.random(), n]).sort((a, b) => a[0] - b[0]);
@@ -46,7 +46,7 @@ class Position {
   }
 
   /** The exact chance of each value or cell, if one draw alone decides it, in a few steps. Otherwise null. */
-  exact(aspect) {
+  exact({ aspect }) {
     for (let deciding = 0; deciding < MOST_DRAWS; deciding++) {
       const outcome = (draw) => this.deal((n) => (n === deciding ? draw : null))[aspect];
       const steps = this.#steps(outcome, aspect === "value" ? 8 : 2 * this.slid.flat().length);

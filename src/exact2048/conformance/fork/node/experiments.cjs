@@ -91,11 +91,14 @@ class Experiments {
   }
 
   /** The statements without which something goes wrong, and not those that merely call them. */
-  needed(scenario, goesWrong) {
-    const events = this.trace(scenario).events.filter(({ node }) => node.isStatement);
-    const found = new Set(nodesOf(events).filter((node) => goesWrong([node, SKIP])));
-    const callers = new Set(nodesOf(events.filter(({ node }) => found.has(node)).flatMap(ancestors)));
-    return [...found].filter((node) => !callers.has(node));
+  needed(scenarios, goesWrong) {
+    const traces = scenarios.map((scenario) => this.trace(scenario).events.filter(({ node }) => node.isStatement));
+    const found = new Set(nodesOf(traces.flat()).filter((node) => goesWrong([node, SKIP])));
+    return traces.flatMap((events) => {
+      const needed = events.filter(({ node }) => found.has(node));
+      const callers = new Set(nodesOf(needed.flatMap(ancestors)));
+      return nodesOf(needed).filter((node) => !callers.has(node));
+    });
   }
 
   /** A board with one line of tiles, listed from the wall that `direction` leads to. */

@@ -46,8 +46,8 @@ function tileMaker(cells, Tile) {
 class Game {
   notes = [];
   startedByPage = true;
-  #listeners = new Map();
-  #Input = standIn({ on: (event, listener) => this.#listeners.set(event, [...this.#heard(event), listener]) });
+  #listeners = {};
+  #Input = standIn({ on: (event, listener) => (this.#listeners[event] ??= []).push(listener) });
   #Display = standIn({});
   #Class = null;
   #crash = null;
@@ -91,7 +91,7 @@ class Game {
   /** Do what the player's input would. In the original, `keepPlaying` is a flag by now, and only its listener works. */
   emit(event, ...data) {
     this.browser.time += PAUSE_MS;
-    if (this.#heard(event).length) this.#heard(event).forEach((listener) => listener(...data));
+    if (this.#listeners[event]) this.#listeners[event].forEach((listener) => listener(...data));
     else if (typeof this.manager[event] === "function") this.manager[event](...data);
     else if (event === "keepPlaying") this.manager.keepPlaying = true;
     else throw new Refusal(`its game has no ${event}, as the original's has`);
@@ -144,10 +144,6 @@ class Game {
     return found;
   }
 
-  #heard(event) {
-    return this.#listeners.get(event) ?? [];
-  }
-
   #runScripts(source, compiled) {
     const exported = new Map();
     const run = (script) => {
@@ -186,7 +182,7 @@ class Game {
   /** The page decides the size, the storage and any further arguments. Input and display are ours. */
   #start(Class, given) {
     const ours = [this.#Input, this.#Display];
-    this.#listeners.clear();
+    this.#listeners = {};
     this.#Class = Class;
     try {
       return (this.manager = new Class(...given.map((one) => (typeof one === "function" && ours.shift()) || one)));

@@ -12,6 +12,7 @@ const { Source } = require("./source.cjs");
 const { useParser } = require("./syntax.cjs");
 
 const BATCH_MS = 100;
+const REPLIES_A_LINE = 20;
 const WORK = new vm.Script("work()");
 const DIRECTIONS = ["up", "right", "down", "left"];
 const FINDERS = { ...require("./move_lines.cjs"), ...require("./spawn_lines.cjs") };
@@ -22,23 +23,36 @@ const AFTER_A_CRASH =
 const timed = vm.createContext();
 let job, random, source, game, forced, lab;
 
-/** The lines that decide a behaviour, in the order of the files. Its finder has its name: spawnCell for "Spawn cell". */
+/** What a finder has found out about one behaviour. It may add members of its own. */
+class Found {
+  lines = [];
+  doubts = [];
+
+  /** Quotes expressions, with what the experiment showed that they do. A line keeps its first role. */
+  cite(nodes, role, details) {
+    for (const line of nodes.flatMap((node) => source.quote(node))) {
+      const isKnown = this.lines.some((old) => !inOrder(old, line) && old.code === line.code);
+      if (line.code && !isKnown) this.lines.push({ ...line, role, ...details });
+    }
+  }
+
+  doubt(text) {
+    this.doubts.push(text);
+  }
+
+  doubtIfNone(text, among = this.lines) {
+    if (!among.length) this.doubt(text);
+  }
+}
+
+function inOrder(a, b) {
+  return a.file.localeCompare(b.file) || a.line - b.line || a.column - b.column;
+}
+
+/** The lines that decide a behaviour. Its finder has its name: spawnCell for "Spawn cell". */
 function find(behaviour) {
   if (!job.parser) throw new Refusal("this build of Node.js does not lend its parser", "Use one from nodejs.org");
-  const found = {
-    lines: [],
-    doubts: [],
-    /** Quotes expressions, with what the experiment showed that they do. A line keeps its first role. */
-    cite(nodes, role, details) {
-      for (const line of nodes.flatMap((node) => source.quote(node))) {
-        const isKnown = this.lines.some((old) => !inOrder(old, line) && old.code === line.code);
-        if (line.code && !isKnown) this.lines.push({ ...line, role, ...details });
-      }
-    },
-    doubt: (text) => found.doubts.push(text),
-    doubtIfNone: (text, among = found.lines) => among.length || found.doubt(text),
-  };
-  const inOrder = (a, b) => a.file.localeCompare(b.file) || a.line - b.line || a.column - b.column;
+  const found = new Found();
   const name = behaviour.toLowerCase().replace(/ (.)/, (_, letter) => letter.toUpperCase());
   FINDERS[name]((lab ??= new Experiments(source)), found);
   return { ...found, lines: found.lines.sort(inOrder), files: source.scripts.map(({ file }) => source.name(file)) };
@@ -56,9 +70,8 @@ function start(force) {
 function act(request, direction = DIRECTIONS.indexOf(request.direction)) {
   game.browser.draws = [];
   if (request.op === "storage") return { storage: Object.fromEntries(game.browser.stored) };
-  if (request.op === "tally")
-    return new Position(game, random, request, direction).tally(request.count, request.evenly);
-  if (request.op === "exact") return { chances: new Position(game, random, request, direction).exact(request.aspect) };
+  if (request.op === "tally") return new Position(game, random, request, direction).tally(request);
+  if (request.op === "exact") return { chances: new Position(game, random, request, direction).exact(request) };
   if (request.op === "reset") game.emit("restart");
   if (request.op === "move") game.emit("move", direction);
   if (request.op === "keep_playing") game.emit("keepPlaying");
@@ -67,7 +80,10 @@ function act(request, direction = DIRECTIONS.indexOf(request.direction)) {
   return game.state;
 }
 
-/** Answers requests in turn, until a game ends. A move with an `order` goes the first of those ways that is open. */
+/**
+ * Answers requests in turn, until a game ends. A move with an `order` goes the first of those ways that is open.
+ * Replies go out a few at a time, marked `more` but for the last, so that the checker judges while the game plays on.
+ */
 function batch(requests) {
   const [replies, deadline] = [[], Date.now() + BATCH_MS];
   let direction;
@@ -81,6 +97,7 @@ function batch(requests) {
       const reply = act(request, direction);
       replies.push(Object.assign(reply, { direction }));
       if (reply.over || reply.won || reply.unsupported || Date.now() > deadline) return;
+      if (replies.length === REPLIES_A_LINE) console.log(JSON.stringify({ replies: replies.splice(0), more: true }));
     }
   };
   try {
@@ -116,11 +133,9 @@ function answer(request) {
 process.on("unhandledRejection", (error) => console.error(source.describe(error)));
 
 readline.createInterface({ input: process.stdin }).on("line", (line) => {
-  let reply;
   try {
-    reply = JSON.stringify(answer(JSON.parse(line)));
+    console.log(JSON.stringify(answer(JSON.parse(line))));
   } catch (error) {
-    reply = JSON.stringify(failure(error));
+    console.log(JSON.stringify(failure(error)));
   }
-  process.stdout.write(reply + "\n");
 });

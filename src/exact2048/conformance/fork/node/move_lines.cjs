@@ -82,12 +82,12 @@ function mergeGuard(lab, found) {
     return found.doubtIfNone("It has no guard, and no one condition decides whether tiles merge.");
   }
   found.cite(lab.conditions(cascades, eitherWay(isUnguarded)), "keeps a merged tile from merging again");
-  for (const one of cascades) found.cite(lab.needed(one, isUnguarded), "records the merge for that guard");
+  found.cite(lab.needed(cascades, isUnguarded), "records the merge for that guard");
   const again = { ...cascades[0], play: (game) => [cascades[0].play(game), cascades[0].play(game)] };
   const top = (...changes) => lab.run(again, ...changes)?.rows[0];
   const dealt = (...changes) => lab.run(pair, ...changes)?.tilesBeyond(pair.slid)?.length;
   const staysGuarded = (change) => String(top(change)?.slice(0, 2)) === "32,32" && dealt(change) === dealt();
-  if (top()?.[0] === 64) found.cite(lab.needed(again, staysGuarded), "lifts the guard for the next move");
+  if (top()?.[0] === 64) found.cite(lab.needed([again], staysGuarded), "lifts the guard for the next move");
   const doubt = "No one condition or statement is the guard. It may follow from the order in which tiles are visited.";
   found.doubtIfNone(doubt);
 }
@@ -125,7 +125,7 @@ function win(lab, found) {
   found.cite(lab.switches([paused, after(lesser)], isIgnored), "ignores moves after the win");
   const choice = { ...paused, play: (game) => game.emit("keepPlaying") };
   const staysPaused = (...changes) => isIgnored(lab.run(resumed, ...changes), resumed);
-  if (!staysPaused()) found.cite(lab.needed(choice, staysPaused), "lets the player keep playing");
+  if (!staysPaused()) found.cite(lab.needed([choice], staysPaused), "lets the player keep playing");
 }
 
 /** Moves that fill the last cell of a board of large tiles: one loses, one leaves a pair, and one leaves room. */

@@ -95,10 +95,8 @@ class Source {
       if (!/(java|ecma)script|module/i.test(type)) continue;
       const isModule = type === "module";
       // Blanks in place of the markup before it keep the page's line and column numbers.
-      const script =
-        address !== undefined
-          ? this.#at(address, page, isModule)
-          : this.#add(page, isModule, html.slice(0, match.indices[2][0]).replace(/./g, " ") + code);
+      const within = () => this.#add(page, isModule, html.slice(0, match.indices[2][0]).replace(/./g, " ") + code);
+      const script = address === undefined ? within() : this.#at(address, page, isModule);
       if (script) (isModule || (address && /\sdefer\b/i.test(attributes)) ? deferred : first).push(script);
     }
     return [...first, ...deferred];
@@ -107,12 +105,9 @@ class Source {
   /** Without a page that names the game's scripts, all that there are, with the one that starts the game last. */
   #inFolder() {
     const home = path.join(this.folder, fs.existsSync(path.join(this.folder, "js", "/")) ? "js" : "");
-    const files = fs.readdirSync(home).map((name) => path.join(home, name));
-    const isScript = (file) => file.endsWith(".js") && this.#isFile(file);
-    const scripts = files
-      .sort()
-      .filter(isScript)
-      .map((file) => this.#add(file, false));
+    const names = fs.readdirSync(home).filter((name) => name.endsWith(".js"));
+    const files = names.sort().map((name) => path.join(home, name));
+    const scripts = files.filter((file) => this.#isFile(file)).map((file) => this.#add(file, false));
     return scripts.sort((a, b) => startsGame(a) - startsGame(b));
   }
 

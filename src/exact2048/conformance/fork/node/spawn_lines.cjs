@@ -212,22 +212,25 @@ function randomness(lab, found) {
   const steering = moves.flatMap((one) => draws(lab, one)).filter((draw) => draw.steersValue || draw.steersCell);
   if (!steering.length) return found.doubt("No number between 0 and 1 was seen to steer a new tile.");
   const own = steering.filter(({ isBrowsers }) => !isBrowsers);
-  const drawing = [...moves, opening(lab)].map((one) => lab.writes(one, ({ browser }) => browser.draws.length));
-  found.cite(nodesOf(drawing.flat()), "calls Math.random");
-  if (!own.length) return (found.generator = "browser");
+  const drawing = [...moves, opening(lab)].flatMap((one) => lab.writes(one, ({ browser }) => browser.draws.length));
+  found.cite(nodesOf(drawing), "calls Math.random");
+  found.generator = own.length ? ownGenerator(lab, found, moves[0], own, steering) : "browser";
+}
 
+/** Cites the lines behind the fork's `own` draws, and tells what kind of generator they make. */
+function ownGenerator(lab, found, scenario, own, steering) {
   const replaces = ({ node, value }, { browser }) =>
     node.type === "AssignmentExpression" && value === browser.math.random && value !== browser.random;
   const { game, events } = lab.trace({ ...opening(lab), fromLoad: true });
   found.cite(nodesOf(own.map(({ use }) => use)), "draws from the fork's own generator");
   found.cite(nodesOf(own.map(({ source }) => source)), "works out that generator's next number");
   found.cite(nodesOf(events.filter((event) => game && replaces(event, game))).slice(-1), "replaces Math.random");
-  if (lab.writes(moves[0], ({ browser }) => browser.cryptoCalls).length) return (found.generator = "crypto");
-  if (drawing[0].length && own.length === steering.length) return;
+  if (lab.writes(scenario, ({ browser }) => browser.cryptoCalls).length) return "crypto";
+  if (lab.writes(scenario, ({ browser }) => browser.draws.length).length && own.length === steering.length) return null;
   // Another seed gives the page another Math.random and another time of day.
-  const ownNumbers = (seed) => draws(lab, { ...moves[0], seed }).filter(({ isBrowsers }) => !isBrowsers);
+  const ownNumbers = (seed) => draws(lab, { ...scenario, seed }).filter(({ isBrowsers }) => !isBrowsers);
   const [first, second] = [1, 2].map((seed) => ownNumbers(seed)[0]?.source.value);
-  found.generator = first !== undefined && first === second ? "fixed seed" : "changing seed";
+  return first !== undefined && first === second ? "fixed seed" : "changing seed";
 }
 
 function openingTiles(lab, found) {

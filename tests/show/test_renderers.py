@@ -26,6 +26,7 @@ from exact2048.show import (
     Tiles,
     Tip,
     html,
+    plot,
     terminal,
 )
 
@@ -76,6 +77,17 @@ def test_a_plot_draws_every_series_and_takes_no_text_for_mathematics():
     drawing = Novel("$\\oops$").plot()
     assert drawing._repr_png_().startswith(b"\x89PNG")
     assert len(drawing.axes[1].get_legend().get_texts()) == len(KINDS)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("charts", [1, 2])
+def test_long_names_leave_a_plots_legend_in_its_figure(charts):
+    series = [Series("line", [(0, 0), (1, n)], f"{'folder/' * 30}game {n}") for n in range(4)]
+    drawing = plot.figure([Chart("", Axis(), Axis(), series)] * charts)
+    drawing._repr_png_()
+    legend = drawing.axes[0].get_legend()
+    assert legend.get_texts()[3].get_text().endswith("game 3")
+    assert all(drawing.bbox.contains(*corner) for corner in legend.get_window_extent().get_points())
 
 
 def test_detail_and_tips_appear_only_where_they_belong():

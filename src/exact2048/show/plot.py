@@ -49,6 +49,8 @@ _STROKES: dict[str, dict[str, Any]] = {
 }
 _INCHES_WIDE, _LINE_INCHES, _CHART_INCHES, _BOARD_INCHES = 10, 0.19, 3.8, 2.4
 _BOARDS_A_ROW = 4
+_LETTERS_ALONE, _LETTERS_PAIRED = 70, 44
+"""How many letters of a title fit over a chart. A legend's are smaller."""
 
 
 class _Plot(Figure):
@@ -116,9 +118,12 @@ def _chart(axes: Axes, chart: Chart, alone: bool) -> None:
     axes.set_yticks(list(map(float, up)), list(map(y.label, up)))
     axes.spines["left"].set_visible(chart.y is not None)
     axes.set(xlim=tuple(map(float, x.ends)), ylim=tuple(map(float, y.ends)), xlabel=x.name, ylabel=y.name)
-    axes.set_title(textwrap.fill(printable(chart.title), 70 if alone else 44), pad=10)
-    if any(series.name for series in chart.series):
-        axes.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=3 if alone else 2, fontsize=9)
+    letters = _LETTERS_ALONE if alone else _LETTERS_PAIRED
+    axes.set_title(textwrap.fill(printable(chart.title), letters), pad=10)
+    handles, names = axes.get_legend_handles_labels()
+    if names := [name if len(name) <= letters else f" …{name[-letters:]}" for name in names]:  # a path ends in its file
+        columns = min(3, max(1, int(1.6 * letters) // (max(map(len, names)) + 4)))
+        axes.legend(handles, names, loc="upper center", bbox_to_anchor=(0.5, -0.2), ncols=columns, fontsize=9)
 
 
 def _series(axes: Axes, series: Series, x: Axis, y: Axis) -> None:

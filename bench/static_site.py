@@ -2,7 +2,9 @@
 
 Each return visit starts the browser anew on the same profile, with the host offline. A move is timed from the key to
 the change of the board, and is on disk by then. The audit is timed from the request to the answer: "cold" includes
-starting Python for analysis, and "warm" does not. The wait for a first visit's first verdict is timed in WebKit too.
+starting Python for analysis, and "warm" does not. A hint is timed from the key until it shows, and a review from its
+link until its first curve shows. There "cold" includes loading the player's weights too.
+The wait for a first visit's first verdict is timed in WebKit too.
 
     python bench/static_site.py [--late MOVE] [--visits N]
 """
@@ -15,11 +17,13 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from itertools import count
 from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 from roundtrip import EARLY, saved_game
 
+from exact2048 import players, records
 from exact2048.library import Library
 from exact2048.web.site.build import build
 
@@ -32,7 +36,10 @@ from tests.web.hosting import SUBFOLDER, Host  # noqa: E402
 from tests.web.pages import ask, store_library  # noqa: E402
 from tests.web.serving import Server  # noqa: E402
 
-MOVES = 40
+MOVES = 24
+HINTS = 8
+REVIEWED_MOVES = 1000
+TARGETS = {"a 4x4 hint, warm": 200, "a review's first curve, cold": 3000, "a review's first curve, warm": 3000}
 PAUSE_MILLISECONDS = 100  # between keys, as in very quick play: the last move is still being animated
 WATCH = """
   const times = (self.times = { moves: [] });
@@ -51,6 +58,37 @@ AUDIT = """async (text) => {
   const { audits } = await post("files/audit", new Blob([Uint8Array.from(text, (letter) => letter.charCodeAt())]));
   return [performance.now() - started, audits[0].moves];
 }"""
+UNTIL_SHOWN = """([key, address, selector]) => new Promise((resolve, reject) => {
+  const started = performance.now();
+  new MutationObserver(() => {
+    const problem = document.querySelector("#status.problem, #review-result > .problem");
+    if (problem) reject(new Error(problem.textContent));
+    if (document.querySelector(selector)?.checkVisibility()) resolve(performance.now() - started);
+  }).observe(document, { subtree: true, childList: true });
+  if (key) document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  else location.hash = address;
+})"""
+
+
+def hint(page):
+    """Milliseconds until the hint shows. Its move is then played."""
+    milliseconds = page.evaluate(UNTIL_SHOWN, ["i", None, "#advice .answer"])
+    page.locator("#pad .best").click()
+    page.wait_for_selector("#advice", state="hidden")
+    return milliseconds
+
+
+def first_curve(page, game):
+    return page.evaluate(UNTIL_SHOWN, [None, f"review?game={game}", "#review-result .plot"])
+
+
+def long_game(library, seed):
+    """A saved 4x4 game that has not been reviewed, with room on its board to go on."""
+    tries = (
+        players.play(4, seed, index, effort=players.Effort(depth=1), max_moves=REVIEWED_MOVES) for index in count()
+    )
+    game = next(game for game in tries if len(game.board.tiles) < 12)
+    return library.import_game(records.encode(records.Record.from_game(game)).data, "game").id
 
 
 def browser_on(playwright, profile):
@@ -74,6 +112,7 @@ def first_visit(context, host, library):
     print(
         f"A first visit, gzipped: {total / 1e6:.1f} MB in all, of which Play waits for {(total - later) / 1e6:.1f} MB"
     )
+    print(f"The very first hint, with its download from this machine: {hint(page) / 1000:.1f} s")
 
 
 def first_verdict(page, open_address, host):
@@ -110,12 +149,28 @@ def return_visit(context, url, games, replay, times):
     for state in ("cold", "warm"):
         milliseconds, moves = page.evaluate(AUDIT, replay)
         times[f"an audit of {moves:,} moves, {state}"].append(milliseconds)
+    page.close()
+
+
+def analysis(context, url, games, times):
+    """Each of the two games is reviewed once, since a review is kept."""
+    page = context.new_page()
+    page.goto(f"{url}/#play")
+    for state, game in zip(("warm", "cold"), games, strict=True):
+        ask(page, "POST", "games/resume", {"id": game})
+        page.goto(f"{url}/#play")
+        page.reload()
+        page.wait_for_selector("#field .tile")
+        if state == "warm":
+            times["a 4x4 hint, cold"].append(hint(page))
+            times["a 4x4 hint, warm"] += [hint(page) for _ in range(HINTS)]
+        times[f"a review's first curve, {state}"].append(first_curve(page, game))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--late", type=int, default=50_000, metavar="MOVE")
-    parser.add_argument("--visits", type=int, default=3, metavar="N")
+    parser.add_argument("--visits", type=int, default=1, metavar="N")
     options = parser.parse_args()
     replay = (ROOT / "tests" / "data" / "long-a.vrs").read_bytes().decode("latin-1")
     site, served = defaultdict(list), defaultdict(list)
@@ -125,24 +180,28 @@ def main() -> None:
         build(home / "site", SITE_CACHE)
         print(f"Storing a game of {options.late:,} moves...", file=sys.stderr)
         with Library(home / "library.sqlite3") as library:
+            reviewed = [[long_game(library, 2 * visit + n) for n in (1, 2)] for visit in range(options.visits)]
             games = {"a move on 4x4": library.new_game(4, seed=0).as_json()}
             games |= {f"on 8x8, from move {move:,} on": saved_game(library, move - 1) for move in (EARLY, options.late)}
+            library.new_game(4, seed=1)  # for the first visit's hint
         with Host(home / "site") as host:
             with browser_on(playwright, home / "profile") as context:
                 first_visit(context, host, library.path)
             if shutil.which("WebKitWebDriver"):
                 compare_engines(playwright, host, home)
             host.go_offline()
-            for _ in range(options.visits):
+            for pair in reviewed:
                 with browser_on(playwright, home / "profile") as context:
                     return_visit(context, host.url, games, replay, site)
+                    analysis(context, host.url, pair, site)
                 with Server(home) as server, browser_on(playwright, home / "profile") as context:
                     return_visit(context, server.url, games, replay, served)
+                    analysis(context, server.url, pair, served)
 
-    print(f"{'median milliseconds':34} {'site':>8} {'server':>8} {'ratio':>7}")
+    print(f"{'median milliseconds':34} {'site':>8} {'server':>8} {'ratio':>7} {'target':>7}")
     for name in site:
         ours, theirs = statistics.median(site[name]), statistics.median(served[name])
-        print(f"{name:34} {ours:8,.1f} {theirs:8,.1f} {ours / theirs:6.1f}x")
+        print(f"{name:34} {ours:8,.1f} {theirs:8,.1f} {ours / theirs:6.1f}x {TARGETS.get(name, ''):7}")
 
 
 if __name__ == "__main__":

@@ -24,11 +24,12 @@ def test_on_a_phone_a_lost_game_leads_to_its_turning_point_and_to_practising_it_
     page.reload()
     page.locator("#banner-review").tap()
     expect(page.get_by_role("button", name="Download report")).to_be_enabled()
-    _, found = ask(page, "POST", f"games/{game['id']}/review", {})
+    _, found = ask(page, "POST", f"games/{game['id']}/review", {"page": True})
     turn = found["ending"]
-    expect(page.locator("#review-result .answer")).to_contain_text(f"The game turned at move {turn['move']}.")
+    expect(page.locator("#review-result .answer")).to_contain_text(f"The game turned at move {turn['move']}")
     expect_board(page, turn["board"], "#review-result .replay")
-    expect(page.locator("#review-result .replay .arrow")).to_have_count(2)
+    _, _, played, best, _ = found["positions"][turn["move"] - 1]
+    expect(page.locator("#review-result .replay .arrow")).to_have_count(len({played, best}))
     assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
     page.get_by_role("button", name="Practise from here").tap()
     expect_board(page, turn["board"])

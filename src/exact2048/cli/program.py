@@ -101,19 +101,11 @@ def program(commands: Iterable[str] = COMMANDS) -> typer.Typer:
     )
     for name in commands:
         module = import_module(f"exact2048.cli.commands.{name}")
-        if hasattr(module, "register"):
-            module.register(app)
-        elif hasattr(module, "subcommands"):
+        if hasattr(module, "subcommands"):
             app.add_typer(module.subcommands, name=name)
         else:
             app.command(context_settings=getattr(module, "SETTINGS", None))(getattr(module, name))
     return app
-
-
-def __getattr__(name: str) -> typer.Typer:
-    if name != "app":
-        raise AttributeError(name)
-    return program()
 
 
 def run() -> None:

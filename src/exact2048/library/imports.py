@@ -130,5 +130,5 @@ def _of_replay(record: Record, name: str) -> Imported:
 def _finding_on(position: Position, name: str) -> Finding | None:
     if position.score is None or position.computed_score:
         return None
-    audit = next(audits.audit_document(name, Document("position", position)))
+    audit = audits.audit_game(name, Document("position", position))
     return Finding(str(audit.verdict), audit.reasons[0])

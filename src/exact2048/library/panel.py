@@ -57,8 +57,7 @@ class Panel(Shown):
             from_position=start is not None,
         )
 
-    def blocks(self, *, brief: bool = False) -> Iterator[Block]:
-        """`brief` leaves out the explanations, to fit a narrow panel."""
+    def blocks(self) -> Iterator[Block]:
         table = score_sum(Terms(self.total, self.mass), self.fours, self.identity_score, start_score=self.start_score)
         *terms, (name, score, _) = table.rows
         terms.append([name, score, self._check])
@@ -69,12 +68,8 @@ class Panel(Shown):
                 "In points": f"{self.luck:+,.1f}",
             }
         )
-        if brief:
-            yield Section("score = T − W − 4b", [Table([], [term[:2] for term in terms], "<>")])
-            yield Section("Luck", [luck])
-            return
         ledger = Table([], [[term, meaning, value] for term, value, meaning in terms], "<<>", total=True)
-        yield Section("The score since the starting position" if self.from_position else "Why this score", [ledger])
+        yield Section("The score since the start" if self.from_position else "Why this score", [ledger])
         yield Section("Luck", [luck, Note(LUCK_NOTE)])
 
     @property

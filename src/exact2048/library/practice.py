@@ -151,7 +151,7 @@ def read(connection: sqlite3.Connection, game: int, last: StoredEvent, drill: st
     query = "SELECT avg(accuracy) FROM grades WHERE game = ?"
     return Practice(
         revision=last.revision,
-        now=grade_of(connection, game, last.revision),
+        now=_grade_of(connection, game, last.revision),
         moves=tuple(_last_moves(connection, game)),
         accuracy=connection.execute(query, (game,)).fetchone()[0],
         drill=drill,
@@ -159,7 +159,7 @@ def read(connection: sqlite3.Connection, game: int, last: StoredEvent, drill: st
     )
 
 
-def grade_of(connection: sqlite3.Connection, game: int, revision: int) -> StoredGrade | None:
+def _grade_of(connection: sqlite3.Connection, game: int, revision: int) -> StoredGrade | None:
     query = f"SELECT {', '.join(StoredGrade._fields)} FROM grades WHERE game = ? AND revision = ?"
     row = connection.execute(query, (game, revision)).fetchone()
     return StoredGrade(*row) if row else None
@@ -183,7 +183,7 @@ def _last_moves(connection: sqlite3.Connection, game: int) -> list[Move]:
     query = "SELECT revision, kind, direction, moves FROM events WHERE game = ? ORDER BY revision DESC"
     for revision, kind, direction, number in connection.execute(query, (game,)):
         if kind in (Kind.MOVE, Kind.AUTOPLAY):
-            moves.append(Move(number, Direction(direction), number > standing, grade_of(connection, game, revision)))
+            moves.append(Move(number, Direction(direction), number > standing, _grade_of(connection, game, revision)))
         if len(moves) == _MOVES_SHOWN:
             break
         standing = min(standing, number)

@@ -79,7 +79,7 @@ def panel(view: View, hint: "Hint | None" = None) -> Text:
         rows = [[move.word, figure] for move, figure in hint.figures.items()]
         blocks.append(Section(hint.figures_title, [Table([], rows, "<>")]))
     else:
-        blocks += (view.graded or view.panel).blocks(brief=True)
+        blocks += view.graded.blocks(brief=True) if view.graded else view.panel.blocks()
     if view.unranked and not view.practice:
         counted = f"Best counts {view.earned:,}, before" if view.earned else "Not for best score:"
         blocks.append(Note(f"{counted} {', '.join(view.unranked)}"))
@@ -87,14 +87,14 @@ def panel(view: View, hint: "Hint | None" = None) -> Text:
 
 
 def _panel_lines(block: Block) -> Iterator[Text]:
-    """All values share one right edge, so that none moves as the numbers grow."""
+    """Only a row's name and value fit. All values share one right edge, so that none moves as the numbers grow."""
     match block:
         case Section():
             yield Text(f"\n{plain(block.title)}" if block.title else "", "bold")
-        case Note():
+        case Note() if block.text != LUCK_NOTE:  # the help has room for that
             yield Text(f"\n{plain(block.text)}", "italic dim")
         case Figures() | Table():
-            for name, value in block.known if isinstance(block, Figures) else block.rows:
+            for name, *_, value in block.known if isinstance(block, Figures) else block.rows:
                 line = Text(plain(name), "dim")
                 line.truncate(max(0, PANEL_WIDTH - len(plain(value)) - 1), pad=True)
                 yield Text.assemble(line, f" {plain(value)}")

@@ -10,75 +10,59 @@ const PATIENCE_MILLISECONDS = 700;
 
 export class Adviser {
   #session;
-  #autoplay = null;
-  /** The game as it was when the hint that is under way was asked for. */
-  #asked = null;
-  #stopThinking = null;
+  /** The hint or autoplay under way, or null: its `route`, and `takeBack` for what it has said. */
+  #task = null;
 
   constructor(session) {
     this.#session = session;
   }
 
-  async hint() {
-    const session = this.#session;
-    this.#setAutoplay(null);
-    await session.inTurn(() => {});
-    const asked = session.game;
-    if (!asked?.legal.length || samePosition(asked, this.#asked)) return;
-    this.#asked = asked;
-    await this.#search("hint", asked, () => this.#asked === asked, async ({ hint }) => {
-      session.take({ ...(await post(`games/${asked.id}/note-hint`, { revision: asked.revision })), hint }, "hint");
-    });
-    if (this.#asked === asked) this.#asked = null;
+  hint() {
+    if (this.#task?.route !== "hint") this.#advise("hint");
   }
 
-  async toggleAutoplay() {
-    if (this.#autoplay) {
-      this.stop();
-      return tell("Autoplay stopped.");
-    }
-    const session = this.#session;
-    this.#asked = null;
-    const run = this.#setAutoplay(Symbol());
-    await session.inTurn(() => {});
-    while (this.#autoplay === run && session.game?.legal.length) {
-      const [asked, pause] = [session.game, new Promise((resume) => setTimeout(resume, AUTOPLAY_MILLISECONDS))];
-      await this.#search("autoplay", asked, () => this.#autoplay === run, async ({ direction }) => {
-        session.take(await post(`games/${asked.id}/move`, { revision: asked.revision, direction, autoplay: true }), "autoplay");
-      });
-      await pause;
-    }
-    if (this.#autoplay === run) this.stop();
+  toggleAutoplay() {
+    if (this.#task?.route !== "autoplay") return this.#advise("autoplay");
+    this.stop();
+    tell("Autoplay stopped.");
   }
 
   /** Drop the autoplay or the hint that is under way. */
   stop() {
-    this.#asked = null;
-    this.#setAutoplay(null);
-    this.#stopThinking?.();
+    this.#task?.takeBack?.();
+    this.#task = null;
+    byId("autoplay").ariaPressed = false;
   }
 
-  async #search(route, asked, wanted, use) {
+  async #advise(route) {
+    this.stop();
+    const task = (this.#task = { route });
+    byId("autoplay").ariaPressed = route === "autoplay";
+    await this.#session.inTurn(() => {});
+    while (this.#task === task && this.#session.game?.legal.length) {
+      const search = this.#search(task, this.#session.game);
+      await Promise.all([search, route === "autoplay" && new Promise((resume) => setTimeout(resume, AUTOPLAY_MILLISECONDS))]);
+      if (route === "hint") break;
+    }
+    if (this.#task === task) this.stop();
+  }
+
+  async #search(task, { id, revision }) {
     const session = this.#session;
-    const applies = () => wanted() && samePosition(asked, session.game);
-    let takeBack = null;
-    const timer = setTimeout(() => {
-      if (applies()) this.#stopThinking = takeBack = tell("Thinking. You can play on meanwhile.");
-    }, PATIENCE_MILLISECONDS);
-    const answer = post(`games/${asked.id}/${route}`, { revision: asked.revision, peek: true });
+    const applies = () => this.#task === task && session.game?.id === id && session.game.revision === revision;
+    const timer = setTimeout(() => applies() && (task.takeBack = tell("Thinking. You can play on meanwhile.")), PATIENCE_MILLISECONDS);
+    const answer = post(`games/${id}/${task.route}`, { revision, peek: true });
     await Promise.allSettled([answer]);
     clearTimeout(timer);
-    takeBack?.();
-    await session.inTurn(async () => applies() && use(await answer));
-  }
-
-  #setAutoplay(run) {
-    byId("autoplay").ariaPressed = run !== null;
-    return (this.#autoplay = run);
+    task.takeBack?.();
+    await session.inTurn(async () => {
+      if (!applies()) return;
+      const { hint, direction } = await answer;
+      const [action, details] = hint ? ["note-hint", {}] : ["move", { direction, autoplay: true }];
+      session.take({ ...(await post(`games/${id}/${action}`, { revision, ...details })), hint }, task.route);
+    });
   }
 }
-
-const samePosition = (one, other) => one.id === other?.id && one.revision === other.revision;
 
 /** Show the hint that came with `game`, or clear the last one. */
 export function showHint({ hint }) {

@@ -1,90 +1,61 @@
 // Python inside a worker: starting Pyodide, installing packages on demand, and calling api/browser.py.
 
 const PACKAGES = "/packages";
+export const LIBRARY_PATH = "/library.sqlite3";
 
-export class Python {
-  libraryPath = "/library.sqlite3";
-  #pyodide;
-  #worker;
+/** Pyodide, and the `Worker` of api/browser.py, once `startPython` is done. */
+export let pyodide, worker;
 
-  /**
-   * `tell(kind, value)` hears of "loading", of "progress", and of each package that is "installed".
-   *
-   * Restoring a snapshot of Python's memory takes a third of the time of a start. It is made on this device, because it
-   * is too large to download, and the service worker deletes those of other versions. It only saves time, so it may fail.
-   */
-  static async start(site, base, tell) {
-    const snapshots = (use) => inCache(`exact2048 ${base} snapshot ${site.version}`, use).catch(() => undefined);
-    const failure = countDownloads(site.startBytes, tell);
-    const load = (memory) => Promise.race([loadPython(site, base, memory), failure]);
-    const memory = await snapshots(async (cache) => (await cache.match("memory"))?.arrayBuffer());
-    let pyodide = memory && (await load(memory).catch(console.warn));
-    if (!pyodide) {
-      pyodide = await load(undefined);
-      const snapshot = new Response(pyodide.makeMemorySnapshot());
-      snapshots((cache) => cache.put("memory", snapshot));
-    }
-    return new Python(pyodide, site, base, tell);
+/**
+ * `tell(kind, value)` hears of "loading", of "progress", and of each package that is "installed".
+ *
+ * Restoring a snapshot of Python's memory takes a third of the time of a start. It is made on this device, because it
+ * is too large to download, and the service worker deletes those of other versions. It only saves time, so it may fail.
+ */
+export async function startPython(site, base, tell) {
+  const snapshots = (use) => inCache(`exact2048 ${base} snapshot ${site.version}`, use).catch(() => undefined);
+  const failure = countDownloads(site.startBytes, tell);
+  const load = (memory) => Promise.race([loadPython(site, base, memory), failure]);
+  const memory = await snapshots(async (cache) => (await cache.match("memory"))?.arrayBuffer());
+  pyodide = memory && (await load(memory).catch(console.warn));
+  if (!pyodide) {
+    pyodide = await load(undefined);
+    const snapshot = new Response(pyodide.makeMemorySnapshot());
+    snapshots((cache) => cache.put("memory", snapshot));
   }
+  const browser = pyodide.pyimport("exact2048.api.browser");
+  browser.OnDemand(pyodide.toPy(site.onDemand), (path) => install(path, site, base, tell));
+  worker = browser.Worker(LIBRARY_PATH, (...work) => tell("progress", work));
+}
 
-  constructor(pyodide, site, base, tell) {
-    this.#pyodide = pyodide;
-
-    /** Python is in the middle of an import and cannot wait for a promise, so this request blocks. */
-    function install(path) {
-      tell("loading", { text: `Loading ${site.titles[path]}…` });
-      const request = new XMLHttpRequest();
-      request.open("GET", base + path, false);
-      request.responseType = "arraybuffer";
-      try {
-        request.send();
-        if (request.status !== 200) return `it could not be downloaded (status ${request.status})`;
-      } catch {
-        return "it could not be downloaded";
-      } finally {
-        tell("loading", null);
-      }
-      unpack(pyodide, request.response);
-      tell("installed", path);
-    }
-
-    const browser = pyodide.pyimport("exact2048.api.browser");
-    browser.OnDemand(pyodide.toPy(site.onDemand), install);
-    this.#worker = browser.Worker(this.libraryPath, (...work) => tell("progress", work));
+/** {status, headers, body}, or {found} for the next step; and the size of Python's `memory`. */
+export function step(call, body, found) {
+  const fields = pyodide.toPy(call);
+  const answer = worker.step(fields, body, found);
+  try {
+    return { ...answer.toJs({ dict_converter: Object.fromEntries, create_pyproxies: false }), memory: pyodide._module.HEAP8.length };
+  } finally {
+    fields.destroy();
+    answer.destroy();
   }
+}
 
-  get files() {
-    return this.#pyodide.FS;
+/** Python is in the middle of an import and cannot wait for a promise, so this request blocks. */
+function install(path, site, base, tell) {
+  tell("loading", { text: `Loading ${site.titles[path]}…` });
+  const request = new XMLHttpRequest();
+  request.open("GET", base + path, false);
+  request.responseType = "arraybuffer";
+  try {
+    request.send();
+    if (request.status !== 200) return `it could not be downloaded (status ${request.status})`;
+  } catch {
+    return "it could not be downloaded";
+  } finally {
+    tell("loading", null);
   }
-
-  get memory() {
-    return this.#pyodide._module.HEAP8.length;
-  }
-
-  /** Nearly all analysis needs this. If it cannot be loaded now, the first step that needs it says so. */
-  warmUp() {
-    try {
-      this.#pyodide.runPython("import numpy, exact2048.forensics");
-    } catch (error) {
-      console.warn(error);
-    }
-  }
-
-  /** {status, headers, body}, or {found} for the next step. */
-  step(call, body, found) {
-    const fields = this.#pyodide.toPy(call);
-    const answer = this.#worker.step(fields, body, found);
-    try {
-      return answer.toJs({ dict_converter: Object.fromEntries, create_pyproxies: false });
-    } finally {
-      fields.destroy();
-      answer.destroy();
-    }
-  }
-
-  closeLibrary() {
-    this.#worker.close_library();
-  }
+  unpack(pyodide, request.response);
+  tell("installed", path);
 }
 
 const inCache = async (name, use) => use(await caches.open(name));

@@ -1,69 +1,59 @@
 // SQLite works on a file in memory. This copies each change of that file to the store, before the step's answer is given.
 
 import { Refusal } from "../refusal.js";
+import { LIBRARY_PATH, pyodide, worker } from "./python.js";
 import { BLOCK_BYTES, loadFile, saveFile } from "./store.js";
 
 const MAKE_ROOM = "Earlier moves are safe. Download the library at the foot of the page, and delete games that you no longer need";
 
-export class StoredLibrary {
-  #python;
-  #mostBytes;
-  /** The stamp of the stored file that the one in memory equals, or null if it must be loaded again. */
-  #stamp = null;
-  #storedSize = 0;
-  #written = new Set();
+/** The stamp of the stored file that the one in memory equals, or null if it must be loaded again. */
+let stamp = null;
+let storedSize = 0;
+const written = new Set();
 
-  constructor(python, mostBytes) {
-    this.#python = python;
-    this.#mostBytes = mostBytes;
+/** The result of `step`, once what it changed is stored. If another tab got there first, it runs again on that tab's games. */
+export async function stored(step, mostBytes) {
+  while (true) {
+    const before = stamp ?? (await load());
+    stamp = null; // whatever goes wrong from here on, the file in memory is thrown away
+    const result = step();
+    stamp = await save(before, mostBytes);
+    if (stamp !== null) return result;
   }
+}
 
-  /** The result of `step`, once what it changed is stored. If another tab got there first, it runs again on that tab's games. */
-  async keep(step) {
-    while (true) {
-      if (this.#stamp === null) await this.#load();
-      const stamp = this.#stamp;
-      this.#stamp = null; // whatever goes wrong from here on, the file in memory is thrown away
-      const result = step();
-      this.#stamp = await this.#save(stamp);
-      if (this.#stamp !== null) return result;
-    }
-  }
+/** Gives the stamp of the file that it has put in memory. */
+async function load() {
+  const [file, { FS }] = [await loadFile().catch(refuse), pyodide];
+  worker.close_library();
+  for (const path of [LIBRARY_PATH, `${LIBRARY_PATH}-wal`, `${LIBRARY_PATH}-shm`]) if (FS.analyzePath(path).exists) FS.unlink(path);
+  FS.writeFile(LIBRARY_PATH, file.bytes, { canOwn: true });
+  watch(FS.lookupPath(LIBRARY_PATH).node);
+  storedSize = file.bytes.length;
+  return file.stamp;
+}
 
-  async #load() {
-    const { stamp, bytes } = await loadFile().catch(refuse);
-    const { files, libraryPath } = this.#python;
-    this.#python.closeLibrary();
-    for (const path of [libraryPath, `${libraryPath}-wal`, `${libraryPath}-shm`]) if (files.analyzePath(path).exists) files.unlink(path);
-    files.writeFile(libraryPath, bytes, { canOwn: true });
-    this.#watch(files.lookupPath(libraryPath).node);
-    [this.#stamp, this.#storedSize] = [stamp, bytes.length];
+/** Note which blocks are written to. */
+function watch(node) {
+  const plain = node.stream_ops;
+  written.clear();
+  function write(stream, buffer, offset, length, position, canOwn) {
+    for (let index = Math.floor(position / BLOCK_BYTES); index * BLOCK_BYTES < position + length; index++) written.add(index);
+    return plain.write(stream, buffer, offset, length, position, canOwn);
   }
+  node.stream_ops = { ...plain, write };
+}
 
-  /** Note which blocks are written to. */
-  #watch(node) {
-    const plain = node.stream_ops;
-    this.#written.clear();
-    node.stream_ops = {
-      ...plain,
-      write: (stream, buffer, offset, length, position, canOwn) => {
-        for (let index = Math.floor(position / BLOCK_BYTES); index * BLOCK_BYTES < position + length; index++) this.#written.add(index);
-        return plain.write(stream, buffer, offset, length, position, canOwn);
-      },
-    };
+async function save(before, mostBytes) {
+  const { contents, usedBytes: size } = pyodide.FS.lookupPath(LIBRARY_PATH).node;
+  if (size > Math.max(mostBytes, storedSize)) {
+    throw refusal(`they have reached this page's limit of ${mostBytes / 2 ** 20} MB, so this was not stored`, MAKE_ROOM);
   }
-
-  async #save(stamp) {
-    const { contents, usedBytes: size } = this.#python.files.lookupPath(this.#python.libraryPath).node;
-    if (size > Math.max(this.#mostBytes, this.#storedSize)) {
-      throw refusal(`they have reached this page's limit of ${this.#mostBytes / 2 ** 20} MB, so this was not stored`, MAKE_ROOM);
-    }
-    const block = (index) => ({ index, bytes: contents.slice(index * BLOCK_BYTES, Math.min(size, (index + 1) * BLOCK_BYTES)) });
-    const changed = [...this.#written].filter((index) => index * BLOCK_BYTES < size).map(block);
-    this.#written.clear();
-    this.#storedSize = size;
-    return saveFile(stamp, changed, size).catch(refuse);
-  }
+  const block = (index) => ({ index, bytes: contents.slice(index * BLOCK_BYTES, Math.min(size, (index + 1) * BLOCK_BYTES)) });
+  const changed = [...written].filter((index) => index * BLOCK_BYTES < size).map(block);
+  written.clear();
+  storedSize = size;
+  return saveFile(before, changed, size).catch(refuse);
 }
 
 function refuse(error) {

@@ -3,25 +3,24 @@
 import { Bundle } from "../bundle.js";
 import { asPixels } from "../picture-pixels.js";
 import { Refusal } from "../refusal.js";
-import { Python } from "./python.js";
-import { StoredLibrary } from "./stored-library.js";
+import { pyodide, startPython, step } from "./python.js";
+import { stored } from "./stored-library.js";
 
 const tell = (kind, value, transfer) => postMessage({ kind, value }, transfer);
-let python, library, limits;
+let isLibrary, limits;
 let queue = null;
 
 onmessage = ({ data }) => {
-  queue = queue ? queue.then(() => python && answer(data)) : start(data);
+  queue = queue ? queue.then(() => limits && answer(data)) : start(data);
 };
 
 async function start({ role, site, touchPoints, base }) {
   // Pyodide must know an iPad, to keep clear of a crash. It tells one from a Mac by this, which only pages have.
   navigator.maxTouchPoints = touchPoints;
   try {
-    const started = await Python.start(site, base, tell);
-    if (role === "library") library = new StoredLibrary(started, site.limits.library);
-    else started.warmUp();
-    [python, limits] = [started, site.limits];
+    await startPython(site, base, tell);
+    if (role === "analysis") await warmUp().catch(console.warn);
+    [isLibrary, limits] = [role === "library", site.limits];
     tell("loading", null);
     tell("ready");
   } catch (error) {
@@ -30,12 +29,15 @@ async function start({ role, site, touchPoints, base }) {
   }
 }
 
+/** Nearly all analysis needs these. If they cannot be loaded now, the first step that needs them says so. */
+const warmUp = async () => pyodide.runPython("import numpy, exact2048.forensics");
+
 async function answer({ body, contents, found, ...call }) {
   try {
     const bytes = await read(call, body, contents);
-    const step = () => python.step(call, bytes, found);
-    const result = library ? await library.keep(step) : step();
-    tell("answer", { ...result, memory: python.memory }, [(result.body ?? result.found).buffer]);
+    const run = () => step(call, bytes, found);
+    const result = isLibrary ? await stored(run, limits.library) : run();
+    tell("answer", result, [(result.body ?? result.found).buffer]);
   } catch (error) {
     if (error instanceof Refusal) return tell("answer", { status: error.status, body: JSON.stringify(error.details) });
     console.error(error);
@@ -47,7 +49,7 @@ async function answer({ body, contents, found, ...call }) {
 async function read(call, body, contents) {
   if (!body || call.length > limits.upload) return new Uint8Array();
   try {
-    if (!library && call.path.startsWith("files/")) body = await withPixels(body, contents);
+    if (!isLibrary && call.path.startsWith("files/")) body = await withPixels(body, contents);
     return new Uint8Array(await body.arrayBuffer());
   } catch (error) {
     if (!(error instanceof DOMException)) throw error;

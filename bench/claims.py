@@ -2,7 +2,8 @@
 
     python bench/claims.py [--before CHECKOUT] [--rows N] [--table FILE.csv]
 
-The rows are random games, one in a hundred with a false score, or else those of FILE.csv over and over. The time of a
+The rows are random games, one in a hundred with a false score, or else those of FILE.csv over and over. A claim that
+comes again is judged only once, so give --rows no more than the file has for the time of distinct claims. The time of a
 table of one row is subtracted, so that the start of the program does not count. With --before, the verdicts, their
 p-values and their counts must be those of that version.
 """

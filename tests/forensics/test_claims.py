@@ -169,3 +169,9 @@ def test_the_public_final_boards_keep_their_verdicts(public):
     with (public / "final-boards.csv").open(encoding="utf-8") as rows:
         verdicts = Counter(judge_claim(row["board"], row["score"]).verdict for row in csv.DictReader(rows))
     assert verdicts == {"consistent": 999, "unlikely": 1}
+
+
+def test_nothing_is_said_of_scores_that_no_game_has():
+    assert min(judge_claim("4", 0).usual_scores or [0]) >= 0
+    # 328 would fit the sum, but no 2x2 board has a 64.
+    assert not any("Twice" in reason for reason in judge_claim("64 8 4 2", 164, size=2).reasons)

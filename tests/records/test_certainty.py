@@ -276,3 +276,11 @@ def test_a_position_is_found_in_a_table_of_one_row_and_in_an_address(data):
     position = position_in(str(data / "logs" / "one-position.json"))
     assert (str(position.board), position.score) == ("4,0,0,2/8,4,0,0/16,4,2,0/64,16,8,4", 448)
     assert position_in("https://2048verse.com/p/12a246033").board == Board.parse("2,4,1024/4,16,64/0,8,8")
+
+
+@pytest.mark.parametrize(("name", "is_missing"), [("cut.vrs", False), ("none.vrs", True)])
+def test_only_a_row_whose_file_is_missing_is_told_so(tmp_path, name, is_missing):
+    (tmp_path / "cut.vrs").write_text("4x4-1_O00O0gO0")
+    (tmp_path / "claims.csv").write_text(f"Player,Score,Replay\nAna,6980,{name}")
+    words = said(audit(tmp_path / "claims.csv"))
+    assert ("not compared with a replay" in words, "no one file that is here" in words) == (True, is_missing)

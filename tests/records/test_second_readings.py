@@ -370,6 +370,7 @@ def test_a_grid_may_have_its_score_on_a_line():
         "4x4-1_O00O0gO0OO08",
         "replay_2x4 $ì#",
         rpl1("220002 0001 0764 1364"),
+        rpl1("220002 0001 0764 8032 1364"),
         '{"format":"exact2048","version":1,"size":[2,2],"opening":[{"cell":1,"tile":2}],"moves":"LR",'
         '"spawn_cells":[1,0],"spawn_tiles":[2,8]}',
     ],

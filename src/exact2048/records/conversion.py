@@ -6,7 +6,7 @@ from typing import Any
 
 from exact2048.errors import InputError
 from exact2048.records.document import Encoded
-from exact2048.records.formats import native, rpl1_writer
+from exact2048.records.formats import native, rpl1
 from exact2048.records.record import Record
 from exact2048.show import Block, Points, Shown, Text
 from exact2048.text import counted, quoted
@@ -70,7 +70,7 @@ def encode(record: Record, format: str = "exact2048") -> Encoded:
     """The bytes of a file, and what was left out. Raises InputError where the moves themselves do not fit."""
     from exact2048.records.formats import verse  # which loads NumPy
 
-    writers = native.encode, verse.encode, rpl1_writer.encode_text, rpl1_writer.encode
+    writers = native.encode, verse.encode, rpl1.encode_text, rpl1.encode
     return dict(zip(SUFFIXES, writers, strict=True))[format_named(format)](record)
 
 

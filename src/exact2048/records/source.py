@@ -11,13 +11,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, Self
+from typing import BinaryIO, Self
 
 from exact2048.errors import InputError
 from exact2048.rules.limits import MAX_FILE_BYTES
-
-if TYPE_CHECKING:
-    from bs4 import UnicodeDammit
 
 HEAD_BYTES = 2**16
 """How much of a file is looked at to recognise it."""
@@ -69,7 +66,7 @@ class Source:
 
     def lines(self, encoding: str | None) -> Iterator[str]:
         """The text, a line at a time, so that a large table is never held in memory."""
-        found = _decoded(self.head, encoding).original_encoding or ""
+        found = _decoded(self.head, encoding)[1]
         with self.open() as stream:
             if found.startswith(("utf-16", "utf-32")):  # whose lines cannot be found among its bytes
                 yield from io.TextIOWrapper(stream, found, "replace")
@@ -85,15 +82,17 @@ class Source:
 
 def decode(data: bytes, encoding: str | None = None) -> str:
     """Text in `encoding`, or else in UTF-8, UTF-16 or Windows-1252. Statistical guessers garble real replays."""
-    if not data.strip(b"\xef\xbb\xbf\xfe\xff"):  # the library logs a warning when no text comes out
-        return ""
-    return (_decoded(data, encoding).unicode_markup or "").lstrip("\ufeff")
+    return _decoded(data, encoding)[0].lstrip("\ufeff")
 
 
-def _decoded(data: bytes, encoding: str | None) -> "UnicodeDammit":
+def _decoded(data: bytes, encoding: str | None) -> tuple[str, str]:
+    """The text, and the encoding that it was found to be in."""
     from bs4 import UnicodeDammit
 
-    return UnicodeDammit(data, user_encodings=[encoding or json.detect_encoding(data), "windows-1252", "latin-1"])
+    if not data.strip(b"\xef\xbb\xbf\xfe\xff"):  # the library logs a warning when no text comes out
+        return "", ""
+    found = UnicodeDammit(data, user_encodings=[encoding or json.detect_encoding(data), "windows-1252", "latin-1"])
+    return found.unicode_markup or "", found.original_encoding or ""
 
 
 def lines_of(text: str) -> Iterator[str]:

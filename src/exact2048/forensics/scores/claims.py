@@ -64,6 +64,7 @@ def _misfit(claim: Judgement) -> str:
     return "" if claim.verdict is Verdict.CONSISTENT else claim.reasons[0]
 
 
+@lru_cache(maxsize=2**12)  # a row is judged again when it is vouched for, and tables repeat their claims
 def _judged(stated: StatedClaim, alpha: float, start: Board | None) -> Judgement:
     claim = _by_the_rule(stated, alpha, start)
     if claim.board and not start and claim.verdict is Verdict.CONSISTENT:

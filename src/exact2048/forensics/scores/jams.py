@@ -40,9 +40,9 @@ class Jams(NamedTuple):
         return cls(sum(score > best or top_tile > mass for mass, best in best_scores_at_jams(cells)))
 
     @property
-    def bound(self) -> float:
+    def bound(self) -> Fraction:
         """No player gets past them all with a greater chance."""
-        return float(self._chance)
+        return Fraction(str(FOUR_CHANCE)) ** min(self.count, _MOST_IN_A_FLOAT)
 
     def p_value(self, others: float) -> float:
         """The p-value of a game, from that of its other tests of luck."""
@@ -78,12 +78,8 @@ class Jams(NamedTuple):
         return f"{fact} That alone does not make it unlikely, since it may be the best of many games."
 
     @property
-    def _chance(self) -> Fraction:
-        return Fraction(str(FOUR_CHANCE)) ** min(self.count, _MOST_IN_A_FLOAT)
-
-    @property
     def _own_p_value(self) -> Fraction:
-        return self._chance * _GAMES_ALLOWED_FOR / _JAMS_SHARE
+        return self.bound * _GAMES_ALLOWED_FOR / _JAMS_SHARE
 
 
 def jams_below(mass: int, cells: int) -> int:

@@ -144,7 +144,7 @@ class Judgement(Shown):
             **facts(self, "verdict", "untested", "board", "tiles", "top_tile", "size", "score"),
             **(self.terms._asdict() if self.tiles else dict.fromkeys(Terms._fields)),
             **facts(self, "fours", "moves", "p_value", "jams"),
-            "jam_bound": Jams(self.jams).bound,
+            "jam_bound": float(Jams(self.jams).bound),
             **facts(self, "expected_fours", "usual_scores", "score_range", "reasons", "caveat"),
             **({"explanation": explanation if self.tiles else None} if explain else {}),
             **({"format": "picture", "picture": self.picture.as_json()} if self.picture else {}),

@@ -63,6 +63,8 @@ class Luck:
 
     def tails(self, fours: int) -> tuple[float, float]:
         """The chances of at most and of at least this count."""
+        if self._width == 1 and 0 <= (at := fours - self._first) < len(self._weights):
+            return self._below.item(at + 1), self._above.item(at)
         below, above = np.interp(fours + 1, self._edges, self._below), np.interp(fours, self._edges, self._above)
         return float(below), float(above)
 

@@ -1,23 +1,34 @@
-"""Reading RPL1, the replay of 2048-next and 2048EndgameTablebase: raw, or in base64 after a prefix."""
+"""RPL1, the replay of 2048-next and 2048EndgameTablebase: raw, or in base64 after a prefix."""
 
 import base64
 import re
 import zlib
 from array import array
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import lru_cache
-from itertools import takewhile
+from itertools import chain, repeat, takewhile
+from operator import itemgetter
 
 from exact2048.records.certainty import STATED, Reading
+from exact2048.records.document import Encoded
 from exact2048.records.pasted import left_out
 from exact2048.records.record import UNKNOWN_TIME, Checkpoint, Record, Undo, note
-from exact2048.records.refusals import MOST, check_checkpoints, check_count, check_spawns, damaged, unsupported
+from exact2048.records.refusals import (
+    MOST,
+    cannot_hold,
+    check_checkpoints,
+    check_count,
+    check_spawns,
+    damaged,
+    unsupported,
+)
 from exact2048.rules import Board, Spawn
 from exact2048.rules.limits import board_size
 from exact2048.rules.notation import fold
-from exact2048.text import quoted
+from exact2048.text import counted, quoted
 
 MAGIC, TEXT_PREFIX = b"RPL1", "REPLAY_v1RPL_B64_"
 HAS_START_TIME, HAS_UNDO, HAS_CHECKPOINTS, WIDE_TILES = 1, 2, 4, 8
@@ -38,6 +49,7 @@ _MOVES = re.compile(rb"(?:%b){1,32768}+" % _MOVE.pattern)
 _LEAST_BYTES = 11
 _MAX_EXTRA_WORDS = 30
 _MAX_EXTENSIONS = 100_000
+_MAX_SIDE, _MAX_OPENING = 15, 255
 
 
 def read(text: str) -> Reading[Record]:
@@ -204,3 +216,90 @@ def _start_note(stamp: int) -> dict[str, str]:
         seconds = stamp if stamp < 2**32 else stamp // 1000
         return {"started": datetime.fromtimestamp(seconds, UTC).isoformat()}
     return {}
+
+
+def encode_text(record: Record) -> Encoded:
+    data, losses = encode(record)
+    return Encoded(TEXT_PREFIX.encode() + base64.b64encode(data), losses)
+
+
+def encode(record: Record) -> Encoded:
+    """An ordinary game takes the plain shape that every other reader allows: no flags, no extensions."""
+    rows, columns = record.size
+    if max(record.size) > _MAX_SIDE:
+        raise cannot_hold("rpl1", f"a board with a side above {_MAX_SIDE}")
+    if len(record.opening) > _MAX_OPENING:
+        raise cannot_hold("rpl1", f"more than {_MAX_OPENING} opening tiles")
+    wide = rows * columns > SHORT_CELLS
+    flags = HAS_UNDO * bool(record.undos) | HAS_CHECKPOINTS * bool(record.checkpoints)
+    data = bytearray([*MAGIC, 16 * rows + columns, flags | WIDE_TILES * wide, len(record.opening)])
+    for (row, column), tile in record.opening:
+        cell, four = row * columns + column, int(tile == 4)
+        data += _varint(2 * cell + four if wide else cell + SHORT_CELLS * four)
+    if record.start is not None:
+        data += _written_board(record.start)
+    extensions = {kind: record.notes[name] for kind, name in NOTES.items() if name in record.notes}
+    for kind, text in (extensions | ({AI_USED: ""} if record.assisted else {})).items():
+        content = text.encode(errors="replace")
+        data += bytes([EXTENSION, *_varint(kind), *_varint(len(content))]) + content
+
+    events = _events(record)
+    moves = zip(record.directions, record.cells, record.fours, record.times or repeat(UNKNOWN_TIME), strict=False)
+    for done, (direction, cell, four, time) in enumerate(moves):
+        data += events.get(done, b"")
+        if cell < SHORT_CELLS:
+            data.append(direction + 4 * cell + 64 * four)
+        else:
+            data += bytes([LONG_MOVE, direction, *_varint(cell), four])
+        data += _written_time(time)
+    data += events.get(len(record.directions), b"")
+    data.append(END)
+    return Encoded(bytes(data) + zlib.crc32(data).to_bytes(4, "little"), _losses(record))
+
+
+def _losses(record: Record) -> tuple[str, ...]:
+    left_out = replace(record, notes={k: v for k, v in record.notes.items() if k not in NOTES.values()})
+    if "mode" in record.notes and quoted(record.notes["mode"]) in (record.other_rules or ""):
+        left_out = replace(left_out, other_rules=None)  # the mode says it again
+    losses = [
+        phrase for field, phrase in left_out.extras().items() if field not in ("undos", "checkpoints", "assisted")
+    ]
+    times = chain(record.times or (), (undo.time for undo in record.undos))
+    if too_long := sum(time >= UNTIMED for time in times):
+        losses.append(f"{counted(too_long, 'time')} of more than 49 days")
+    return tuple(losses)
+
+
+def _events(record: Record) -> dict[int, bytearray]:
+    """Undos and checkpoints, by the number of moves before them."""
+    ordered: list[tuple[int, Undo | Checkpoint]] = [(point.undos, point) for point in record.checkpoints]
+    ordered += enumerate(record.undos)
+    events: defaultdict[int, bytearray] = defaultdict(bytearray)
+    for _, event in sorted(ordered, key=itemgetter(0)):  # stable: a checkpoint stays before the undo that follows it
+        if isinstance(event, Checkpoint):
+            events[event.after] += _written_board(event.board)
+        else:
+            kind = [UNDO] if event.steps == 1 else [UNDO_SEVERAL, *_varint(event.steps)]
+            events[event.after] += bytes(kind) + _written_time(event.time)
+    return events
+
+
+def _written_board(board: Board) -> bytes:
+    exponents = [exponent for row in board.exponents for exponent in row]
+    if max(exponents) >= 2**EXPONENT_BITS:
+        raise cannot_hold("rpl1", f"a stated board with a tile above 2^{2**EXPONENT_BITS - 1}")
+    bits = sum(exponent << EXPONENT_BITS * cell for cell, exponent in enumerate(exponents))
+    return bytes([CHECKPOINT]) + bits.to_bytes((EXPONENT_BITS * len(exponents) + 7) // 8, "little")
+
+
+def _written_time(time: int) -> bytearray:
+    return _varint(time if 0 <= time < UNTIMED else UNTIMED)
+
+
+def _varint(value: int) -> bytearray:
+    digits = bytearray()
+    while value >= 0x80:
+        digits.append(value & 0x7F | 0x80)
+        value >>= 7
+    digits.append(value)
+    return digits

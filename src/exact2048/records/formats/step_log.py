@@ -59,7 +59,8 @@ def games_in(header: Header, rows: Callable[[], Iterator[Row]], end: Header | No
 def _steps(header: Header, rows: Iterable[Row]) -> Iterator[LoggedBoard]:
     """A row may have the board before its move and the one after, or none."""
     boards = sorted((c for c in header.columns if c.most(is_board)), key=lambda column: not column.says(_EARLIER))
-    groups = [(column.at,) for column in boards] or list(filter(None, [series_in(header.columns)]))
+    series = () if boards else series_in(header.columns)
+    groups = [series] if series else [(column.at,) for column in boards]
     exponents = header.options.exponents or hold_exponents([header.columns[at] for at in chain(*groups[:1])])
     for row in rows if groups else ():
         for columns in groups:

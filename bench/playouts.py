@@ -16,12 +16,9 @@ from pathlib import Path
 from timing import all_rates, checkout, children_seconds, machine, one_core, ratio, second_process, serve_parent
 
 from exact2048 import simulate
+from exact2048.kernels.vector.build import lane_count
 
-try:
-    from exact2048.kernels.vector.machine import instruction_set
-except ImportError:  # in a baseline
-    from exact2048.kernels.vector.build import instruction_set
-
+WIDTHS = {64: "AVX-512", 32: "AVX2", 16: "SSE2"}
 NARROWER = {"AVX2": {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": ""}, "SSE2": {"NUMBA_CPU_NAME": "generic"}}
 RUNNABLE = {"AVX-512": ["AVX2", "SSE2"], "AVX2": ["SSE2"]}
 PEER = "TDL2048+"
@@ -37,7 +34,7 @@ def play(games):
     simulate(1, 2048)
     started = time.process_time()
     result = simulate(games, 2048, threads=1, keep=False)
-    return instruction_set(), result.summary.moves / (time.process_time() - started), result.summary.score_sum
+    return WIDTHS[lane_count()], result.summary.moves / (time.process_time() - started), result.summary.score_sum
 
 
 def peer(binary, games):
@@ -49,7 +46,7 @@ def peer(binary, games):
 
 def race_on_one_core(options):
     """Numba's target is fixed when it is imported, so each width of each version takes a process of its own."""
-    native, sums = instruction_set(), set()
+    native, sums = WIDTHS[lane_count()], set()
     widths = [native, *RUNNABLE.get(native, [])]
     versions = {"now": None} | ({"baseline": options.baseline} if options.baseline else {})
 

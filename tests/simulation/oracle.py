@@ -104,4 +104,4 @@ if __name__ == "__main__":
     check_one_hot((2, 3), 12)
     check_steps((2, 3))
     check_steps((2, 3), from_positions=True)
-    print(machine.instruction_set(), build.lane_count())
+    print(machine.lane_count(), build.lane_count())

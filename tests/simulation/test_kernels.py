@@ -10,13 +10,13 @@ import pytest
 
 from exact2048 import Game, simulate
 from exact2048.kernels.vector.afterstates import least_keys
-from exact2048.kernels.vector.machine import instruction_set, lane_count
+from exact2048.kernels.vector.machine import lane_count
 from exact2048.rules import policies
 from tests.simulation import oracle
 
 OTHER_CPUS = {
-    32: ("AVX2", {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": ""}),
-    16: ("SSE2", {"NUMBA_CPU_NAME": "generic"}),
+    32: {"NUMBA_CPU_NAME": "haswell", "NUMBA_CPU_FEATURES": ""},
+    16: {"NUMBA_CPU_NAME": "generic"},
 }
 
 
@@ -59,10 +59,10 @@ def test_vectors_of_the_other_widths_play_the_same_games(other):
     """A narrower width runs on its own instructions where the CPU has them, and a wider one is split by LLVM."""
     lanes = [width for width in (16, 32, 64) if width != lane_count()][other]
     narrower = lanes < lane_count() and platform.machine() in ("x86_64", "AMD64")
-    name, settings = OTHER_CPUS[lanes] if narrower else (instruction_set(), {})
+    native, settings = (lanes, OTHER_CPUS[lanes]) if narrower else (lane_count(), {})
     command, root = [sys.executable, "-m", oracle.__name__, str(lanes)], Path(__file__).parents[2]
     done = subprocess.run(command, env=os.environ | settings, cwd=root, capture_output=True, text=True)
-    assert done.stdout.strip() == f"{name} {lanes}", done.stderr
+    assert done.stdout.strip() == f"{native} {lanes}", done.stderr
 
 
 def test_a_million_games_add_up_as_they_did_in_the_first_release():

@@ -34,18 +34,12 @@ def expect(jobs: Iterable[Hashable]) -> None:
     _work_done.update(dict.fromkeys(jobs, sys.maxsize))
 
 
-def prefer(compiled: bool | None) -> None:
-    """From now on use compiled code wherever it can be had, or plain code, or with None whichever pays."""
-    global _preference
-    _preference = compiled
-
-
 @contextmanager
 def preferring(compiled: bool) -> Iterator[None]:
-    """As `prefer`, for the length of a block."""
-    before = _preference
-    prefer(compiled)
+    """For the length of a block, use compiled code wherever it can be had, or else only plain code."""
+    global _preference
+    before, _preference = _preference, compiled
     try:
         yield
     finally:
-        prefer(before)
+        _preference = before

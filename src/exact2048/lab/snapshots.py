@@ -50,9 +50,9 @@ class Snapshots:
     """T - W less the points scored, which the identity says is 4b."""
     counted_fours: Integers | None
     """The 4s that really spawned. None for a table, which does not show them."""
-    opening: int = OPENING_TILES
-    problems: tuple[str, ...] = ()
-    remarks: tuple[str, ...] = ()
+    opening: int
+    problems: list[str]
+    remarks: list[str]
 
     def __len__(self) -> int:
         return len(self.scores)
@@ -73,17 +73,9 @@ class Snapshots:
             "kind": "table" if self.counted_fours is None else "replay",
             "snapshots": len(self),
             "fours": int(self.lost_points[-1]) // FOUR_COST if len(self) else None,
-            "problems": list(self.problems),
-            "remarks": list(self.remarks),
+            "problems": self.problems,
+            "remarks": self.remarks,
         }
-
-
-class _Findings(NamedTuple):
-    """What held for the implied number of 4s at every snapshot of the replays."""
-
-    whole: bool
-    never_negative: bool
-    equal_to_count: bool
 
 
 @dataclass(frozen=True, repr=False)
@@ -118,9 +110,8 @@ class SnapshotsResult(IdentityCheck):
             yield Heading(f"Nothing rules out the {snapshots}", Badge("Not verified", "doubt"))
         else:
             failed = sum(bool(game.problems) for game in self.games)
-            yield Heading(
-                f"The check fails in {failed:,} of {counted(len(self.games), 'game')}", Badge("Failed", "bad")
-            )
+            finding = f"The check fails in {failed:,} of {counted(len(self.games), 'game')}"
+            yield Heading(finding, Badge("Failed", "bad"))
         yield Points(self._reasons())
         yield from self._steps_blocks()
         if charted := [(game.name, game.fours_path()) for game in self.games if len(game)][:_MOST_CHARTED]:
@@ -131,7 +122,7 @@ class SnapshotsResult(IdentityCheck):
     def _reasons(self) -> list[str]:
         found = [f"{game.name}: {text}" for game in self.games for text in (*game.problems, *game.remarks)]
         checked = sum(map(len, self.replays))
-        if self.replays and all(self._findings()):
+        if all(self._findings().values()):
             found.append(
                 f"At all {counted(checked, 'snapshot')} of the replays, the board and the sum of the merges gave "
                 "exactly the number of 4s that had spawned."
@@ -145,13 +136,12 @@ class SnapshotsResult(IdentityCheck):
         return found
 
     def as_json(self) -> dict[str, Any]:
-        findings = self._findings()._asdict() if self.replays else dict.fromkeys(_Findings._fields)
         return {
             "holds": self.holds,
             "snapshots": self.snapshots,
             "games": len(self.games),
             "verified": self.verified,
-            **findings,
+            **self._findings(),
             "files": [game.as_json() for game in self.games],
             **self._steps_json(),
             "reasons": self._reasons(),
@@ -166,12 +156,15 @@ class SnapshotsResult(IdentityCheck):
             for board, row, count in zip(game.boards(), np.array(numbers).T.tolist(), counts, strict=True):
                 writer.write([game.name, board, *row, count])
 
-    def _findings(self) -> _Findings:
-        lost = np.concatenate([game.lost_points for game in self.replays])
-        counts = np.concatenate([game.counted_fours for game in self.replays])
-        return _Findings(
-            not (lost % FOUR_COST).any(), bool((lost >= 0).all()), bool((lost == FOUR_COST * counts).all())
-        )
+    def _findings(self) -> dict[str, bool | None]:
+        """What held for the implied number of 4s at every snapshot of the replays, if there are any."""
+        pairs = [(game.lost_points, game.counted_fours) for game in self.games if game.counted_fours is not None]
+        found = {
+            "whole": all(not (lost % FOUR_COST).any() for lost, _ in pairs),
+            "never_negative": all((lost >= 0).all() for lost, _ in pairs),
+            "equal_to_count": all((lost == FOUR_COST * fours).all() for lost, fours in pairs),
+        }
+        return {name: holds if pairs else None for name, holds in found.items()}
 
 
 def verify_identity(*paths: str | os.PathLike[str], steps: int | None = None) -> SnapshotsResult:
@@ -200,11 +193,10 @@ def verify_documents(
                     games += _of_table(name, content, progress)
                     continue
                 if not isinstance(content, Record):
-                    raise InputError(
-                        "", "it holds one position, without moves", "Give a replay, or judge its score instead"
-                    )
+                    remedy = "Give a replay, or judge its score instead"
+                    raise InputError("", "it holds one position, without moves", remedy)
                 game = _of_replay(name, content)
-            games.append(replace(game, remarks=(*game.remarks, *document.remarks)))
+            games.append(replace(game, remarks=[*game.remarks, *document.remarks]))
             progress(len(game))
             if wanted is not None and not walk and len(game):
                 walk = first_steps(content, min(wanted, len(game) - 1))
@@ -235,11 +227,9 @@ def _of_replay(name: str, record: Record) -> Snapshots:
             not end.fault and record.stated_score not in (None, end.score)
         ),
     }
-    noted = tuple(text for text, applies in remarks.items() if applies)
+    noted = [text for text, applies in remarks.items() if applies]
     numbers = scores, totals, masses, lost, end.fours
-    return Snapshots(
-        name, lambda: _texts(boards, record.size[1]), *numbers, len(record.opening), tuple(problems), noted
-    )
+    return Snapshots(name, lambda: _texts(boards, record.size[1]), *numbers, len(record.opening), problems, noted)
 
 
 def _texts(boards: Bytes, columns: int) -> Iterator[str]:
@@ -299,9 +289,7 @@ def _table_snapshots(name: str, rows: list[_Row], problems: list[str]) -> Snapsh
         problems[_MOST_PROBLEMS:] = [f"There are {counted(len(problems) - _MOST_PROBLEMS, 'more problem')}."]
     scores, totals, masses = np.array([(row.score, *row.terms) for row in rows], np.int64).reshape(-1, 3).T
     numbers = scores, totals, masses, totals - masses - scores
-    return Snapshots(
-        name, lambda: (row.board for row in rows), *numbers, None, OPENING_TILES, (*problems,), (*remarks,)
-    )
+    return Snapshots(name, lambda: (row.board for row in rows), *numbers, None, OPENING_TILES, problems, remarks)
 
 
 def _order_faults(rows: list[_Row]) -> Iterator[str]:

@@ -1,12 +1,13 @@
 """The score identity, followed through the first moves of one game."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from exact2048.records import Record
-from exact2048.rules import Board, Direction, Spawn
+from exact2048.records.playback import play_back
+from exact2048.rules import Board, Direction
 from exact2048.rules.identity import FOUR_COST, Terms
 from exact2048.show import Block, Note, Section, Shown, Text, Tiles
 from exact2048.text import counted
@@ -92,7 +93,7 @@ def first_steps(record: Record, moves: int) -> tuple[WorkedMove, ...]:
 
 
 def _steps(record: Record) -> Iterator[WorkedMove]:
-    board = _with_spawns(record.start or Board.empty(record.size), record.opening)
+    board = play_back(record.first(0)).board
     start = Terms.of(record.start.tiles if record.start else ())
     spawned = tuple(spawn.tile for spawn in record.opening)
     step = WorkedMove(0, None, (), spawned, board, Terms.of(board.tiles).since(start), spawned.count(4), 0)
@@ -100,16 +101,10 @@ def _steps(record: Record) -> Iterator[WorkedMove]:
     for position, direction in enumerate(record.directions):
         slide, spawn = step.board.slide(direction), record.spawn(position)
         made = {travel.target: 2 * travel.tile for travel in slide.travels if travel.merged}
-        board = _with_spawns(slide.board, [spawn])
+        board = slide.board.place(*spawn)
         counts = Terms.of(board.tiles).since(start), step.fours + (spawn.tile == 4), step.score + slide.gain
         step = WorkedMove(position + 1, slide.direction, tuple(made.values()), (spawn.tile,), board, *counts)
         yield step
-
-
-def _with_spawns(board: Board, spawns: Sequence[Spawn]) -> Board:
-    for spawn in spawns:
-        board = board.place(*spawn)
-    return board
 
 
 def _spawn_sentence(tile: int) -> str:

@@ -53,13 +53,8 @@ class Difference:
 
     def merge(self, other: "Difference") -> None:
         self.summary.merge(other.summary)
-        self.wins += other.wins
-        self.losses += other.losses
-        self.target_wins += other.target_wins
-        self.target_losses += other.target_losses
-        self.score_sum += other.score_sum
-        self.score_squares += other.score_squares
-        self.by_top_tiles.update(other.by_top_tiles)
+        for name in "wins", "losses", "target_wins", "target_losses", "score_sum", "score_squares", "by_top_tiles":
+            vars(self)[name] += getattr(other, name)
 
     @property
     def mean_score(self) -> float:

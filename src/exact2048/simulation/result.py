@@ -73,11 +73,9 @@ class Simulation(Games, Shown):
         if self.difference:
             yield from self._comparison(self.difference)
         details = list(self.summary.details())
-        yield from (
-            [Section(f"The games of {self.policy}", details, folded=True)]
-            if self.target or self.difference
-            else details
-        )
+        if self.target or self.difference:
+            details = [Section(f"The games of {self.policy}", details, folded=True)]
+        yield from details
         for exact in self.exact:
             yield Text(f"{exact.finding}. {exact.reason}")
         cut_short = self.summary.cut_short + (self.difference.summary.cut_short if self.difference else 0)
@@ -104,9 +102,9 @@ class Simulation(Games, Shown):
 
     def _comparison(self, difference: Difference) -> Iterator[Block]:
         sides = self.summary, difference.summary
-        rows = (
-            {f"Made {self.target:,}": ([s.target_chance for s in sides], difference.target_lead)} if self.target else {}
-        )
+        rows = {}
+        if self.target:
+            rows[f"Made {self.target:,}"] = [side.target_chance for side in sides], difference.target_lead
         rows["Mean score"] = [side.score for side in sides], difference.score_lead
         for tile, lead, interval in () if self.target else difference.top_tiles:
             shares = [side.reaching(tile).chance for side in sides]

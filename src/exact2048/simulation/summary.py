@@ -81,16 +81,10 @@ class Summary:
         """Add the games of `other` to these."""
         self.lowest = min((part.lowest for part in (self, other) if part.games), default=0)
         self.highest = max(self.highest, other.highest)
-        self.games += other.games
-        self.moves += other.moves
-        self.fours += other.fours
-        self.cut_short += other.cut_short
         if other.made_target is not None:
             self.made_target = (self.made_target or 0) + other.made_target
-        self.score_sum += other.score_sum
-        self.score_squares += other.score_squares
-        self.by_score.update(other.by_score)
-        self.by_top_tile.update(other.by_top_tile)
+        for name in "games", "moves", "fours", "cut_short", "score_sum", "score_squares", "by_score", "by_top_tile":
+            vars(self)[name] += getattr(other, name)
 
     @property
     def mean_score(self) -> float:

@@ -86,7 +86,7 @@ def _array(code: Code, item: Value, item_size: int) -> Memory:
 
 
 def _call(code: Code, name: str, *arguments: Value) -> Value:
-    """One of `machine.PYTHON_API`. On a 64-bit system, their arguments and results each travel in one word."""
+    """A function of the interpreter. On a 64-bit system, their arguments and results each travel in one word."""
     values = [argument.ir for argument in arguments]
     return Value(code.builder, code.builder.call(declared(code.builder, name, _WORD, values), values))
 

@@ -3,7 +3,6 @@
 Numba has no part in this, because merely loading it takes longer than a small job does.
 """
 
-import ctypes
 import hashlib
 import os
 import zlib
@@ -20,18 +19,6 @@ from exact2048.files import atomic_write
 from exact2048.kernels import announce_compiling, log
 from exact2048.kernels.cache import folder_for
 
-PYTHON_API = (
-    "PyTuple_GetItem",
-    "PyLong_AsUnsignedLongLongMask",
-    "PyObject_GetBuffer",
-    "PyBuffer_Release",
-    "PyErr_Occurred",
-    "PyErr_BadArgument",
-    "PyEval_SaveThread",
-    "PyEval_RestoreThread",
-)
-"""The functions of the interpreter that machine code may call."""
-
 
 @cache
 def _cpu() -> tuple[str, str, str]:
@@ -46,20 +33,12 @@ def _cpu() -> tuple[str, str, str]:
     return llvm.get_process_triple(), name, features
 
 
-def instruction_set() -> str:
-    """The widest vector instructions that will be used here."""
-    triple, name, features = _cpu()
-    if "+avx512bw" in features:
-        return "AVX-512"
-    # With no list of features, LLVM goes by the CPU's name.
-    if "+avx2" in features or (not features and name in ("haswell", "broadwell", "skylake", "x86-64-v3")):
-        return "AVX2"
-    return "SSE2" if triple.startswith("x86_64") else "128-bit"
-
-
 def lane_count() -> int:
-    """Games in a vector: one register of bytes. The results never depend on it."""
-    return {"AVX-512": 64, "AVX2": 32}.get(instruction_set(), 16)
+    """Games in a vector: one register of bytes, in AVX-512, AVX2 or any other. The results never depend on it."""
+    _, name, features = _cpu()
+    # With no list of features, LLVM goes by the CPU's name.
+    has_avx2 = "+avx2" in features or (not features and name in ("haswell", "broadwell", "skylake", "x86-64-v3"))
+    return 64 if "+avx512bw" in features else 32 if has_avx2 else 16
 
 
 def address_of(name: str, write: Callable[[], str]) -> int:
@@ -111,7 +90,5 @@ def _target_machine() -> Any:
 
 @cache
 def _engine() -> Any:
-    """It owns the memory of all the machine code, for the life of the process."""
-    for name in PYTHON_API:
-        llvm.add_symbol(name, ctypes.cast(getattr(ctypes.pythonapi, name), ctypes.c_void_p).value)
+    """It owns all the machine code, and finds the interpreter's functions in the process, as it does for Numba."""
     return llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target_machine())

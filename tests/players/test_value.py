@@ -1,15 +1,15 @@
 """The learned value on 4x4: its two forms, its search, its chances and its weights."""
 
 import random
+import re
 import shutil
-import sys
 from itertools import pairwise
 
 import numpy as np
 import pytest
 
 from exact2048 import Board, Direction, Game, InputError
-from exact2048.kernels import choice
+from exact2048.kernels import cache, choice
 from exact2048.kernels.value.network import HORIZON
 from exact2048.players import Effort, choose, estimate, hint, play, weights
 from exact2048.players.search import arrays, cells_of, searcher_for
@@ -183,9 +183,18 @@ def test_the_weights_take_at_most_8_mb():
     ],
 )
 def test_compiled_code_is_not_reused_after_an_edit_to_any_file_that_it_uses(edited, noticed, tmp_path, monkeypatch):
-    cache, package = sys.modules["exact2048.kernels.cache"], tmp_path / "exact2048"
-    shutil.copytree(cache._ROOT / "exact2048", package, ignore=shutil.ignore_patterns("*.npz", "__pycache__", "web"))
-    monkeypatch.setattr(cache, "_ROOT", tmp_path)
-    before = cache._digest.__wrapped__(package / "kernels" / "value")
+    package = tmp_path / "exact2048"
+    shutil.copytree(cache._SOURCE, package, ignore=shutil.ignore_patterns("*.npz", "__pycache__", "web"))
+    monkeypatch.setattr(cache, "_SOURCE", package)
+    before = cache._digest.__wrapped__()
     (package / edited).write_bytes((package / edited).read_bytes() + b"\n")
-    assert (cache._digest.__wrapped__(package / "kernels" / "value") != before) == noticed
+    assert (cache._digest.__wrapped__() != before) == noticed
+
+
+def test_kernels_take_nothing_that_could_be_compiled_from_outside_the_digest():
+    def imported(package):
+        sources = "".join(path.read_text("utf-8") for path in (cache._SOURCE / package).rglob("*.py"))
+        return set(re.findall(r"^ *(?:from|import) exact2048(?:\.| import )(\w+)", sources, re.MULTILINE))
+
+    assert imported("kernels") == {*cache.PACKAGES, "errors", "files"}
+    assert imported("rules") <= {*cache.PACKAGES, "errors", "show", "text"}

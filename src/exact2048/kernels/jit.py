@@ -1,11 +1,9 @@
 """How Numba's kernels are compiled, cached and announced."""
 
-import inspect
 import pickle
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -14,7 +12,7 @@ from numba.core.caching import CompileResultCacheImpl, FunctionCache
 
 from exact2048.errors import InputError
 from exact2048.kernels import announce_compiling, log
-from exact2048.kernels.cache import folder_for
+from exact2048.kernels.cache import kernel_folder
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -35,7 +33,7 @@ def kernel(signature: Any = None, **options: Any) -> Callable[[Function], Functi
 
     def compile_it(function: Function) -> Function:
         compiled = numba.njit(**{"nogil": True, "error_model": "numpy", **options})(function)
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder_for(Path(inspect.getfile(function)).parent))
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(kernel_folder())
         try:
             compiled._cache = _Cache(function)
         except RuntimeError:

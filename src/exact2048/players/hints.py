@@ -12,10 +12,10 @@ from exact2048.players.effort import HINT, HORIZON, Effort, checked_horizon
 from exact2048.players.player import table_leads
 from exact2048.players.search import Searcher, searcher_for, warmup
 from exact2048.players.search.searcher import LEARNED_SIZE
-from exact2048.players.tables.exact import Formations, Held, solved_answer
+from exact2048.players.tables.formations.lookup import Formations, Held
 from exact2048.players.tables.formations.recognition import Fit, no_fit, tiles_of
 from exact2048.players.tables.formations.shapes import FORMATION_GOALS, SLACK
-from exact2048.players.tables.solved import advice_on_solving
+from exact2048.players.tables.solved import advice_on_solving, solved_answer
 from exact2048.players.weighing import as_chances, checked_goals
 from exact2048.progress import Progress, begin, quiet
 from exact2048.rules import Board, Direction

@@ -16,7 +16,7 @@ from exact2048.players.answers import Answer
 from exact2048.players.effort import PLAY, Effort
 from exact2048.players.search import cells_of, searcher_for
 from exact2048.players.search.searcher import play_one
-from exact2048.players.tables.exact import Formations
+from exact2048.players.tables.formations.lookup import Formations
 from exact2048.players.tables.solved import has_table, solved_answer
 from exact2048.players.weighing import as_chances
 from exact2048.records import Record

@@ -15,7 +15,8 @@ from exact2048.players.search import arrays, searcher_for
 from exact2048.players.search.arrays import Array
 from exact2048.players.search.chances import chances_of, next_goals
 from exact2048.players.search.searcher import LEARNED_SIZE, SCALE
-from exact2048.players.tables.exact import Formations, solved_answer
+from exact2048.players.tables.formations.lookup import Formations
+from exact2048.players.tables.solved import solved_answer
 from exact2048.progress import Progress, quiet
 from exact2048.rules import Board, Direction
 from exact2048.rules.limits import MAX_EXPONENT, TILES, whole_number

@@ -17,7 +17,7 @@ from llvmlite import binding as llvm
 from exact2048.errors import InputError
 from exact2048.files import atomic_write
 from exact2048.kernels import announce_compiling, log
-from exact2048.kernels.cache import folder_for
+from exact2048.kernels.cache import kernel_folder
 
 
 @cache
@@ -44,7 +44,7 @@ def lane_count() -> int:
 def address_of(name: str, write: Callable[[], str]) -> int:
     """Where a function's machine code lies. `write` gives its text, and is called only if none has been kept."""
     target = hashlib.sha256(repr((_cpu(), llvmlite.__version__)).encode()).hexdigest()[:16]
-    path = folder_for(Path(__file__).parent) / f"{name}.{target}.zlib"
+    path = kernel_folder() / f"{name}.{target}.zlib"
     try:
         machine_code = zlib.decompress(path.read_bytes())  # changed bytes would crash the process, and zlib sees them
     except (OSError, zlib.error):

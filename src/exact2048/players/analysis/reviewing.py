@@ -12,7 +12,7 @@ from exact2048.players.answers import Answer, Unit
 from exact2048.players.effort import HINT, HORIZON, SCAN, Effort, Usual, checked_horizon
 from exact2048.players.search import searcher_for
 from exact2048.players.search.searcher import LEARNED_SIZE
-from exact2048.players.tables.exact import solved_answer
+from exact2048.players.tables.solved import solved_answer
 from exact2048.players.weighing import estimate, weigh
 from exact2048.progress import Progress, begin, quiet
 from exact2048.records import Record

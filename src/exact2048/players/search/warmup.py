@@ -11,8 +11,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from exact2048.kernels import search, value
-from exact2048.kernels.cache import folder_for
+from exact2048.kernels.cache import kernel_folder
 from exact2048.kernels.choice import can_compile
 from exact2048.players.search.searcher import LEARNED_SIZE
 from exact2048.rules.limits import Size
@@ -57,4 +56,4 @@ def start() -> None:
 
 def _marker(state: str, size: Size) -> Path:
     versions = f"{sys.implementation.cache_tag}-numba-{importlib.metadata.version('numba')}"
-    return folder_for(Path((value if size == LEARNED_SIZE else search).__file__ or "").parent) / f"{versions}.{state}"
+    return kernel_folder() / f"{'value' if size == LEARNED_SIZE else 'search'}-{versions}.{state}"

@@ -3,6 +3,7 @@
 import logging
 from collections import deque
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,15 +11,44 @@ from exact2048.players.answers import Answer, Unit
 from exact2048.players.tables.files import Damaged, TableFile
 from exact2048.players.tables.formations.numbering import Array, numbering_of
 from exact2048.players.tables.formations.reachable import MOST_FREE_CELLS, Reachable
-from exact2048.players.tables.formations.recognition import Fit, tiles_of
-from exact2048.players.tables.formations.shapes import Formation
-from exact2048.players.tables.formations.storage import formation_table, read_chances
+from exact2048.players.tables.formations.recognition import Fit, built_fits, chosen_fits, evident_fits, tiles_of
+from exact2048.players.tables.formations.shapes import Formation, parse_choice
+from exact2048.players.tables.formations.storage import built_tables, formation_table, read_chances
 from exact2048.rules import Board
 
 _log = logging.getLogger("exact2048")
 
 _recent: deque[tuple[Formation, int, Reachable]] = deque(maxlen=4)
 """The next position of a game can be reached from the last, so one sweep serves many hints."""
+
+
+class Held(NamedTuple):
+    """The formation on a board, if any, and its chances, unless they need a table that is not there."""
+
+    fit: Fit | None
+    answer: Answer | None
+
+
+class Formations:
+    """Those that a player plainly holds or that have a table, or else only the one that the user names."""
+
+    def __init__(self, name: str | None = None, goal: int | None = None) -> None:
+        self.built, (self.shape, self.goal) = built_tables(), parse_choice(name, goal)
+
+    @property
+    def named(self) -> bool:
+        return self.shape is not None or self.goal is not None
+
+    def on(self, board: Board) -> Held:
+        """The first fit whose chances can be had, or else the first fit."""
+        if self.named:
+            fits = chosen_fits(board, self.shape, self.goal, self.built)
+        else:
+            fits = evident_fits(board, self.built) + (built_fits(board, self.built) if self.built else [])
+        for fit in dict.fromkeys(fits):
+            if answer := formation_answer(fit, board):
+                return Held(fit, answer)
+        return Held(next(iter(fits), None), None)
 
 
 def formation_answer(fit: Fit, board: Board) -> Answer | None:

@@ -156,14 +156,6 @@ class Report(Shown):
         return f"{start}: {counts}"
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            "conforms": self.conforms,
-            "subject": self.subject,
-            "size": "{}x{}".format(*self.size),
-            "seed": str(self.seed),
-            "requests": self.requests,
-            "false_alarm_rate": FALSE_ALARM,
-            "rules": [asdict(result) for result in self.rules],
-            "sites": [asdict(site) for site in self.sites],
-            "notes": list(self.notes),
-        }
+        facts = {name: value for name, value in asdict(self).items() if name != "allowed"}
+        as_text = {"size": "{}x{}".format(*self.size), "seed": str(self.seed)}
+        return {"conforms": self.conforms, **facts, **as_text, "false_alarm_rate": FALSE_ALARM}

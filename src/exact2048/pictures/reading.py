@@ -183,14 +183,10 @@ class PictureReading(Shown):
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "width": self.width,
-            "height": self.height,
+            **{name: getattr(self, name) for name in ("width", "height", "labelled", "size_doubtful", "covered")},
             "cells": [[cell.as_json() for cell in row] for row in self.cells],
             "score": self.score and self.score.as_json(),
-            "labelled": self.labelled,
             "board": self.likeliest and str(self.likeliest),
-            "size_doubtful": self.size_doubtful,
-            "covered": self.covered,
             "doubts": list(self.doubts),
             "caveat": PICTURE_CAVEAT,
         }

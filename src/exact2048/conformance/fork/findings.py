@@ -153,9 +153,7 @@ class ForkRules(Shown):
             ]
 
         return {
-            "repository": self.checkout.repository,
-            "url": self.checkout.url,
-            "commit": self.checkout.commit,
+            **{name: getattr(self.checkout, name) for name in ("repository", "url", "commit")},
             "changed_files": list(self.checkout.changed_files),
             "folder": str(self.folder),
             "seed": str(self.seed),

@@ -1,7 +1,7 @@
-"""`exact2048 audit` as a whole process on one core: on a folder of replays, and on a table of claims with boards.
+"""`exact2048 audit` as a whole process, on a folder of different replays and on one full of duplicates.
 
-Beside the replays stands a bare replay of the same games through `Game`. Times are CPU times. With --baseline, every
-figure is also a ratio to that version, whose verdicts must be the same.
+Beside them stands a bare replay of the same games through `Game`. Times are CPU times. With --baseline, the different
+games are also audited and replayed by that version, whose verdicts must be the same.
 """
 
 import argparse
@@ -12,11 +12,13 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from timing import all_rates, checkout, machine, one_core, ratio, repeated, second_process, serve_parent
+from timing import all_rates, checkout, machine, ratio, repeated, second_process, serve_parent
 
 from exact2048 import Board, Game, records
 
@@ -31,7 +33,6 @@ print(used.ru_utime + used.ru_stime, used.ru_maxrss, file=sys.stderr)
 
 
 class Run(NamedTuple):
-    results: int
     moves: int
     seconds: float
     megabytes: float
@@ -42,7 +43,10 @@ def games(number):
     """Different 4x4 games, of about 1,500 moves each."""
     from opponents import SNAKE, Setup, play
 
-    return [play(Setup(SNAKE, careful=True, most_moves=20_000), seed) for seed in range(number)]
+    with ProcessPoolExecutor() as executor:
+        return list(
+            executor.map(partial(play, Setup(SNAKE, careful=True, most_moves=20_000)), range(number), chunksize=50)
+        )
 
 
 def fill(folder, played, files):
@@ -53,28 +57,21 @@ def fill(folder, played, files):
     return folder
 
 
-def claims(path, rows):
-    """The final boards of the corner policy's games."""
-    simulate = ["simulate", "--games", str(rows), "--seed", "1", "--policy", "corner", "--out", path]
-    subprocess.run([sys.executable, "-m", "exact2048", *simulate], capture_output=True, check=True)
-    return path
-
-
 def audit(path, source=None):
     """Each result must have been tested for luck."""
     environment = os.environ | ({"PYTHONPATH": str(source)} if source else {})
     command = [sys.executable, "-c", WATCHER, sys.executable, "-m", "exact2048", "audit", "--json", "--jobs", "1", path]
-    results, moves, digest = 0, 0, hashlib.sha256()
+    moves, digest = 0, hashlib.sha256()
     with tempfile.TemporaryFile() as output:
         watched = subprocess.run(command, env=environment, stdout=output, stderr=subprocess.PIPE, check=True)
         output.seek(0)
         for result in map(json.loads, output):
             if result["p_value"] is None:
                 sys.exit(f"Not every game in {path} was tested.")
-            results, moves = results + 1, moves + result["moves"]
+            moves += result["moves"]
             digest.update(json.dumps([result[key] for key in COMPARED]).encode())
     seconds, peak = map(float, watched.stderr.split())
-    return Run(results, moves, seconds, peak / (1e6 if sys.platform == "darwin" else 1e3), digest.digest())
+    return Run(moves, seconds, peak / (1e6 if sys.platform == "darwin" else 1e3), digest.digest())
 
 
 def draws_of(record):
@@ -102,64 +99,46 @@ def bare_rate(folder):
         assert game.moves == len(record.directions)
         return game.moves
 
-    return repeated(work, 2)()
-
-
-def compare(inputs, peers, options, unit):
-    """Print each input's rate in `unit`, with its ratios to each of `peers` and to the baseline."""
-    runs = {}
-
-    def contender(path, source):
-        def measure():
-            runs[path, source] = run = audit(path, source)
-            return getattr(run, unit) / run.seconds
-
-        return measure
-
-    versions = {"": None} | ({", baseline": options.baseline} if options.baseline else {})
-    cases = {label + version: (path, source) for label, path in inputs.items() for version, source in versions.items()}
-    rates = all_rates(peers | {label: contender(*case) for label, case in cases.items()}, options.rounds)
-    for label, its in rates.items():
-        run = runs.get(cases.get(label))
-        used = f"{run.seconds:7.2f} s{run.megabytes:5.0f} MB" if run else ""
-        print(f"  {label:<32}{statistics.median(its):>12,.0f} {unit}/s{used}")
-        for other in [*peers, f"{label}, baseline"] if run else ():
-            if other in rates:
-                print(f"      {ratio(its, rates[other])} {other}")
-    if options.baseline and any(
-        runs[path, None].digest != runs[path, options.baseline].digest for path in inputs.values()
-    ):
-        sys.exit("The results differ from the baseline's.")
+    return repeated(work, 1)()
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--files", type=int, default=4000, help="0 leaves out the replays")
-    parser.add_argument("--rows", type=int, default=10_000, help="0 leaves out the claims")
+    parser.add_argument("--files", type=int, default=4000)
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--baseline", type=checkout, help="a checkout of an earlier exact2048, to run beside this one")
     options = parser.parse_args()
-    print(f"One core of {machine()}; the median of {options.rounds} rounds")
-    with tempfile.TemporaryDirectory() as name, one_core(), second_process(options.baseline) as ask:
-        if options.files:
-            played = games(options.files)
-            different = fill(Path(name, "different"), played, options.files)
-            inputs = {
-                "different games": different,
-                "copies of 20 games": fill(Path(name, "copies"), played[:20], options.files),
-            }
-            few = fill(Path(name, "few"), played, 200)
-            for source in {None, options.baseline}:
-                audit(few, source)  # so that no round pays for compiling
-            peers = {"bare replay": lambda: bare_rate(different)}
-            peers |= {"bare replay, baseline": lambda: ask(str(different))} if options.baseline else {}
-            print(f"A folder of {options.files:,} replays, with {sum(len(game.directions) for game in played):,} moves")
-            compare(inputs, peers, options, "moves")
-        if options.rows:
-            print(f"A table of {options.rows:,} claims with boards")
-            compare({"claims": claims(Path(name, "claims.csv"), options.rows)}, {}, options, "results")
-            large = audit(claims(Path(name, "large.csv"), 10 * options.rows))
-            print(f"  {large.results:,} claims take {large.seconds:.1f} s and {large.megabytes:.0f} MB")
+    played, runs = games(options.files), {}
+
+    def rate(label, folder, source=None):
+        runs[label] = run = audit(folder, source)
+        return run.moves / run.seconds
+
+    with tempfile.TemporaryDirectory() as name, second_process(options.baseline) as ask:
+        different = fill(Path(name, "different"), played, options.files)
+        copies = fill(Path(name, "copies"), played[:100], options.files)
+        few = fill(Path(name, "few"), played, 200)
+        for source in {None, options.baseline}:
+            audit(few, source)  # so that no round pays for compiling
+        contenders = {
+            "different games": partial(rate, "different games", different),
+            "copies of 100 games": partial(rate, "copies of 100 games", copies),
+            "bare replay": partial(bare_rate, different),
+        }
+        if options.baseline:
+            contenders["baseline's audit"] = partial(rate, "baseline's audit", different, options.baseline)
+            contenders["baseline's bare replay"] = partial(ask, str(different))
+        rates = all_rates(contenders, options.rounds)
+
+    print(f"A folder of {options.files:,} replays, with {runs['different games'].moves:,} moves")
+    print(f"One process on {machine()}; the median of {options.rounds} rounds")
+    for label, its in rates.items():
+        used = f"{runs[label].seconds:7.2f} s{runs[label].megabytes:5.0f} MB" if label in runs else ""
+        print(f"  {label:<24}{statistics.median(its):>12,.0f} moves/s{used}")
+    for label in list(rates)[1:]:
+        print(f"  different games / {label:<24}{ratio(rates['different games'], rates[label])}")
+    if options.baseline and runs["different games"].digest != runs["baseline's audit"].digest:
+        sys.exit("The results differ from the baseline's.")
 
 
 if __name__ == "__main__":

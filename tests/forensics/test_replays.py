@@ -1,7 +1,9 @@
 import json
+from contextlib import suppress
 from dataclasses import replace
 from itertools import product
 
+import numpy as np
 import pytest
 
 from exact2048 import Board, Direction, Game, InputError
@@ -30,6 +32,22 @@ def test_a_replay_ends_where_the_game_did(follower, size):
     found = audit_record(Record.from_game(game))
     assert (found.verdict, found.board, found.score) == ("consistent", game.board, game.score)
     assert (found.moves, found.fours, found.first_bad_move) == (game.moves, game.fours, None)
+
+
+@pytest.mark.parametrize("size", [(1, 2), (7, 1), (3, 4), (9, 9), pytest.param((16, 16), marks=pytest.mark.slow)])
+def test_the_kernel_follows_any_moves_as_python_does(size):
+    chance, cells, moves = np.random.default_rng(1), size[0] * size[1], 0
+    for _ in range(300):
+        exponents = chance.choice([0, 0, 1, 2, 38], cells)
+        start = Board.from_exponents(exponents.reshape(size))
+        columns = (bytes(chance.integers(top, size=3).tolist()) for top in (4, cells, 2))
+        found, record = [], Record(size, (), start, 0, *columns)
+        for compiled in (False, True):
+            with choice.preferring(compiled), suppress(InputError):
+                found.append([part.tolist() for part in stepping.follow(record, start, np.int32([0, 1, 1]))])
+        assert found[:1] == found[1:]
+        moves += len(found[0][1]) - 1 if found else 0
+    assert moves > 20
 
 
 def test_a_spawn_on_a_tile_is_the_first_bad_move(follower):

@@ -17,7 +17,7 @@ from exact2048.text import quoted
 
 def audit(request: Request) -> Json:
     """Takes one file, and gives its verdicts, questions and findings first, with the points of a game's charts."""
-    name, game, found = request.file.name, _number(request, "game"), _case(request)
+    name, game, found = request.file.name, request.optional_integer("game"), _case(request)
     results = [result for result in found.results().values() if game in (None, result.game)]
     if not results:
         raise InputError(name, "it has no such game", "Leave out the game's number")
@@ -54,11 +54,11 @@ def report(request: Request) -> Response | Json:
 
 def replay(request: Request) -> Json:
     """Takes a replay, and gives every position up to its first bad move."""
-    return audits.replay_positions(*request.file, _reading(request), _number(request, "game"))
+    return audits.replay_positions(*request.file, _reading(request), request.optional_integer("game"))
 
 
 def read_record(request: Request) -> Record:
-    return audits.read_game(*request.file, _reading(request), _number(request, "game"))
+    return audits.read_game(*request.file, _reading(request), request.optional_integer("game"))
 
 
 def _case(request: Request, each: Callable[["audits.Audit"], object] = lambda result: None) -> "audits.Case":
@@ -77,7 +77,7 @@ def _part(request: Request, whole: "audits.Case", results: list["audits.Audit"])
         files = {file for pool in part.pools for file in pool.files}
         results[:] = [result for result in results if (result.named_file or result.file) in files]
     elif request.has("only") or request.has("place"):
-        number, place = _number(request, "only"), request.text("place", "")
+        number, place = request.optional_integer("only"), request.text("place", "")
         results[:] = [result for n, result in enumerate(results) if n == number or result.place == place][:1]
     else:
         return whole
@@ -138,10 +138,6 @@ def _objects(holder: Mapping[str, Any], name: str) -> dict[str, dict[str, Any]]:
 def _typed(request: Request, name: str) -> str | None:
     """A field of a form, where empty means not given."""
     return request.text(name, "").strip() or None
-
-
-def _number(request: Request, name: str) -> int | None:
-    return request.integer(name) if request.has(name) else None
 
 
 ROUTES = [

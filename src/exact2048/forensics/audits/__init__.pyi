@@ -5,7 +5,7 @@ from .games import audit_game
 from .paths import InputFile, gather, sorted_out
 from .positions import read_game, replay_positions
 from .results import Audit
-from .runs import audit_document, audit_record, work_of
+from .runs import audit_record, work_of
 
 __all__ = [
     "Audit",
@@ -14,7 +14,6 @@ __all__ = [
     "Settings",
     "VerdictTable",
     "audit_case",
-    "audit_document",
     "audit_game",
     "audit_record",
     "gather",

@@ -76,10 +76,6 @@ def audit_files(
     return with_relations(run.files(files), len({file.name for file in files}), alpha, pools)
 
 
-def audit_document(name: str, document: Document) -> Iterator[Audit]:
-    yield audit_game(name, document)
-
-
 def audit_record(record: Record, name: str = "record", *, alpha: float = DEFAULT_ALPHA) -> Audit:
     """The verdict on a replay that is already in memory."""
     return audit_game(name, Document("", record), check_alpha(alpha))

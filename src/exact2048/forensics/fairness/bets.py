@@ -34,7 +34,8 @@ class Ledger(NamedTuple):
     def of(cls, end: Playback) -> Self:
         size, (_, boards, moves) = end.board.size, tested_spawns(end)
         span = BLOCK * max(1, math.ceil(end.states.last / (BLOCK * _MOST_STRETCHES)))
-        survived = len(boards) - (len(boards) > 0 and board_of(boards[-1], size).over)
+        farthest = board_of(boards[-1], size) if end.tree.landings and len(boards) else end.board
+        survived = max(0, len(boards) - farthest.over)
         stretches, batch = math.ceil(survived / span), BATCH_SPAWNS // span * span
         slots = np.arange(len(boards))
         slots[survived:] = stretches * span  # the fatal spawn gets a stretch of its own

@@ -26,9 +26,9 @@ HAPPENED, EXPECTED = SUMS - 2, SUMS - 1
 _BREAK_EVEN_SPAWNS = 150_000
 _CALL_SPAWNS = 1500
 """NumPy's calls for one game take as long as this many spawns do."""
-_TIGHT_CELLS = np.arange(2 * TIGHT, dtype=np.uint8)[:, None] // 2
+_TIGHT_CELLS = np.arange(2.0 * TIGHT)[:, None] // 2
 _TIGHT_TILES = np.tile([1 - FOUR_CHANCE, FOUR_CHANCE], TIGHT)[:, None]
-"""For each of `spawns.SAFETIES`, which of the empty cells it is about, and the chance of its tile."""
+"""For each of the safeties, which of the empty cells it is about, and the chance of its tile."""
 
 
 class Event(NamedTuple):
@@ -130,17 +130,16 @@ def _survivals(measures: NDArray[Any]) -> tuple[NDArray[np.intp], Integers]:
     The surprise is the spawn's safety over the mean of all that could have come, minus 1. The event is a spawn with no
     safety at all, where another would have had some.
     """
-    safeties, room = measures[spawns.SAFETIES], measures[spawns.TIGHT_ROOM]
-    possible = room > _TIGHT_CELLS
-    which = (possible & (safeties != safeties[0])).any(axis=0).nonzero()[0]
-    safeties, came = safeties[:, which], measures[spawns.CAME, which]
-    chances = possible[:, which] * _TIGHT_TILES / room[which]
+    (which,) = measures[spawns.RISKY_ROOM].nonzero()
+    risky = measures[spawns.RISKY_ROOM :].take(which, axis=1).astype(np.float64)
+    room, came, safeties = risky[0], risky[1], risky[2:]
+    chances = (room > _TIGHT_CELLS) * _TIGHT_TILES / room
     surprise = came / (safeties * chances).sum(axis=0) - 1
     return which, _sums_of(SURVIVAL.stakes, surprise, came == 0, (chances * (safeties == 0)).sum(axis=0))
 
 
 def _sums_of(stakes: tuple[float, ...], surprise: Any, happened: Any, chance: Any) -> Integers:
     sums = np.zeros((len(surprise), SUMS))
-    sums[:, : len(stakes)] = np.log1p(np.outer(surprise, stakes))
+    sums[:, : len(stakes)] = np.log1p(surprise[:, None] * stakes)
     sums[:, HAPPENED], sums[:, EXPECTED] = happened, chance
     return np.asarray(np.rint(UNIT * sums), np.int64)

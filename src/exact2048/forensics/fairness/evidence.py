@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 
 from exact2048.forensics.fairness.bets import Ledger
 from exact2048.forensics.fairness.events import EVENTS, EXPECTED, HAPPENED, SURVIVAL, UNIT
-from exact2048.forensics.verdict import facts, significant
+from exact2048.forensics.verdict import significant
 from exact2048.kernels.measures.plain import BLOCK, SUMS
 from exact2048.show import Axis, Badge, Chart, Jump, Series
 from exact2048.show.blocks import Line
@@ -96,7 +96,8 @@ class FairnessTest:
         return Chart(title, Axis("Move"), Axis(label=power_of_ten, range=heights), series, small=True)
 
     def as_json(self) -> dict[str, Any]:
-        return facts(self, "name", "title", "evidence", "log10_evidence", "threshold", "flagged", "stretch", "finding")
+        names = "name", "title", "evidence", "log10_evidence", "threshold", "flagged", "finding"
+        return {name: getattr(self, name) for name in names} | {"stretch": self.stretch and list(self.stretch)}
 
 
 class _Test(NamedTuple):

@@ -62,22 +62,23 @@ class Fingerprint(NamedTuple):
 
 
 def _course(record: Record, board: Bytes, moves: Bytes) -> bytes:
-    (directions, cells, fours), images = moves, _images(record.size)
-    starts = [bytes((*size, record.start is not None)) + board[sources].tobytes() for size, sources, *_ in images]
-    return min(
-        start + np.array([2 * turned.take(directions) + fours, moved.take(cells)]).T.tobytes()
-        for start, (*_, moved, turned) in zip(starts, images, strict=True)
-        if start == min(starts)
-    )
+    (directions, cells, fours), (sizes, sources, new_cells, new_directions) = moves, _images(record.size)
+    starts = list(zip(sizes, board.take(sources).tolist(), strict=True))
+    size, exponents = first = min(starts)
+    courses = []
+    for image in (image for image, start in enumerate(starts) if start == first):
+        steps = np.empty((len(fours), 2), np.uint8)
+        steps[:, 0], steps[:, 1] = 2 * new_directions[image].take(directions) + fours, new_cells[image].take(cells)
+        courses.append(steps.tobytes())
+    return bytes((*size, record.start is not None, *exponents)) + min(courses)
 
 
 @cache
-def _images(size: Size) -> list[tuple[Size, NDArray[np.intp], Bytes, Bytes]]:
-    """Each `Symmetry` as tables: its size, where its cells come from, and what becomes of each cell and direction."""
-    return [
-        (one.size, np.array(one.cells), np.argsort(one.cells).astype("u1"), np.argsort(one.directions).astype("u1"))
-        for one in symmetries(size, reshaped=True)
-    ]
+def _images(size: Size) -> tuple[list[Size], NDArray[np.intp], Bytes, Bytes]:
+    """For each `Symmetry`: its size, where its cells come from, and what becomes of each cell and each direction."""
+    images = symmetries(size, reshaped=True)
+    cells, directions = np.array([one.cells for one in images]), np.array([one.directions for one in images])
+    return [one.size for one in images], cells, cells.argsort().astype(np.uint8), directions.argsort().astype(np.uint8)
 
 
 def _start_time(record: Record) -> float | None:

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from functools import reduce
 
-from exact2048.kernels.measures.grid import Grid, Line, Value, extremes, total
+from exact2048.kernels.measures.grid import Grid, Line, Value, either, extremes, total
 from exact2048.kernels.measures.heuristics import (
     HEURISTICS,
     TIGHT,
@@ -21,11 +21,10 @@ from exact2048.rules.spawn import FOUR_CHANCE
 FOUR = 2 * (len(ORDERINGS) + len(HEURISTICS))
 """The first rows each hold the `outcome` of a question: whether the spawn took one of the highest cells, and one of the
 lowest, of each ordering and then of each heuristic; and last, in this row, whether it was a 4."""
-TIGHT_ROOM, CAME = FOUR + 1, FOUR + 2
-"""The empty cells if they are `TIGHT`, and else 0; and then the one of SAFETIES that the spawn gave."""
-SAFETIES = slice(CAME + 1, CAME + 1 + 2 * TIGHT)
-"""Where the room is tight, the `safety` after a 2 and after a 4 in the first empty cell, and then in the second."""
-ROWS = SAFETIES.stop
+RISKY_ROOM = FOUR + 1
+"""The number of empty cells, or 0 unless the spawn could have been safer or less safe. There follow the `safety` that
+it gave, and those that a 2 and a 4 would have given in the first empty cell, and then in the second."""
+ROWS = RISKY_ROOM + 2 + 2 * TIGHT
 
 _FOUR_ODDS = Fraction(str(FOUR_CHANCE))
 
@@ -67,4 +66,5 @@ def measure(after: Grid, direction: Value, cell: Value, four: Value) -> Line:
     by_tile = [math.swipes(grid, tight_ranks, grid.zero + exponent, TIGHT, survival, []) for exponent in (1, 2)]
     safeties = [safety(grid, chances[cell], moved[cell]) for cell in range(TIGHT) for chances, moved in by_tile]
     came = total(math.where(rank * 2 + four == row + 2, value, 0) for row, value in enumerate(safeties))
-    return [*outcomes, math.where(room <= TIGHT, room, 0), came, *safeties]
+    risky = (room <= TIGHT) & either((room > row // 2) & (value != came) for row, value in enumerate(safeties))
+    return [*outcomes, math.where(risky, room, 0), came, *safeties]

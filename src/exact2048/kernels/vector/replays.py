@@ -1,14 +1,17 @@
 """The compiled twin of `records.playback.stepping.follow_in_python`.
 
-Each move waits for the one before it, so `Boards` holds plain numbers here: one game, and not a vector of them.
+Each move waits for the one before it, so here a vector holds the cells of one board, or its lines, and not many games.
 """
+
+from itertools import zip_longest
 
 import numpy as np
 from numpy.typing import NDArray
 
-from exact2048.kernels.vector.boards import Boards, Heading
+from exact2048.kernels.vector.boards import EMPTY, slide_line
 from exact2048.kernels.vector.build import build
 from exact2048.kernels.vector.lanes import Code, Memory, Value, Variable, total, where
+from exact2048.rules.board import Direction, lines
 from exact2048.rules.limits import Size
 
 Bytes = NDArray[np.uint8]
@@ -27,23 +30,46 @@ def _follow(
     with code.loop(lambda: done.value < legal.value):
         move, parent = done.value, parents[done.value].to(64)
         direction, cell, four = (moves[count * row + move] for row in range(3))
-        before = Boards(code, size, [boards[parent * cells + place] - 1 for place in range(cells)])
-        after, made = before.slid(Heading.of(direction))
-        board, tally = boards.at((move + 1) * cells), tallies.at((move + 1) * 4)
-        for place, exponent in enumerate(after.exponents):
-            board[place] = exponent
-        legal.value = where(after.differ_from(before) & (board[cell] == 0), count, move)
-        board[cell] = four + 1
-        tally[0] = tallies[parent * 4] + total([_tile(exponent.to(64)) for exponent in made])
-        tally[1] = tallies[parent * 4 + 1] + four.to(64)
+        before = boards.load(parent * cells, cells) - 1
+        (after, gain), spawn = _slid(code, size, before, direction), code.vector(8, range(cells)) == cell
+        legal.value = where(_reduced("or", after != before) & _reduced("or", spawn & (after == EMPTY)), count, move)
         done.value += 1
+        boards[done.value * cells] = where(spawn, after.like(four), after) + 1
+        tallies[done.value * 4] = tallies[parent * 4] + gain
+        tallies[done.value * 4 + 1] = tallies[parent * 4 + 1] + four.to(64)
     # T and W come from the tiles alone, so that the identity tests the merges.
     with code.count(legal.value + 1) as state:
         exponents = boards.load(state * cells, cells).to(64)
-        tallies[state * 4 + 2] = (_tile(exponents) * exponents).call("vector.reduce.add", lanes=None)
-        tallies[state * 4 + 3] = _tile(exponents).call("vector.reduce.add", lanes=None)
+        tallies[state * 4 + 2] = _reduced("add", _tiles(exponents) * exponents)
+        tallies[state * 4 + 3] = _reduced("add", _tiles(exponents))
     return legal.value
 
 
-def _tile(exponent: Value) -> Value:
-    return exponent.like(1) << exponent & ~1
+def _slid(code: Code, size: Size, board: Value, direction: Value) -> tuple[Value, Value]:
+    """The board after a swipe, and the gain. The lines of all four directions slide at once, each in a lane."""
+    lanes = [(way, [row * size[1] + column for row, column in line]) for way in Direction for line in lines(size, way)]
+    steps = zip_longest(*(line for _, line in lanes), fillvalue=size[0] * size[1])  # past its end, a line is EMPTY
+    slid, made = slide_line([board.shuffle(step, board.like(EMPTY)) for step in steps])
+    joined, after = code.scratch(8, len(slid) * len(lanes)), board
+    for step, tiles in enumerate(slid):
+        joined[step * len(lanes)] = tiles
+    for way in Direction:
+        places = {
+            cell: step * len(lanes) + lane
+            for lane, (its_way, line) in enumerate(lanes)
+            for step, cell in enumerate(line)
+            if its_way is way
+        }
+        swiped = joined.load(0, len(slid) * len(lanes)).shuffle([places[cell] for cell in sorted(places)])
+        after = where(direction == way, swiped, after)
+    wanted = code.vector(8, [int(way) for way, _ in lanes]) == direction
+    return after, _reduced("add", total([_tiles(where(wanted, exponents, 0).to(64)) for exponents in made]))
+
+
+def _tiles(exponents: Value) -> Value:
+    return exponents.like(1) << exponents & ~1
+
+
+def _reduced(operation: str, values: Value) -> Value:
+    """Over all lanes, of which there may be more than the 64 that `Value.any` sees."""
+    return values.call(f"vector.reduce.{operation}", lanes=None)

@@ -81,16 +81,16 @@ def parse(text: str) -> Record:
     if not 1 <= min(size) <= max(size) <= _MAX_SIDE:
         raise damaged(f"a side is outside 1 to {_MAX_SIDE}", "header")
     check_count((len(text) - header.end()) // 3 - OPENING_TILES)
-    high, middle, low = _digits(text[header.end() :]).T
+    high, middle, low = _digits(text[header.end() :]).T.copy()
     spawns = low >> 2 & 3
     codes = (high.astype(np.uint16) << 4 | middle >> 3)[OPENING_TILES:]
     return assemble(
         board_size(size),
-        directions=DIRECTIONS[low & 3],
+        directions=DIRECTIONS.take(low & 3),
         rows=middle & 7,
         columns=low >> 4,
         fours=spawns,
-        times=None if (codes == _UNKNOWN_CODE).all() else array("q", _TIMES[codes].tobytes()),
+        times=None if (codes == _UNKNOWN_CODE).all() else array("q", _TIMES.take(codes).tobytes()),
         notes={} if header[3] == _USUAL_MODE else {"verse mode": note(header[3])},
     )
 

@@ -88,7 +88,7 @@ def long_game(library, seed):
         players.play(4, seed, index, effort=players.Effort(depth=1), max_moves=REVIEWED_MOVES) for index in count()
     )
     game = next(game for game in tries if len(game.board.tiles) < 12)
-    return library.import_game(records.encode(records.Record.from_game(game)).data, "game").id
+    return library.import_game(records.encode(game.record).data, "game").id
 
 
 def browser_on(playwright, profile):

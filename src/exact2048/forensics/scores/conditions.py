@@ -64,6 +64,7 @@ def possible_fours(tiles: Sequence[int], size: Size) -> tuple[int, int]:
     return jams_below(mass, size[0] * size[1]), (mass - 2 * tiles.count(2)) // 4
 
 
+@cache
 def score_range(top_tile: int | None, size: Size) -> tuple[int, int]:
     """No game with this top tile, or on this board, scores less than the first or more than the second.
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -74,7 +75,7 @@ class TestTheFindings:
         assert urls["index.html"] == f"https://github.com/someone/2048/blob/{answer['commit']}/index.html#L12"
 
     def test_the_page_shows_code_as_text_and_no_path_of_this_machine(self, found):
-        page = html.report(found.blocks())
+        page = re.sub("</?span>", "", html.report(found.blocks()))  # these only let long code wrap
         assert r"? 2 : 4; // &lt;b&gt;\x1b" in page
         assert str(found.folder) not in page
         assert all(behaviour.name in page for behaviour in found.behaviours)

@@ -50,6 +50,27 @@ def ours_vector(count, **options):
     return work
 
 
+def results_alone(count, **options):
+    """No game is played: this only makes new arrays of zeros, like those that a step hands out."""
+    import gymnasium
+
+    env = gymnasium.make_vec(ID, count, **options)
+    env.reset(seed=0)
+    for action in np.tile(actions_for(count), (8, 1)):
+        *arrays, info = env.step(action)
+    arrays += [info["action_mask"], info["score"], info["final_info"]["action_mask"], info["final_info"]["score"]]
+    which = info["_final_obs"].nonzero()[0]
+
+    def work():
+        for _ in range(TURNS):
+            made = [np.zeros(array.shape, array.dtype) for array in arrays]
+            np.empty(count, object)[which] = np.fromiter(made[0], object, len(which))
+            del made
+        return TURNS * count
+
+    return work
+
+
 def pgx_vector(count):
     import jax
     import pgx
@@ -152,14 +173,19 @@ def race_vectors(options):
     names = {peer: installed(peer) for peer in ("jumanji", "pgx")}
     makers = {"jumanji": jumanji_vector, "pgx": pgx_vector}
     contenders = {peer: repeated(makers[peer](BATCH), options.seconds) for peer, name in names.items() if name}
+    same_step = [mode for mode, (settings, _) in MODES.items() if "autoreset_mode" in settings]
     with second_process(options.baseline) if options.baseline else nullcontext() as ask:
         for mode in MODES:
             contenders[mode] = contender(mode, options.seconds)
             if ask:
                 contenders[mode, "baseline"] = partial(ask, mode, options.seconds)
+        for mode in same_step:
+            contenders[mode, "alone"] = repeated(results_alone(BATCH, **MODES[mode][0]), options.seconds)
         rates = all_rates(contenders, options.rounds)
     for mode, (_, peer) in MODES.items():
         report(mode, rates[mode], **{peer: rates.get(peer)}, baseline=rates.get((mode, "baseline")))
+        if mode in same_step:
+            report("  its new arrays alone", rates[mode, "alone"], **{peer: rates.get(peer)})
     for peer, name in names.items():
         if name:
             report(name, rates[peer])
@@ -174,8 +200,8 @@ def race(works, options, peer=None):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--baseline", type=checkout, help="a checkout of an earlier exact2048, to run beside this one")
-    parser.add_argument("--seconds", type=float, default=0.2, help="of each turn")
-    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--seconds", type=float, default=0.06, help="of each turn")
+    parser.add_argument("--rounds", type=int, default=25)
     parser.add_argument("--child", action="store_true", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.child:

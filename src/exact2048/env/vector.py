@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from exact2048.env.drawing import render
 from exact2048.env.settings import METADATA, Settings, game_seed
 from exact2048.errors import InputError
-from exact2048.kernels.vector.stepping import INDEX, KEY_HIGH, KEY_LOW, Replaced, Stepper, one_hot
+from exact2048.kernels.vector.stepping import INDEX, KEY_HIGH, KEY_LOW, Last, Stepper, one_hot
 from exact2048.rules import Direction
 from exact2048.rules.limits import whole_number
 from exact2048.simulation.arrays import Boards, checked_count, checked_mask, checked_step
@@ -96,14 +96,18 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
             rewards += settings.blocked_reward * ~moved
         if len(ended_before):
             self._restart(ended_before)
-            rewards[ended_before], terminated[ended_before], truncated[ended_before] = 0.0, False, False
+            terminated[ended_before] = False
+            # With none of these settings the games were lost, and the step gained them nothing.
+            if self._can_truncate or settings.blocked_reward or settings.target:
+                rewards[ended_before], truncated[ended_before] = 0.0, False
 
-        ended, final = terminated | truncated, {}
+        ended, final = terminated | truncated if self._can_truncate else terminated.copy(), {}
         which = ended.nonzero()[0]
         if self.autoreset_mode is not AutoresetMode.SAME_STEP:
             self._ended = which
         elif len(which):
-            boards, legal, scores = self._restart(which)
+            legal, scores = np.zeros((self.num_envs, 4), np.bool_), np.zeros(self.num_envs, np.int64)
+            boards = self._restart(which, last=(legal, scores))
             seen, count = np.empty(self.num_envs, object), len(which)
             boards = one_hot(boards, count, settings.channels) if settings.channels else boards
             seen[which], last = np.fromiter(boards, object, count), _batched(legal, scores, ended)
@@ -162,11 +166,12 @@ class Exact2048VectorEnv(VectorEnv[Array, Array, Array]):
         boards, channels = self._games.boards, self._settings.channels
         return one_hot(boards, self.num_envs, channels) if channels else boards[: self.num_envs].copy()
 
-    def _restart(self, which: Indexes, given: Boards | None = None) -> Replaced:
+    def _restart(self, which: Indexes, given: Boards | None = None, last: Last | None = None) -> Boards:
         """As `Stepper.start`. Positions that are `given` take the place of the usual start, this once."""
         if self._can_truncate:
             self._steps[which] = self._blocked[which] = 0
-        return self._games.start(which, self._starts[which] if given is None and self._starts is not None else given)
+        boards = self._starts[which] if given is None and self._starts is not None else given
+        return self._games.start(which, boards, last)
 
     def _truncated(self, moved: NDArray[np.bool_]) -> NDArray[np.bool_]:
         truncated = np.zeros(self.num_envs, np.bool_)

@@ -46,10 +46,11 @@ class Difference:
     def of(cls, policy: str, summary: Summary, first: Played, other: Played) -> "Difference":
         leads = first.games.scores - other.games.scores
         made = np.zeros(1) if first.made is None or other.made is None else first.made.astype(np.int8) - other.made
-        counts = [int(won.sum()) for won in (leads > 0, leads < 0, made > 0, made < 0)]
+        wins, losses = int((leads > 0).sum()), int((leads < 0).sum())
+        target_wins, target_losses = int((made > 0).sum()), int((made < 0).sum())
         pairs = tally(first.tops.astype(np.intp) * _EXPONENTS + other.tops)
         tiles = Counter({(2 ** (pair // _EXPONENTS), 2 ** (pair % _EXPONENTS)): games for pair, games in pairs.items()})
-        return cls(policy, summary, *counts, *sums_of(leads), tiles)
+        return cls(policy, summary, wins, losses, target_wins, target_losses, *sums_of(leads), tiles)
 
     def merge(self, other: "Difference") -> None:
         self.summary.merge(other.summary)

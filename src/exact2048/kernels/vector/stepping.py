@@ -18,8 +18,7 @@ Exponents = NDArray[np.uint8]
 Flags = NDArray[np.bool_]
 Stepped = tuple[NDArray[Any], Flags, Flags]
 """Each game's gain, whether it moved, and whether it is over: lost, or has just made the target tile."""
-Replaced = tuple[Exponents, Flags, NDArray[np.int64]]
-"""Games that gave way to new ones: their boards, padded, and in arrays for all the games their moves and scores."""
+Last = tuple[Flags, NDArray[np.int64]]
 
 KEY_LOW, KEY_HIGH, INDEX, MOVES, FOURS = _WORDS = range(5)
 
@@ -53,13 +52,15 @@ class Stepper:
         kept.words[:, : kept.count], kept.legal[: kept.count] = self.words[:, which], self.legal[which]
         return kept
 
-    def start(self, which: NDArray[np.intp], boards: Exponents | None = None) -> Replaced:
-        """Start the next index's games in these places: from their openings, or from a board for each."""
+    def start(self, which: NDArray[np.intp], boards: Exponents | None = None, last: Last | None = None) -> Exponents:
+        """Start the next index's games in these places: from their openings, or from a board for each.
+
+        Returns the old games' boards, padded. Their entries of `legal` and `scores` go into the two arrays of `last`.
+        """
         traded = np.empty((padded(len(which)), *self.size), np.uint8) if boards is None else padded_copy(boards)
-        last = traded, np.zeros((self.count, 4), np.bool_), np.zeros(self.count, np.int64)
         kernel = build(_start, _START_SIGNATURE, self.size, boards is None)
-        kernel(len(self.boards), len(which), *self._state, which, *last)
-        return last
+        kernel(len(self.boards), len(which), *self._state, which, traded, *(last or (self.legal, self.scores)))
+        return traded
 
     def step(self, directions: NDArray[np.integer[Any]], gain_type: str = "int64") -> Stepped | None:
         """Make one move in each game, or none at all if a direction is not 0 to 3. Gains are int64 or float64."""

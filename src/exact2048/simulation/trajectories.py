@@ -112,7 +112,7 @@ def steps_writer(path: Path, size: Size, overwrite: bool) -> Iterator[Callable[[
 
 def _records(games: Iterable[Recorded]) -> Iterator[tuple[str, Record]]:
     """Each game, with a name for messages."""
-    from exact2048.forensics.audits.paths import walk
+    from exact2048.forensics.audits.paths import gather
 
     for number, game in enumerate(games):
         if isinstance(game, Record | Game):
@@ -121,10 +121,8 @@ def _records(games: Iterable[Recorded]) -> Iterator[tuple[str, Record]]:
         if not isinstance(game, str | os.PathLike):
             remedy = "Give replay files, folders, Records or Games. For played games, use simulate(trajectories=...)"
             raise InputError(f"games[{number}]", f"a {type(game).__name__} is not a recorded game", remedy)
-        for path in walk([os.fspath(game)]):
-            if isinstance(path, InputError):
-                raise path
-            for document in reading.read_all(path):
+        for file in gather([os.fspath(game)]):
+            for document in file.read(None):
                 if document.problem:
                     raise document.problem
-                yield path, reading.record_of(document, path)
+                yield file.name, reading.record_of(document, file.name)

@@ -1,6 +1,5 @@
 """`exact2048 lab`."""
 
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated
 
@@ -19,7 +18,6 @@ from exact2048.cli.options import (
     refuse_options,
 )
 from exact2048.cli.output import progress, save, show
-from exact2048.errors import InputError
 from exact2048.files import atomic_write
 from exact2048.rules.notation import parse_count, parse_size
 
@@ -103,9 +101,12 @@ def identity(
     if files:
         playing = {"--games": games, "--seed": seed, "--size": size, "--policy": policy, "--max-moves": max_moves}
         refuse_given(playing, "it chooses games to play, but files were given", "Leave out one or the other")
+        from exact2048.forensics.audits.paths import gather
+
         options = records.ReadOptions(encoding, board_column, score_column, logs=False)
         with progress() as meter:
-            result = lab.verify_documents(_read(files, options), steps=walk, progress=meter)
+            read = ((file.name, file.read(options)) for file in gather(files))
+            result = lab.verify_documents(read, steps=walk, progress=meter)
         if out:
             with atomic_write(out, overwrite=overwrite) as stream:
                 result.write_csv(stream)
@@ -121,12 +122,3 @@ def identity(
     show(result, json=json)
     save(result, plot=plot, overwrite=overwrite)
     raise typer.Exit(0 if result.holds else 1)
-
-
-def _read(names: Iterable[str], options: records.ReadOptions) -> Iterator[tuple[str, list[records.Document]]]:
-    from exact2048.forensics.audits.paths import walk
-
-    for path in walk(names):
-        if isinstance(path, InputError):
-            raise path
-        yield path, records.read_all(path, options)

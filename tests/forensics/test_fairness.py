@@ -84,7 +84,7 @@ def test_a_long_game_is_added_up_in_batches_and_longer_stretches_to_the_same_sum
     record = play(Setup(opponents.RANDOM), 4).first(moves)
     ((_, whole),) = followed([record])
     monkeypatch.setattr(bets, "_MOST_STRETCHES", 3)
-    monkeypatch.setattr(bets, "BATCH_SPAWNS", 96)
+    monkeypatch.setattr(bets, "_BATCH_SPAWNS", 96)
     ((_, cut),) = followed([record])
     rows = np.minimum(np.arange(len(cut.totals)) * cut.span // BLOCK, len(whole.totals) - 1)
     assert np.array_equal(cut.totals, whole.totals[rows]) and np.array_equal(cut.whole_game, whole.whole_game)

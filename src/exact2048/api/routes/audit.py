@@ -47,8 +47,7 @@ def report(request: Request) -> Response | Json:
     table, written = audits.VerdictTable(io.StringIO()), io.BytesIO()
     for result in results:
         table.add(result)
-    table.add_pools(part.pools)
-    table.write(written, excel=True)
+    table.write(written, part.pools, excel=True)
     return download(written.getvalue(), f"{name}.csv")
 
 

@@ -1,6 +1,5 @@
 """`exact2048 audit`."""
 
-import atexit
 import gc
 import os
 import shutil
@@ -95,7 +94,6 @@ def audit(
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # before NumPy loads: the other cores are for workers
     # Most of the objects that an audit keeps are those of its imports, so searching them for garbage is wasted.
     gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
 
     from exact2048.records import ReadOptions
 
@@ -140,9 +138,8 @@ def audit(
                 progress=meter,
             )
         if out:
-            table.add_pools(case.pools)
             with atomic_write(out, overwrite=overwrite) as stream:
-                table.write(stream, excel=excel)
+                table.write(stream, case.pools, excel=excel)
         if report:
             with atomic_write(report, overwrite=overwrite) as stream:
                 stream.write(_report(case, paths).encode())

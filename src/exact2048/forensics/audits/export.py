@@ -27,13 +27,10 @@ class VerdictTable:
         flagged = " ".join(test.name for test in result.tests if test.flagged)
         self._add(result.as_json() | {"flagged_tests": flagged, "branch_of": branch_of, "branch_move": branch_move})
 
-    def add_pools(self, pools: Iterable[PlayerPool]) -> None:
-        """A row for each, whose format is "pool"."""
+    def write(self, stream: BinaryIO, pools: Iterable[PlayerPool], *, excel: bool = False) -> None:
+        """The results, and a row for each pool. `excel` adds the byte order mark by which Excel knows UTF-8."""
         for pool in pools:
             self._add(pool.as_json() | {"file": pool.title, "format": "pool", "notes": {}})
-
-    def write(self, stream: BinaryIO, *, excel: bool = False) -> None:
-        """With `excel`, the table starts with the byte order mark by which Excel knows UTF-8."""
         header = list(COLUMNS)
         for name in self._carried:
             shown = name

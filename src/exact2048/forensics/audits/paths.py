@@ -22,7 +22,6 @@ _OWN_OUTPUT = re.compile(
     rb'|<!doctype html>.{0,500}<meta name="generator" content="exact2048',
     re.DOTALL,
 )
-_HEAD_BYTES = 1000
 
 _Folder = tuple[int, int]
 
@@ -73,13 +72,9 @@ class InputFile(NamedTuple):
 
     def is_own_output(self) -> bool:
         """Whether this is a table or a report that an earlier audit wrote."""
-        if not self.name.lower().endswith((".csv", ".html", ".htm")):
-            return False
-        with suppress(OSError):
-            if self.data is not None:
-                return bool(_OWN_OUTPUT.match(self.data))
-            with Path(self.name).open("rb") as stream:
-                return bool(_OWN_OUTPUT.match(stream.read(_HEAD_BYTES)))
+        with suppress(InputError):
+            if not self.problem and self.name.lower().endswith((".csv", ".html", ".htm")):
+                return bool(_OWN_OUTPUT.match(Source.at(self.name).head if self.data is None else self.data))
         return False
 
 
@@ -99,7 +94,7 @@ def gather(
         empty = True
         for file in _below(path):
             is_output = file.name.endswith(endings) and os.path.realpath(file.name) in written
-            if is_output or (not file.problem and file.is_own_output()):
+            if is_output or file.is_own_output():
                 skip(file.name)
             else:
                 empty = False

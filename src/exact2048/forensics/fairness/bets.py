@@ -11,7 +11,7 @@ from exact2048.kernels.measures.plain import BLOCK, SUMS
 from exact2048.records.playback import Bytes, Integers, Playback, board_of
 
 _MOST_STRETCHES = 2**13
-BATCH_SPAWNS = 2**14
+_BATCH_SPAWNS = 2**14
 """So many are measured at a time, which bounds the memory."""
 
 
@@ -36,7 +36,7 @@ class Ledger(NamedTuple):
         span = BLOCK * max(1, math.ceil(end.states.last / (BLOCK * _MOST_STRETCHES)))
         farthest = board_of(boards[-1], size) if end.tree.landings and len(boards) else end.board
         survived = max(0, len(boards) - farthest.over)
-        stretches, batch = math.ceil(survived / span), BATCH_SPAWNS // span * span
+        stretches, batch = math.ceil(survived / span), _BATCH_SPAWNS // span * span
         slots = np.arange(len(boards))
         slots[survived:] = stretches * span  # the fatal spawn gets a stretch of its own
         totals = np.empty((1 + stretches + len(boards) - survived, len(EVENTS), SUMS), np.int64)

@@ -87,9 +87,9 @@ def add_up(size: Size, boards: Bytes, moves: Bytes, slots: NDArray[np.intp], spa
 
 def losing_chances(size: Size, boards: Bytes, moves: Bytes) -> list[tuple[int, float, bool]]:
     """For each of these spawns that could have been the event SURVIVAL: its row, that chance, and whether it was."""
-    measures = _code_for(size, len(boards)).measure(size, np.concatenate([boards.T, moves]))
-    rows, sums = _survivals(measures[:, : len(boards)])
-    found = zip(rows.tolist(), sums[:, EXPECTED].tolist(), sums[:, HAPPENED].tolist(), strict=True)
+    (tight,) = (np.count_nonzero(boards == 0, axis=1) < TIGHT).nonzero()
+    which, sums = _survivals(plain.measure(size, np.concatenate([boards[tight].T, moves[:, tight]])))
+    found = zip(tight[which].tolist(), sums[:, EXPECTED].tolist(), sums[:, HAPPENED].tolist(), strict=True)
     return [(row, round(chance / UNIT, 4), bool(happened)) for row, chance, happened in found if chance]
 
 

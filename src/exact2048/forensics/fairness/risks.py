@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from exact2048.forensics.fairness.bets import BATCH_SPAWNS, tested_spawns
+from exact2048.forensics.fairness.bets import tested_spawns
 from exact2048.forensics.fairness.events import losing_chances
 from exact2048.records import Record
 from exact2048.records.playback import board_of, play_back
@@ -23,13 +23,11 @@ class RiskySpawn(NamedTuple):
 
 
 def risky_spawns(record: Record) -> list[RiskySpawn]:
-    size, found, (numbers, boards, moves) = record.size, [], tested_spawns(play_back(record))
-    for first in range(0, len(boards), BATCH_SPAWNS):
-        cut = slice(first, first + BATCH_SPAWNS)
-        for row, share, lost in losing_chances(size, boards[cut], moves[:, cut]):
-            cell = divmod(int(moves[1, first + row]), size[1])
-            found.append(RiskySpawn(int(numbers[first + row]), board_of(boards[first + row], size), cell, share, lost))
-    return found
+    size, (numbers, boards, moves) = record.size, tested_spawns(play_back(record))
+    return [
+        RiskySpawn(int(numbers[row]), board_of(boards[row], size), divmod(int(moves[1, row]), size[1]), share, lost)
+        for row, share, lost in losing_chances(size, boards, moves)
+    ]
 
 
 def risks_table(risks: Sequence[RiskySpawn]) -> Table:

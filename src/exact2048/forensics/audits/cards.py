@@ -6,6 +6,7 @@ from exact2048.forensics.audits.case import MOST_DETAILED, Case
 from exact2048.forensics.audits.pools import PlayerPool
 from exact2048.forensics.audits.results import Audit
 from exact2048.forensics.audits.summary import label_words
+from exact2048.forensics.fairness.pooling import POOL_CAVEAT
 from exact2048.records import ROLES, Layout
 from exact2048.show import Badge, Caveat, Points, html
 from exact2048.text import counted
@@ -20,7 +21,9 @@ def listing(case: Case) -> Json:
     results = [(number, result) for number, result in case.results().items() if not result.covered]
     columns = dict.fromkeys(name for _, result in results if result.named_file for name in result.notes)
     luck = [case.summary.luck_sentence] if case.summary.tested > 1 else []
-    return case.as_json() | {
+    return {
+        "total": case.summary.verdicts.total(),
+        "counts": case.summary.labels,
         "answer": html.tree([case.heading()]),
         "notes": [*luck, *case.notes, *case.unlisted_note()],
         "label_words": {label: label_words(label, count) for label, count in case.summary.labels.items()},
@@ -60,9 +63,8 @@ def _card(result: Audit) -> Json:
 
 
 def _pool(pool: PlayerPool) -> Json:
-    _, *body = pool.blocks()
     head = _head(pool.title, pool.badge, pool.result.reasons[0], counted(pool.result.games, "game"))
-    return pool.as_json() | head | {"page": html.tree(body), "text": pool.as_post()}
+    return pool.as_json() | head | {"page": html.tree([*pool.body(), Caveat(POOL_CAVEAT)]), "text": pool.as_post()}
 
 
 def _head(title: str, badge: Badge, gist: str, size: str) -> Json:

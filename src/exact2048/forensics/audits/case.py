@@ -5,7 +5,6 @@ from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from itertools import count, groupby
 from operator import attrgetter
-from typing import Any
 
 from exact2048.errors import InputError
 from exact2048.forensics.audits.paths import InputFile
@@ -94,10 +93,8 @@ class Case(Shown):
         return [*(self.summary.sentences() if self.summary.verdicts.total() > 1 else ()), *self.notes]
 
     def unlisted_note(self) -> list[str]:
-        whole = len(self.results()) >= self.summary.verdicts.total()
-        return (
-            [] if whole else [f"Only the first {self._most_listed:,} results of each kind are listed. A CSV has all."]
-        )
+        note = f"Only the first {self._most_listed:,} results of each kind are listed. A CSV has all."
+        return [note] if len(self.results()) < self.summary.verdicts.total() else []
 
     @property
     def only(self) -> Audit | None:
@@ -159,14 +156,6 @@ class Case(Shown):
 
     def caveats(self) -> Iterator[Block]:
         yield from map(Caveat, [*self._caveats, *([POOL_CAVEAT] if self.pools else [])])
-
-    def as_json(self) -> dict[str, Any]:
-        return {
-            "total": self.summary.verdicts.total(),
-            "counts": self.summary.labels,
-            "pools": [pool.as_json() for pool in self.pools],
-            "problem": self.problem and str(self.problem),
-        }
 
     def _shown(self, private: bool) -> list[Audit]:
         return [result for result in self.results().values() if private or not result.origin.hidden]

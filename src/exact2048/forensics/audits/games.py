@@ -80,9 +80,8 @@ def _game(
 def _audit_position(origin: Origin, position: Position, claim: ClaimReader | None, alpha: float) -> Audit:
     def judged(position: Position) -> Audit:
         result = Audit.of_claim(origin, judge_position(position, alpha))
-        return replace(
-            result, unjudged_score=position.score if position.computed_score else None, picture=position.picture
-        )
+        unjudged = position.score if position.computed_score else None
+        return replace(result, unjudged_score=unjudged, picture=position.picture)
 
     def with_claim(stated: StatedClaim) -> Audit:
         if stated.score is None or (position.score is not None and not position.computed_score):

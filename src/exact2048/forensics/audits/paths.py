@@ -40,10 +40,6 @@ class InputFile(NamedTuple):
     """How this file is to be read, whatever holds for the others."""
 
     @classmethod
-    def of_bytes(cls, data: bytes, name: str) -> Self:
-        return cls(name, len(data), data)
-
-    @classmethod
     def at(cls, path: str) -> Self:
         """Standard input and pipes can be read only once, and only by this process, so they are read now."""
         with suppress(OSError, ValueError):

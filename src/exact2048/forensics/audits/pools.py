@@ -18,7 +18,7 @@ from exact2048.forensics.fairness.pooling import POOL_CAVEAT, Entry, PoolResult,
 from exact2048.forensics.fairness.risks import RiskySpawn, risks_table, risky_spawns
 from exact2048.forensics.verdict import DEFAULT_ALPHA, Verdict, badge, facts, significant
 from exact2048.records import ReadOptions, Record
-from exact2048.show import Badge, Block, Caveat, Code, Heading, Note, Points, Section, Shown, Text
+from exact2048.show import Badge, Block, Code, Note, Points, Section, Text
 from exact2048.text import counted, quoted
 
 _MOST_COLUMNS_NAMED = 10
@@ -35,7 +35,7 @@ class PooledFile(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class PlayerPool(Shown):
+class PlayerPool:
     player: str | None
     """The name or the folder. None if all games are pooled. This is users' text."""
     result: PoolResult
@@ -62,11 +62,6 @@ class PlayerPool(Shown):
         if self.looks_lucky:
             return Badge("consistent, but looks lucky", "doubt")
         return badge(self.result.verdict, self.result.untested)
-
-    def blocks(self) -> Iterator[Block]:
-        yield Heading(self.title, self.badge)
-        yield from self.body()
-        yield Caveat(POOL_CAVEAT)
 
     def body(self) -> Iterator[Block]:
         yield Points(self.result.reasons)

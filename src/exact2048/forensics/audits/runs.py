@@ -59,7 +59,7 @@ def audit_bytes(
     >>> print(result.verdict, result.board, result.score)
     consistent 4,0,0,2/0,0,0,0/0,0,0,0/0,0,0,0 4
     """
-    return audit_files([InputFile.of_bytes(data, name)], alpha, options)
+    return audit_files([InputFile(name, len(data), data)], alpha, options)
 
 
 def audit_files(
@@ -126,7 +126,8 @@ class _Run:
     finder: FileFinder
 
     def files(self, files: Sequence[InputFile]) -> Iterator[Audit]:
-        judged = ordered_map(self.judge.files, _chunks(map(self._sendable, files), work_of), self.executor)
+        to_send = map(InputFile.loaded, files) if self.sends_bytes else files
+        judged = ordered_map(self.judge.files, _chunks(to_send, work_of), self.executor)
         for file, results in zip(files, chain.from_iterable(judged), strict=True):
             yield from self._table(file) if results is None else results
 
@@ -145,13 +146,9 @@ class _Run:
         document = file.read(self.judge.options)[0]
         for claim in document.content if isinstance(document.content, Table) else ():
             named = self.finder.files_of_row(file, claim) if claim.files else ()
-            yield ClaimedRow(file.name, document.format, claim, tuple(map(self._sendable_named, named)))
-
-    def _sendable(self, file: InputFile) -> InputFile:
-        return file.loaded() if self.sends_bytes else file
-
-    def _sendable_named(self, named: NamedFile | InputError) -> NamedFile | InputError:
-        return named._replace(file=self._sendable(named.file)) if isinstance(named, NamedFile) else named
+            if self.sends_bytes:
+                named = tuple(it._replace(file=it.file.loaded()) if isinstance(it, NamedFile) else it for it in named)
+            yield ClaimedRow(file.name, document.format, claim, named)
 
 
 def _work_of_row(row: ClaimedRow) -> int:

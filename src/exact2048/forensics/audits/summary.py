@@ -24,16 +24,15 @@ class Summary:
     """
 
     def __init__(self, alpha: float = DEFAULT_ALPHA) -> None:
-        self.alpha = alpha
+        self.alpha, self.exit_status = alpha, 0
         self.compared: set[str] = set()
         """The files whose place a row has taken."""
         self._tallies: Counter[_Tally] = Counter()
-        self._verdicts_seen: set[Verdict] = set()
         self._of_files: dict[str, _Tally] = {}
 
     def add(self, result: Audit) -> None:
         origin, verdict = result.origin, result.verdict
-        self._verdicts_seen.add(verdict)
+        self.exit_status = max(self.exit_status, verdict.exit_status)
         file = result.place if origin.row is None else origin.named_file
         seen = file in self.compared
         tally = _Tally(verdict, result.untested, result.labels, result.p_value is not None and not seen)
@@ -48,10 +47,6 @@ class Summary:
         elif result.covered and (table := str(origin._replace(row=None))) in self._of_files:
             self._tallies[self._of_files.pop(table)] -= 1  # the question about a table is no game of its own
         self._tallies[tally] += 1
-
-    @property
-    def exit_status(self) -> int:
-        return max((verdict.exit_status for verdict in self._verdicts_seen), default=0)
 
     @property
     def verdicts(self) -> Counter[Verdict]:
@@ -75,10 +70,8 @@ class Summary:
 
     def sentences(self) -> list[str]:
         outcomes: Counter[str] = Counter()
-        for tally, count in sorted(
-            (+self._tallies).items(), key=lambda item: (-LABELS.index(item[0].verdict), item[0])
-        ):
-            outcomes[labelled(tally.verdict, tally.untested)] += count
+        for tally in sorted(+self._tallies, key=lambda tally: (-LABELS.index(tally.verdict), tally)):
+            outcomes[labelled(tally.verdict, tally.untested)] += self._tallies[tally]
         counts = ", ".join(f"{count:,} {outcome}" for outcome, count in outcomes.items())
         found = [f"{outcomes.total():,} audited: {counts or 'nothing'}."]
         noted = {label: n for label, n in self.labels.items() if label not in (*Verdict, "untested")}

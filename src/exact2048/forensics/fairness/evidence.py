@@ -29,15 +29,13 @@ from exact2048.show.numbers import about, power_of_ten
 from exact2048.show.thinning import chart_rows
 from exact2048.text import counted
 
-Floats = NDArray[np.float64]
-
 _LARGEST_LOG10 = 300
 
 
 class _Path(NamedTuple):
     """The log10 of a test's money at the start and after each `span` moves."""
 
-    values: Floats
+    values: NDArray[np.float64]
     span: int
     moves: int
 
@@ -186,7 +184,7 @@ def describe(event: int, sums: NDArray[np.int64]) -> str:
 
 
 @lru_cache(maxsize=256)
-def _start_shares(starts: int, span: int) -> Floats:
+def _start_shares(starts: int, span: int) -> NDArray[np.float64]:
     """The log of the share of a bet that starts after each stretch. Over all blocks they add up to 1."""
     blocks = span // BLOCK * np.arange(1, starts)
     later = (1 - _FROM_THE_START) * (1 / np.log2(blocks + 1) - 1 / np.log2(blocks + 2))

@@ -5,6 +5,8 @@ from functools import cache, cached_property, reduce
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from exact2048.kernels.measures.grid import Grid, Line, Value, either, sortable, total
 from exact2048.rules.limits import Size
 from exact2048.rules.spawn import FOUR_CHANCE
@@ -168,14 +170,10 @@ def _along_snake(grid: Grid, steps: Line) -> Value:
 @cache
 def _snakes(size: Size) -> list[list[int]]:
     """The eight paths that wind through the board, as each cell's step. The last 16 cells count 0 to 15."""
-    rows, columns = size
-    skipped = max(0, rows * columns - _SNAKE_CELLS)
 
-    def step(line: int, place: int, lines: int, length: int, lines_back: bool, places_back: bool) -> int:
-        line, place = lines - 1 - line if lines_back else line, length - 1 - place if places_back else place
-        return max(0, line * length + (length - 1 - place if line % 2 else place) - skipped)
+    def along(lines: int, length: int) -> list[Value]:
+        steps = np.maximum(np.arange(lines * length) - max(0, lines * length - _SNAKE_CELLS), 0).reshape(lines, length)
+        steps[1::2] = steps[1::2, ::-1]
+        return [steps[::down, ::across] for down in (1, -1) for across in (1, -1)]
 
-    cells = [divmod(cell, columns) for cell in range(rows * columns)]
-    turns = [(lines_back, places_back) for lines_back in (False, True) for places_back in (False, True)]
-    along_rows = [[step(row, column, rows, columns, *turn) for row, column in cells] for turn in turns]
-    return along_rows + [[step(column, row, columns, rows, *turn) for row, column in cells] for turn in turns]
+    return [path.ravel().tolist() for path in (*along(*size), *map(np.transpose, along(*size[::-1])))]

@@ -99,13 +99,6 @@ def gather(
             yield _refused(path, "the folder holds no files to audit", "Name a folder with replays, saves or tables")
 
 
-def walk(paths: Iterable[str]) -> Iterator[str | InputError]:
-    """Only the names that `gather` finds, or why something cannot be read. Nothing is read here."""
-    for path in paths:
-        is_folder = path != "-" and os.path.isdir(path)  # noqa: PTH112
-        yield from (file.problem or file.name for file in gather([path])) if is_folder else [path]
-
-
 def sorted_out(files: Sequence[InputFile]) -> tuple[list[InputFile], list[str]]:
     """Of files that were handed over, those that `gather` would find in their folders, and the names that it skips."""
     kept = [file for file in files if "/" not in file.name or not any(map(_LITTER.fullmatch, file.name.split("/")))]

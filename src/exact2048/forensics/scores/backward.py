@@ -36,24 +36,27 @@ def may_be_reached(board: Board, fours: int | None) -> bool:
     (True, False)
     """
     cells = tuple(chain.from_iterable(board.rows))
-    size, budget = board.size, BUDGET
-    ruled_out: set[tuple[Cells, int | None]] = set()
+    depth = SMALL_BOARD_DEPTH if len(cells) <= _SMALL_BOARD_CELLS else DEPTH
+    return _Search(board.size).passes(cells, fours, depth)
 
-    def passes(cells: Cells, fours: int | None, depth: int) -> bool:
-        nonlocal budget
-        if ruled_out and (cells, fours) in ruled_out:
+
+class _Search:
+    def __init__(self, size: Size) -> None:
+        self._size, self._budget = size, BUDGET
+        self._ruled_out: set[tuple[Cells, int | None]] = set()
+
+    def passes(self, cells: Cells, fours: int | None, depth: int) -> bool:
+        if self._ruled_out and (cells, fours) in self._ruled_out:
             return False
-        spawns = conditions.last_spawns(cells, size, fours)
+        spawns = conditions.last_spawns(cells, self._size, fours)
         if spawns and (depth == 0 or conditions.is_opening(cells, fours)):
             return True
-        for spawn, earlier in _earlier_boards(cells, size, spawns):
-            budget -= 1
-            if budget < 0 or passes(earlier, None if fours is None else fours - (spawn == 4), depth - 1):
+        for spawn, earlier in _earlier_boards(cells, self._size, spawns):
+            self._budget -= 1
+            if self._budget < 0 or self.passes(earlier, None if fours is None else fours - (spawn == 4), depth - 1):
                 return True
-        ruled_out.add((cells, fours))
+        self._ruled_out.add((cells, fours))
         return False
-
-    return passes(cells, fours, SMALL_BOARD_DEPTH if len(cells) <= _SMALL_BOARD_CELLS else DEPTH)
 
 
 def follows_a_slide(board: Board) -> bool:

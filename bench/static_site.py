@@ -145,6 +145,8 @@ def return_visit(context, url, games, replay, times):
         for number in range(MOVES):
             page.keyboard.press(f"Arrow{['Left', 'Down', 'Right', 'Up'][number % 4]}")
             page.wait_for_timeout(PAUSE_MILLISECONDS)
+        page.keyboard.press("b")  # the board is read aloud once every move is done
+        page.wait_for_selector("#speech:has-text('Row 1')", state="attached")
         times[label] += page.evaluate("times.moves")
     for state in ("cold", "warm"):
         milliseconds, moves = page.evaluate(AUDIT, replay)

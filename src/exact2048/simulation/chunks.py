@@ -125,25 +125,26 @@ def _move_by_move(job: Job, watch: Watch) -> tuple[Played, Moves | None]:
         ended, moves = checked_step(live, directions, "directions")[2], moves + 1
         if job.keeps_moves:
             turns += _turns(boards, directions.astype(np.uint8), live.boards[: live.count]).tobytes()
-    ordered = _game_by_game(np.frombuffer(turns, np.uint8).reshape(-1, 3), games.moves) if job.keeps_moves else None
+    ordered = _game_by_game(turns, games.moves) if job.keeps_moves else None
     return job.played(games), None if ordered is None else Moves(job.first_index, first_boards, games.moves, ordered)
 
 
 def _turns(before: Boards, directions: NDArray[np.uint8], after: Boards) -> NDArray[np.uint8]:
     """Rows as in `Moves`. A spawn is what a board has beyond its slide."""
-    games = np.arange(len(before))
-    spawns = (after - slide_every_way(before)[0][games, directions]).reshape(len(games), -1)
+    games, slid = np.arange(len(before)), slide_every_way(before)[0].reshape(4 * len(before), -1)
+    spawns = after.reshape(len(before), -1) - slid.take(4 * games + directions, axis=0)
     cells = spawns.argmax(axis=1).astype(np.uint8)
     return np.column_stack([directions, cells, spawns[games, cells] - 1])
 
 
-def _game_by_game(turns: NDArray[np.uint8], lengths: NDArray[np.int64]) -> NDArray[np.uint8]:
+def _game_by_game(listed: bytearray, lengths: NDArray[np.int64]) -> NDArray[np.uint8]:
     """Reorder rows that are listed move by move, each time for all the games that were still playing."""
+    turns = np.frombuffer(listed, "V3")  # a row as one item, which is quicker to move
     ordered, firsts = np.empty_like(turns), np.cumsum(lengths) - lengths
     for move in range(lengths.max()):
         playing = firsts[lengths > move]
         ordered[playing + move], turns = turns[: len(playing)], turns[len(playing) :]
-    return ordered
+    return ordered.view(np.uint8).reshape(-1, 3)
 
 
 def _records(job: Job, moves: Moves, watch: Watch) -> Iterator[tuple[str, bytes]]:

@@ -69,7 +69,7 @@ def audit(path, source=None):
             if result["p_value"] is None:
                 sys.exit(f"Not every game in {path} was tested.")
             moves += result["moves"]
-            digest.update(json.dumps([result[key] for key in COMPARED]).encode())
+            digest.update(json.dumps([result[key] for key in COMPARED], sort_keys=True).encode())
     seconds, peak = map(float, watched.stderr.split())
     return Run(moves, seconds, peak / (1e6 if sys.platform == "darwin" else 1e3), digest.digest())
 

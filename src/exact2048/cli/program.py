@@ -1,5 +1,6 @@
 """The `exact2048` command: its subcommands, and how errors reach the user."""
 
+import gc
 import io
 import logging
 import sys
@@ -91,14 +92,7 @@ def _root(
 
 
 def program(commands: Iterable[str] = COMMANDS) -> typer.Typer:
-    app = typer.Typer(
-        cls=_Commands,
-        callback=_root,
-        no_args_is_help=True,
-        add_completion=False,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
-    )
+    app = typer.Typer(cls=_Commands, callback=_root, no_args_is_help=True, add_completion=False, rich_markup_mode=None)
     for name in commands:
         module = import_module(f"exact2048.cli.commands.{name}")
         if hasattr(module, "subcommands"):
@@ -115,4 +109,7 @@ def run() -> None:
     log.addHandler(_Announcements())
     log.setLevel(logging.INFO)
     named = [word for word in sys.argv[1:2] if word in COMMANDS]
-    program(named or COMMANDS)(prog_name="exact2048")  # a command does not wait for the imports of the others
+    command = typer.main.get_command(program(named or COMMANDS))  # one does not wait for the imports of the others
+    gc.freeze()  # what the imports made stays to the end, and searching it for garbage takes a fifth of a short run
+    gc.enable()
+    command(prog_name="exact2048")

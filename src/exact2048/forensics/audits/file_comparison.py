@@ -11,7 +11,7 @@ from exact2048 import records
 from exact2048.errors import InputError
 from exact2048.forensics.audits.games import audit_game, judge_position
 from exact2048.forensics.audits.results import Audit
-from exact2048.forensics.scores.comparison import Comparison, Side
+from exact2048.forensics.scores.comparison import Comparison, GapPoint, Side
 from exact2048.forensics.verdict import DEFAULT_ALPHA, check_alpha
 from exact2048.records import Document, Position, ReadOptions, Record, Table
 from exact2048.records.playback import Bytes, Integers, Playback, board_of, frames, play_back, terms_of
@@ -125,10 +125,8 @@ def _last_with_same_tiles(a: _Game, b: _Game) -> tuple[int, int] | None:
     return next(((one, other) for one, other in candidates if a.tile_set(one) == b.tile_set(other)), None)
 
 
-def _gap_path(a: _Game, b: _Game) -> list[list[int]]:
+def _gap_path(a: _Game, b: _Game) -> list[GapPoint]:
     masses, moves_a, moves_b = np.intersect1d(a.masses, b.masses, assume_unique=True, return_indices=True)
     gaps, extra_fours = a.scores[moves_a] - b.scores[moves_b], b.end.fours[moves_b] - a.end.fours[moves_a]
-    points: list[list[int]] = (
-        np.array([masses, gaps, FOUR_COST * extra_fours]).T[chart_rows(gaps, extra_fours)].tolist()
-    )
-    return points
+    points = np.array([masses, gaps, FOUR_COST * extra_fours]).T[chart_rows(gaps, extra_fours)]
+    return [GapPoint(*point) for point in points.tolist()]

@@ -38,6 +38,16 @@ class Judged(Protocol):
     def blocks(self) -> Iterable[Block]: ...
 
 
+class GapPoint(NamedTuple):
+    """Two replays at a sum of tiles that both passed through."""
+
+    mass: int
+    gap: int
+    """A's score minus B's."""
+    fours_gap: int
+    """The part of that which is due to 4s."""
+
+
 class Side(NamedTuple):
     """A game at one moment. `fours` and `moves` are None where the score is impossible."""
 
@@ -91,8 +101,7 @@ class Comparison(Shown):
     final: "Comparison | None" = None
     """Where `a` and `b` are the last moment at which two replays had the same tiles: their ends, if those differ."""
     remarks: tuple[str, ...] = ()
-    gap_path: Sequence[Sequence[int]] = field(default=(), compare=False)
-    """At sums of tiles that two replays both passed through: the sum, the gap, and the part of it due to 4s."""
+    gap_path: Sequence[GapPoint] = field(default=(), compare=False)
 
     def __repr__(self) -> str:
         return f"<Comparison {self.a.score:,} and {self.b.score:,}: {self.headline}>"

@@ -159,17 +159,17 @@ def fit(strong_games=50, weak=2500):
     np.savez_compressed(weights.FOLDER / "chances.npz", **scale._asdict())
 
 
-def check(strong_games=12, each=150, repeats=4):
+def check(strong_games=12, each=200, repeats=5):
     """Up to `each` positions of each kind for each tenth of the range, and `repeats` games from each to its end."""
     random, rows = np.random.default_rng(CHECK_SEED), []
     strong = np.vstack([strong_game(CHECK_SEED, index) for index in range(strong_games)])
     for kind, name in enumerate(KINDS):
-        boards, moves, values = trials(weak_games(2500, name, random) if kind else strong, random)
+        boards, moves, values = trials(weak_games(5000, name, random) if kind else strong, random)
         goals = next_goals(boards)
         stated = chances_of(boards, values, goals)[np.arange(len(boards)), moves]
         for tenth in range(10):
             fitting = random.permutation(np.flatnonzero((stated < 1) & (stated * 10 // 1 == tenth)))
-            for row in fitting[: each if kind else each // 5]:
+            for row in fitting[: each if kind else each // 8]:
                 ends = [played_on(boards[row], moves[row], goals[row], 2**16, random) for _ in range(repeats)]
                 made = mass_from(np.array(ends), goals[row]) > mass_from(boards[row], goals[row])
                 rows.append((kind, stated[row], made.mean()))

@@ -1,35 +1,19 @@
-"""From trained weights to the file that is shipped, whose layout `players.weights` explains."""
+"""From trained rows to what is shipped, whose layout `players.weights` explains."""
 
 import numpy as np
 
 from exact2048.kernels.value import network as net
+from exact2048.players.weights import stored_order
 
-STEP = 8
-WHOLE_USE, FINE_USE = 1e-3, 4e-4
-"""A weight with the first use is not rounded, and one with the second is rounded to a STEP. One with a quarter of that
-is rounded to two, and so on."""
+COARSENESS = 1.7
+"""The least that keeps the file within 8 MB."""
 
 
-def packed(weights, squares):
-    """`squares` has each weight's sum of squared slopes, which says how much it has been used.
-
-    A shape's shared table is the mean of its tables, by use. A table keeps its difference from that, rounded by use.
-    So a pattern that one table has hardly seen gets what the others have learned.
-    """
-    near = weights[: net.SMALL_START].reshape(-1, net.NEAR_TABLE)
-    uses, shapes = squares[: net.SMALL_START].reshape(near.shape), np.resize(net.SHAPES, len(near))
-    shared = np.zeros((shapes.max() + 1, net.NEAR_TABLE), np.int8)
-    for shape, table in enumerate(shared):
-        use = np.sqrt(uses[shapes == shape].astype(np.float64)) + 1e-9
-        table[:] = np.rint((near[shapes == shape] * use).sum(axis=0) / use.sum(axis=0) / (4 * STEP)).clip(-127, 127)
-    arrays = {"shared": shared, "steps": np.array([4 * STEP, STEP], np.int16)}
-    whole = [np.flatnonzero(weights[net.SMALL_START :]) + net.SMALL_START]
-    for number, (table, use, shape) in enumerate(zip(near, uses, shapes, strict=True)):
-        coarseness = 2 ** np.searchsorted(-FINE_USE / 4.0 ** np.arange(8), -use)
-        changes = np.rint((table - 4.0 * STEP * shared[shape]) / (STEP * coarseness)) * coarseness
-        unrounded = (use >= WHOLE_USE) | (abs(changes) >= 128) & (use > 0)
-        changed = (changes != 0) & (use > 0) & ~unrounded
-        arrays |= {f"changed_{number}": np.packbits(changed), f"changes_{number}": changes[changed].astype(np.int8)}
-        whole.append(np.flatnonzero(unrounded) + number * net.NEAR_TABLE)
-    places = np.sort(np.concatenate(whole))
-    return arrays | {"gaps": np.diff(places, prepend=0).astype(np.int32), "whole": weights[places]}
+def packed(exact, squares, coarseness=COARSENESS):
+    """`squares` says how much each row is used. A row that is used 16 times as much gets steps of half the size."""
+    rows = exact.astype(np.float64) * net.UNIT
+    steps = np.rint(coarseness / np.sqrt(np.sqrt(squares.astype(np.float64) + 1e-12)))
+    steps = np.maximum(steps, np.ceil(abs(rows).max(axis=1) / 127)).clip(min=1)
+    multiples = np.rint(rows / steps[:, None]).astype(np.int8)
+    steps = (steps * multiples.any(axis=1)).astype(np.int16)
+    return {"multiples": multiples[stored_order(steps)].T.copy(), "steps": steps}

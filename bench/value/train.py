@@ -8,129 +8,141 @@ moves and not seconds, and rounds alike on every CPU. Run `calibrate.py` after i
 
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from learning import STAGES, greedy_games, practise
+from descent import BATCH, Weights, before_clipping, learn, new_space, round_rows
 from packing import packed
+from practice import STAGES, greedy_games, practise
 
+from exact2048.kernels.memory import aligned_zeros
 from exact2048.kernels.value import network as net
-from exact2048.players import weights
+from exact2048.players import weights as shipped
 
-BATCH, ROUND, MOST_GAMES = 500_000, 20, 256
-"""Moves in a batch, and batches in a round."""
+SEED, MOST_GAMES = 2048, 256
+BUFFER, BUFFERS = 2**15, 32
+"""So many moves are played, then shuffled and learned from. So many buffers make a round of about a million moves."""
 IMPORTANCE = np.repeat([20, 5, 1], [130, 128, STAGES - 258])
 """Of each stage: up to 32768, up to 65536, and beyond."""
 CROWDED = np.array([20, 20, 20, 20, 30, 50, 140, 400, 100])[np.bitwise_count(np.arange(STAGES))] * IMPORTANCE // 4
 """How often to play each stage, in hundredths, by the number of tiles from 256 up that it must hold."""
-FAR_TOTALS = net.SMALL_START + 2 * net.SMALL_TABLE
+EVERY_BOARD = slice(net.FAR_START, net.FAR_START + 512)
+"""Every board picks one of these rows."""
 
 
 class Phase(NamedTuple):
     rounds: int
-    rate: float
-    far_rate: float
-    trace: float = 0.5
-    sampled: bool = False
-    """Whether a target looks at one spawn, which is quick, or at all of them, which has less noise."""
-    games: int = 32
+    rates: tuple[float, float]
+    """The rows' rate of learning at the start and at the end."""
+    games: int = MOST_GAMES
     """How many are under way at once."""
-    lives: int = 150
-    """A game begins anew after about this many losses."""
-    stress: int = 100
-    """How much more a stage is practised for being lost often."""
-    caution: float = 0.1
-    """Added to each sum of squared slopes. The less it is, the faster a rare pattern is learned."""
-    exploring: bool = False
-    """Whether to try other moves than the best, and to practise by CROWDED, with `stress` on its top."""
-    before: str = ""
-    """A step to take first."""
+    spawns: int = 6
+    """How many a target looks at."""
+    trace: float = 0.5
+    evenness: float = 0.03
+    """The less this is, the more a small risk counts."""
+    orders: bool = True
+    """Whether to practise people's orders of tiles too."""
+    tending: bool = False
+    """Whether to keep every unit in use."""
+    two_cores: bool = False
+    """Whether to learn from one buffer while the next is played."""
+    last_stages: int = 100
+    """The least for CROWDED in the four stages before 65536."""
 
 
 SCHEDULE = [
-    Phase(4, 0.04, 0.015, sampled=True),
-    Phase(2, 0.015, 0.005, sampled=True),
-    Phase(8, 0.02, 0.005, sampled=True, before="part"),
-    Phase(4, 0.02, 0.003, 0.3),
-    Phase(6, 0.03, 0.004),
-    Phase(2, 0.04, 0.008, 0.6, before="sharpen"),
-    Phase(2, 0.025, 0.004, 0.6),
-    Phase(8, 0.025, 0.002, games=256, lives=60, stress=70),
-    Phase(6, 0.012, 0.002, games=256, lives=60, stress=70, caution=0.001),
-    Phase(6, 0.012, 0.002, games=256, lives=60, stress=70, caution=0.0001),
-    Phase(10, 0.012, 0.002, games=256, lives=60, stress=70, caution=0.00001),
-    *[Phase(10, 0.008, 0.0015, games=256, lives=100, caution=0.00001, exploring=True)] * 2,
-    *[Phase(12, 0.008, 0.0015, games=256, lives=200, stress=250, caution=0.00001, exploring=True)] * 6,
-    Phase(16, 0.005, 0.001, games=256, lives=100, stress=120, caution=0.00001, exploring=True),
+    Phase(8, (0.05, 0.05), games=32, spawns=4, evenness=0.1, orders=False, tending=True),
+    Phase(22, (0.05, 0.01), games=32, spawns=4, evenness=0.1, orders=False),
+    Phase(60, (0.04, 0.025), games=64, spawns=4, evenness=0.05, orders=False),
+    Phase(100, (0.025, 0.02), games=128, spawns=5),
+    Phase(100, (0.02, 0.016), spawns=5, two_cores=True),
+    Phase(100, (0.016, 0.012), two_cores=True),
+    Phase(100, (0.012, 0.009), two_cores=True),
+    Phase(100, (0.009, 0.006), two_cores=True),
+    Phase(130, (0.007, 0.0045), two_cores=True, last_stages=1000),
+    Phase(120, (0.0045, 0.002), spawns=8, two_cores=True, last_stages=1000),
+    Phase(80, (0.002, 0.0002), spawns=10, two_cores=True, last_stages=1000),
 ]
 
 
 def beginning():
-    """`exact` has each weight before rounding, and the sum of its squared slopes."""
-    exact = np.zeros((net.WEIGHTS, 2), np.float32)
-    totals, top_rows = exact[FAR_TOTALS : FAR_TOTALS + 2 * net.SMALL_TABLE, 0].reshape(2, -1)
-    totals[:] = 3 * net.UNIT
-    # A nudge towards keeping the largest tile in the corner, without which training may settle for the edge.
-    top_row = np.indices((net.RANKS,) * 4).reshape(4, -1)
-    top_rows[:] = (top_row[0] < top_row.max(axis=0)) * -net.UNIT
-    return {
-        "exact": exact,
+    random = np.random.default_rng([SEED])
+    rows = np.zeros((net.ROWS, net.WIDTH), np.float32)
+    rows[EVERY_BOARD] = 0.1
+    layer = random.uniform(-1.5, 1.5, (net.WIDTH + 2, net.HIDDEN)).astype(np.float32) / np.float32(net.WIDTH**0.5)
+    layer[net.WIDTH], layer[net.WIDTH + 1] = 0.1, np.resize([0.3, -0.3], net.HIDDEN)
+    layer[net.WIDTH :, 0] = 3, 0.7  # always on
+    totals = np.full(net.TOTALS // net.TOTALS_APART + 1, 3, np.float32)
+    moments = np.stack([np.zeros(layer.size, np.float32), np.ones(layer.size, np.float32)])
+    return Weights(rows, np.ones(net.ROWS, np.float32), layer, moments, totals, totals * 0)._asdict() | {
         "entries": np.zeros((MOST_GAMES, STAGES, 2), np.int64),
         "stages": np.zeros(MOST_GAMES, np.int64),
-        "counts": np.zeros((STAGES, 2)),
-        "random": np.array([2048]),
+        "random": np.array([SEED]),
     }
 
 
-def part(exact):
-    """Until now, near patterns of one shape have shared a table, to learn quickly. Give each a copy of its own."""
-    near = exact[: net.SMALL_START].reshape(len(net.CROWDS) + 1, len(net.NEAR), -1)
-    near[:] = near[0, net.SHAPES]
-    exact[: net.SMALL_START, 1] /= 8
+def rounded(exact):
+    return np.rint(exact * net.UNIT).astype(np.int16)
 
 
-def sharpen(exact):
-    """Bring a healthy board's near chance close to 1, where it tells small risks apart, and lower the far."""
-    exact[:FAR_TOTALS, 0] *= 2
-    exact[FAR_TOTALS - net.SMALL_TABLE : FAR_TOTALS, 0] += 0.7 * net.UNIT
-    exact[FAR_TOTALS:, 0] *= 0.55
-    exact[FAR_TOTALS : FAR_TOTALS + net.SMALL_TABLE, 0] -= 0.35 * net.UNIT
+def aligned(array):
+    copy = aligned_zeros(array.shape, array.dtype)
+    copy[:] = array
+    return copy
 
 
-def run_phase(number, state):
-    """Returns the network with its weights averaged over the phase, which takes away much of their noise."""
-    phase, exact, counts = SCHEDULE[number], state["exact"], state["counts"]
-    if phase.before:
-        {"part": part, "sharpen": sharpen}[phase.before](exact)
-    network, total = net.network_of(np.rint(exact[:, 0]).astype(np.int16)), np.zeros(net.WEIGHTS, np.int32)
-    if not any(earlier.before == "part" for earlier in SCHEDULE[: number + 1]):
-        network.tables[:] = net.SHAPES * net.NEAR_TABLE
-    for batch in range(1, phase.rounds * ROUND + 1):
-        losses, new = counts[:, 0] / (counts[:, 1] + 1), np.zeros_like(counts)
-        repeats = 100 + (np.minimum(losses, 0.2) * IMPORTANCE * phase.stress).astype(np.int64)
-        if phase.exploring:
-            repeats = np.where(CROWDED < 500, CROWDED.clip(min=100), CROWDED * phase.stress // 100)
-        games = state["entries"], state["stages"][: phase.games], repeats, new, state["random"]
-        rates = phase.rate, phase.trace, phase.far_rate, phase.caution
-        practise(
-            BATCH,
-            network.tables,
-            network.weights,
-            exact,
-            network.logistic,
-            *games,
-            *rates,
-            phase.lives,
-            phase.sampled,
-            phase.exploring,
-        )
-        counts[:] = 0.95 * counts + new
-        if batch % (ROUND // 4) == 0:
-            total += network.weights
-        if batch % ROUND == 0:
-            exact[:, 1] *= np.float32(0.8)
-    return network._replace(weights=np.rint(total / (4 * phase.rounds)).astype(np.int16))
+def keep_in_use(weights, boards):
+    """Move the bias of each input and hidden unit that is nearly always on or off, which would waste it.
+
+    The first hidden unit is left on, to carry what is linear.
+    """
+    inputs, units = before_clipping(boards, weights)
+    for sums, biases in (inputs, weights.rows[EVERY_BOARD]), (units[:, 1:], weights.layer[net.WIDTH, 1:]):
+        low, high = np.sort(sums, axis=0)[[len(sums) // 4, -len(sums) // 8]]
+        biases -= (low.clip(min=0) + high.clip(max=0)) / 4
+
+
+def run_phase(number, phase, state):
+    """Returns the network, and each stage's losses and attempts."""
+    state |= {name: aligned(state[name]) for name in Weights._fields}
+    weights, rows = Weights(*(state[name] for name in Weights._fields)), aligned(rounded(state["rows"]))
+    random, space, lessons = np.random.default_rng([SEED, number + 1]), new_space(), None
+    used, counts = np.zeros(net.ROWS, bool), np.zeros((STAGES, 2))
+    repeats = CROWDED.clip(min=np.where(np.arange(STAGES) // 4 == 63, phase.last_stages, 100))
+    games = state["entries"], state["stages"][: phase.games], repeats, counts, state["random"]
+
+    def play(network):
+        boards, targets = np.zeros((BUFFER, 2), np.int64), np.zeros(BUFFER, np.float32)
+        order = random.permutation(practise(boards, targets, network, *games, phase.spawns, phase.trace, phase.orders))
+        return boards[order], targets[order]
+
+    with ThreadPoolExecutor(1) as pool:
+        for rate in np.linspace(*phase.rates, phase.rounds):
+            for _ in range(BUFFERS):
+                network = net.network_of(rows, rounded(weights.layer), rounded(weights.totals))
+                playing = pool.submit(play, network)
+                if lessons := lessons if phase.two_cores else playing.result():
+                    learn(*lessons, weights, network.logistic, rate, rate / 500, phase.evenness, used, space)
+                if phase.tending:
+                    keep_in_use(weights, lessons[0][: 4 * BATCH])
+                    used[EVERY_BOARD] = True
+                lessons = playing.result()
+                round_rows(weights.rows, used, rows)
+            weights.row_squares[:] *= np.float32(0.9)
+            weights.total_squares[:] *= np.float32(0.9)
+    return network, counts
+
+
+def report(number, network, counts):
+    totals = greedy_games(600, network)
+    score, lost = (totals * (np.log2(totals) - 2)).mean(), counts[127, 0] / max(counts[127, 1], 1)
+    seconds = time.process_time()
+    print(
+        f"Phase {number}, {seconds:.0f} s: {score:,.0f} points with no search; last stage lost {lost:.1%}", flush=True
+    )
 
 
 def main(folder):
@@ -139,14 +151,12 @@ def main(folder):
     done = max((number + 1 for number, path in enumerate(paths) if path.exists()), default=0)
     state = dict(np.load(paths[done - 1])) if done else beginning()
     for number in range(done, len(SCHEDULE)):
-        network = run_phase(number, state)
-        state["weights"] = network.weights
+        network, counts = run_phase(number, SCHEDULE[number], state)
         np.savez(folder / "unfinished.npz", **state)
         (folder / "unfinished.npz").rename(paths[number])
-        totals = greedy_games(600, *network)
-        score = (totals * (np.log2(totals) - 2)).mean()
-        print(f"Phase {number}, {time.process_time():.0f} s: about {score:,.0f} points with no search", flush=True)
-    np.savez_compressed(weights.FOLDER / "network.npz", **packed(state["weights"], state["exact"][:, 1]))
+        report(number, network, counts)
+    small = {"layer": rounded(state["layer"]), "totals": rounded(state["totals"])}
+    np.savez_compressed(shipped.FOLDER / "network.npz", **packed(state["rows"], state["row_squares"]), **small)
 
 
 if __name__ == "__main__":

@@ -49,8 +49,8 @@ class Usual(NamedTuple):
         return Effort(nodes=max(1, self.other[not compiled] // (size[0] * size[1])))
 
 
-PLAY = Usual((6_000, 2_000), (100_000, 8_000))
-HINT = Usual((60_000, 8_000), (4_000_000, 40_000))
+PLAY = Usual((2_000, 1_000), (100_000, 8_000))
+HINT = Usual((40_000, 3_000), (4_000_000, 40_000))
 SCAN = Usual((1_000, 300), (20_000, 400))
 """A review's first look at every move."""
 

@@ -16,8 +16,8 @@ from exact2048.kernels.jit import helper, kernel
 from exact2048.kernels.scalar import BLOCKED, Cells
 from exact2048.kernels.search.evaluation import MAX_DEPTH
 from exact2048.kernels.search.state import STATE, cut_short, make_move, mass_from, routine
-from exact2048.kernels.value.boards import empty_cells, pick, prefetch, slides, value, with_tile
-from exact2048.kernels.value.network import CERTAIN, FEATURES, HORIZON, NEAR, Network
+from exact2048.kernels.value.boards import empty_cells, pick, rate, slides, with_tile
+from exact2048.kernels.value.network import CERTAIN, FEATURES, HORIZON, Network
 
 MOST_NODES = 2**22
 """A graph of this many boards takes 300 MB."""
@@ -64,7 +64,7 @@ def new_graph(nodes: int) -> Graph:
         np.zeros(4 * min(room, 2**17), np.uint32),
         np.zeros(MAX_DEPTH + 2, np.int64),
         np.zeros(8, np.int64),
-        np.zeros((_BATCH, FEATURES), np.uint32),
+        np.zeros((_BATCH + 1, FEATURES), np.uint32),
         np.zeros(4, np.int64),
     )
 
@@ -91,15 +91,12 @@ def _add_replies(low: int, high: int, row: int, count: int, graph: Graph) -> int
 
 @routine
 def _rate(first: int, stop: int, graph: Graph, network: Network) -> None:
-    """Give some new nodes the network's value, in batches, so that many reads of weights are under way at once."""
+    """Give some new nodes the network's value. Picking a batch first lets a CPU read many rows of weights at once."""
     for start in range(first, stop, _BATCH):
         batch = graph.nodes[start : min(start + _BATCH, stop)]
         for row in range(len(batch)):
-            pick(batch[row].low, batch[row].high, network.tables, graph.picks, row)
-            for feature in range(len(NEAR)):
-                prefetch(network.weights, graph.picks[row, feature])
-        for row in range(len(batch)):
-            batch[row].value = value(graph.picks, row, network.weights, network.logistic)
+            batch[row].value = pick(batch[row].low, batch[row].high, graph.picks[row])
+        rate(len(batch), graph.picks, batch.value, network)
 
 
 @helper

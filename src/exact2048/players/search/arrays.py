@@ -22,7 +22,8 @@ Array = NDArray[Any]
 _MIX = np.uint64(0x5851F42D4C957F2D)
 _GROWTH = 6
 """About how many times as many boards each further move of depth takes."""
-_MOST_NODES = 2_000_000
+_MOST_NODES = 500_000
+_TABLE_STARTS = [*range(0, net.FAR_START, net.NEAR_TABLE), *range(net.FAR_START, net.ROWS, net.FAR_TABLE)]
 
 
 class ArraySearcher(PlainSearcher):
@@ -68,18 +69,18 @@ def values_of(afterstates: Array, network: net.Network) -> Array:
     symbols = np.where(large, net.WALL - 2 * (tiles == active) - (tiles == above & -above), cells).astype(np.int32)
     counted = (seen | seen << 1 | 3 << net.ORDERED) & -(1 << net.ORDERED)
     ranks = np.bitwise_count(counted & (2 << cells) - 1).clip(max=net.RANKS - 1).astype(np.int32)
-    crowd, total = large.sum(axis=0), tiles.sum(axis=0) >> 5 & 2047
-    by_total = [crowd * 1024 + ((tiles * ~large).sum(axis=0) >> 1), total, total]
-    small = np.vstack([by_total, _numbers(ranks, net.FAR, net.RANKS)])
-    small += net.SMALL_START + net.SMALL_TABLE * np.arange(len(small))[:, None]
-    picked = network.weights.take(
-        np.vstack([network.tables[crowd].T + _numbers(symbols, net.NEAR, net.SYMBOLS), small])
-    )
-    near, far = (
-        network.logistic.take(part.sum(axis=0) + net.REACH, mode="clip").astype(np.int64)
-        for part in np.split(picked, [net.NEAR_FEATURES])
-    )
-    values: Array = near * far // net.CERTAIN
+    half, small = tiles.sum(axis=0) >> 1 & net.TOTALS - 1, ((tiles * ~large).sum(axis=0) >> 1).clip(max=255)
+    crowd = large.sum(axis=0).clip(max=15) * 256
+    near = _numbers(symbols, net.NEAR, net.SYMBOLS)
+    far = [half >> 6, small + crowd, (half & 255) + crowd, *_numbers(ranks, net.FAR, net.RANKS)]
+    inputs = np.zeros((len(afterstates), net.WIDTH), np.int16)
+    for start, numbers in zip(_TABLE_STARTS, [*near, *far], strict=True):
+        inputs += network.rows.take(start + numbers, axis=0)
+    # A float64 holds these sums exactly, and multiplies faster than an integer.
+    sums = inputs.clip(min=0) @ network.hidden.swapaxes(1, 2).reshape(net.WIDTH, -1).astype(float)
+    units = (sums.astype(np.int64) + network.biases).astype(np.int32).clip(min=0) >> net.UNIT_BITS
+    health = network.logistic.take((units @ network.outputs >> net.UNIT_BITS) + net.REACH, mode="clip")
+    values: Array = health.astype(np.int64) * network.by_total[half] // net.CERTAIN
     return values
 
 

@@ -1,8 +1,7 @@
 """The learned value's weights, as `bench/value` writes them. The static site fetches this package at its first import.
 
-`network.npz` has the near patterns' weights as a table for each shape, `shared`, and what each table of the network
-adds to that: `changed_N` has a bit for each weight of table N, and `changes_N` has the amounts. `steps` has the units
-of those two. Every other weight that is not 0 is in `whole`, and `gaps` has the distances between their places.
+`network.npz` has the arguments of `kernels.value.network.network_of`. Each row is stored as small `multiples` of its
+entry in `steps`. The more a row is used, the finer its step is. A row whose step is 0 is all zeros, and is left out.
 `chances.npz` has the arrays of `players.search.chances.Scale`.
 """
 
@@ -14,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from exact2048.errors import InputError
+from exact2048.kernels.memory import aligned_zeros
 from exact2048.kernels.value import network as net
 
 FOLDER = Path(__file__).parent
@@ -30,11 +30,12 @@ def arrays_in(name: str) -> dict[str, NDArray[Any]]:
 
 @cache
 def network() -> net.Network:
-    stored, weights = arrays_in("network.npz"), np.zeros(net.WEIGHTS, np.int16)
-    shared = stored["shared"] * stored["steps"][0]
-    for number, table in enumerate(weights[: net.SMALL_START].reshape(-1, net.NEAR_TABLE)):
-        table[:] = shared[net.SHAPES[number % len(net.NEAR)]]
-        changed = np.flatnonzero(np.unpackbits(stored[f"changed_{number}"]).view(bool))
-        table[changed] += stored[f"changes_{number}"] * stored["steps"][1]
-    weights[stored["gaps"].cumsum()] = stored["whole"]
-    return net.network_of(weights)
+    stored, rows = arrays_in("network.npz"), aligned_zeros((net.ROWS, net.WIDTH), np.int16)
+    order = stored_order(stored["steps"])
+    rows[order] = stored["multiples"].T * stored["steps"][order, None]
+    return net.network_of(rows, stored["layer"], stored["totals"])
+
+
+def stored_order(steps: NDArray[np.int16]) -> NDArray[np.intp]:
+    """The row that each column of `multiples` is for. In this order, like numbers stand together and compress well."""
+    return np.argsort(steps, kind="stable")[np.count_nonzero(steps == 0) :]

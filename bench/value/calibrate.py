@@ -7,6 +7,8 @@ Positions come from strong, casual and random games. A move is made in each, and
 """
 
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
@@ -22,14 +24,23 @@ from exact2048.players.search.searcher import SCALE
 
 FIT_SEED, CHECK_SEED = 1_000, 2_000
 KINDS = "strong", "casual", "random"
-LEG, SHORT, HIDDEN = 40, 200, 16
+LEG, SHORT, HIDDEN = 20, 160, 24
 NEVER = 60
 """The exponent of a target that no game makes."""
 
 
 @cache
-def searcher(effort=PLAY):
+def searcher_of(thread, effort):
     return searcher_for((4, 4), effort)
+
+
+def searcher(effort=PLAY):
+    return searcher_of(threading.get_ident(), effort)
+
+
+def on_two_cores(function, *columns):
+    with ThreadPoolExecutor(2) as pool:
+        return list(pool.map(function, *columns))
 
 
 def values_of(boards):
@@ -92,19 +103,25 @@ def trials(boards, random):
     return boards, np.nanargmax(order, axis=1), values
 
 
-def played_on(board, move, goal, most, random):
-    """The board at which the default player has made the goal, has lost, or has made `most` moves."""
-    after = swiped(board, move, random)
-    if mass_from(after, goal) == mass_from(board, goal):
-        searcher().play(after, int(random.integers(2**62)), 0, 2, most, int(goal).bit_length() - 1)
-    return after
+def played_on(boards, moves, targets, most, random):
+    """The boards at which the default player has made a target tile, has lost, or has made `most` moves."""
+
+    def play(board, after, target, seed):
+        if mass_from(after, target) == mass_from(board, target):
+            searcher().play(after, seed, 0, 2, most, target.bit_length() - 1)
+        return after
+
+    afters = [swiped(board, move, random) for board, move in zip(boards, moves, strict=True)]
+    return np.array(
+        on_two_cores(play, boards, afters, targets.tolist(), random.integers(2**62, size=len(boards)).tolist())
+    )
 
 
 def goals_for(boards, random):
-    """The next top tile, or for a third of the boards another from 16 up to four times that."""
+    """The next top tile, or for half of the boards another from 16 up to four times that."""
     usual = next_goals(boards)
     other = 1 << random.integers(4, np.log2(usual).astype(int) + 3)
-    return np.where(random.random(len(boards)) < 2 / 3, usual, other)
+    return np.where(random.random(len(boards)) < 0.5, usual, other)
 
 
 def fitted(given, labels, scale, random, steps):
@@ -121,59 +138,76 @@ def fitted(given, labels, scale, random, steps):
             mean += 0.1 * (slope + 1e-5 * part - mean)
             square += 0.01 * (slope**2 - square)
             part -= 0.02 * (1 - step / steps) * mean / (np.sqrt(square) + 1e-8)
-        for rising, least in (first[:RISING], 0), (direct[:RISING], 0.05), (second, 0):
+        # The first input falls without end as a goal gets farther, and so must the chance.
+        for rising, least in (first[:RISING], 0), (direct[:RISING], 0.05), (direct[:1], 0.5), (second, 0):
             rising.clip(min=least, out=rising)
     return scale._replace(first=parts[0], direct=parts[1], second=parts[2])
 
 
-def fit(strong_games=50, weak=2500):
+def outcomes(indexes):
+    """Every tenth board of some strong games, as `evidence` lists them, with its game's end."""
+    games = on_two_cores(strong_game, [FIT_SEED] * len(indexes), indexes)
+    boards = np.vstack([game[:-1:10] for game in games])
+    finals = np.vstack([[game[-1]] * len(game[:-1:10]) for game in games])
+    return boards, boards, np.nanmax(values_of(boards), axis=1), finals, np.zeros(len(boards))
+
+
+def evidence(strong_games=50, weak=2500):
+    """The usual values; and boards with a move's value, each with the board that play went on to and its value."""
     random = np.random.default_rng(FIT_SEED)
-    games = [strong_game(FIT_SEED, index) for index in range(strong_games)]
+    games = on_two_cores(strong_game, [FIT_SEED] * strong_games, range(strong_games))
     strong, finals = np.vstack([game[:-1] for game in games]), np.vstack([[g[-1]] * (len(g) - 1) for g in games])
     best = np.nanmax(values_of(strong), axis=1)
     bins = (mass_from(strong, 2) // BIN).clip(max=BINS - 1)
-    sums, counts = (np.convolve(np.bincount(bins, each, BINS), np.ones(5), "same") for each in (best, None))
+    sums, counts = (np.convolve(np.bincount(bins, each, BINS), np.ones(3), "same") for each in (best, None))
     usual = np.interp(range(BINS), np.flatnonzero(counts > 2), sums[counts > 2] / counts[counts > 2]).round(4)
-    # Each large tile that the total calls for makes a loss about three times as likely.
-    danger = 1e-6 * 3.0 ** np.bitwise_count((np.arange(BINS) * BIN - 16).clip(min=0) // 64)
-    width = inputs(strong[:1], best[:1, None], next_goals(strong[:1]), Scale(usual, danger, *[None] * 3)).shape[-1]
-    scale = Scale(usual, danger, random.normal(0, 0.5, (width, HIDDEN)), np.zeros(width), np.full(HIDDEN, 0.1))
 
     # The strong games show their own outcomes. Other moves are played on for a short while, and the fit does the rest.
-    goals = goals_for(strong, random)
-    given = inputs(strong, best[:, None], goals, scale)[:, 0]
-    labels = mass_from(finals, goals) > mass_from(strong, goals)
-    crowded = strong[random.choice(len(strong), 4 * weak, p=np.sqrt(danger[bins]) / np.sqrt(danger[bins]).sum())]
+    some, risks = random.choice(len(strong), 5 * weak, replace=False), 1.02 - usual[bins]
+    crowded = strong[random.choice(len(strong), 3 * weak, p=risks / risks.sum())]
     others = [crowded, weak_games(2 * weak, "casual", random), weak_games(weak, "random", random)]
     boards, moves, values = trials(np.vstack(others), random)
-    goals, rows = goals_for(boards, random), np.arange(len(boards))
-    ends = np.array([played_on(*trial, SHORT, random) for trial in zip(boards, moves, goals, strict=True)])
-    made, end_values = mass_from(ends, goals) > mass_from(boards, goals), np.nan_to_num(values_of(ends)).max(axis=1)
-    open_ended = mass_from(slides(boards)[rows, moves], goals) == mass_from(boards, goals)
-    given = np.vstack([given, inputs(boards, values, goals, scale)[rows, moves][open_ended]])
-    at_end, rest = inputs(ends, end_values[:, None], goals, scale)[:, 0], end_values > 0
-    for _ in range(6):
-        scale = fitted(given, np.append(labels, np.where(made, 1, rest)[open_ended]), scale, random, 4000)
+    ends, rows = played_on(boards, moves, np.full(len(boards), 2**NEVER), SHORT, random), np.arange(len(boards))
+    whole = strong[some], strong[some], best[some], finals[some], np.zeros(len(some))
+    short = boards, slides(boards)[rows, moves], values[rows, moves], ends, np.nan_to_num(values_of(ends)).max(axis=1)
+    more = outcomes(range(strong_games, 4 * strong_games))
+    return usual, [np.concatenate(parts) for parts in zip(whole, short, more, strict=True)]
+
+
+def fit(usual, found):
+    random = np.random.default_rng(FIT_SEED + 1)
+    boards, afters, values, ends, end_values = (column.repeat(4, axis=0) for column in found)
+    goals = goals_for(boards, random)
+    open_ended = mass_from(afters, goals) == mass_from(boards, goals)
+    made = mass_from(ends, goals) > mass_from(boards, goals)
+    given, at_end = (
+        inputs(*pair, goals, usual)[:, 0] for pair in [(boards, values[:, None]), (ends, end_values[:, None])]
+    )
+    width, rest = given.shape[-1], end_values
+    scale = Scale(usual, random.normal(0, 0.5, (width, HIDDEN)), np.zeros(width), np.full(HIDDEN, 0.1))
+    for _ in range(10):
+        scale = fitted(given[open_ended], np.where(made, 1, rest)[open_ended], scale, random, 4000)
         odds = np.exp(np.tanh(at_end @ scale.first) @ scale.second + at_end @ scale.direct)
         rest = (end_values > 0) * odds / (1 + odds)
     np.savez_compressed(weights.FOLDER / "chances.npz", **scale._asdict())
 
 
-def check(strong_games=12, each=200, repeats=5):
+def check(strong_games=12, each=(30, 400, 400), repeats=2):
     """Up to `each` positions of each kind for each tenth of the range, and `repeats` games from each to its end."""
-    random, rows = np.random.default_rng(CHECK_SEED), []
-    strong = np.vstack([strong_game(CHECK_SEED, index) for index in range(strong_games)])
+    random, columns = np.random.default_rng(CHECK_SEED), []
+    strong = np.vstack(on_two_cores(strong_game, [CHECK_SEED] * strong_games, range(strong_games)))
     for kind, name in enumerate(KINDS):
-        boards, moves, values = trials(weak_games(5000, name, random) if kind else strong, random)
+        boards, moves, values = trials(weak_games(7000, name, random) if kind else strong, random)
         goals = next_goals(boards)
         stated = chances_of(boards, values, goals)[np.arange(len(boards)), moves]
-        for tenth in range(10):
-            fitting = random.permutation(np.flatnonzero((stated < 1) & (stated * 10 // 1 == tenth)))
-            for row in fitting[: each if kind else each // 8]:
-                ends = [played_on(boards[row], moves[row], goals[row], 2**16, random) for _ in range(repeats)]
-                made = mass_from(np.array(ends), goals[row]) > mass_from(boards[row], goals[row])
-                rows.append((kind, stated[row], made.mean()))
-    report(*np.transpose(rows), repeats)
+        rows = np.concatenate(
+            [random.permutation(np.flatnonzero(stated * 10 // 1 == tenth))[: each[kind]] for tenth in range(10)]
+        )
+        boards, moves, goals = boards[rows], moves[rows], goals[rows]
+        ends = [played_on(boards, moves, goals, 2**16, random) for _ in range(repeats)]
+        made = np.mean([mass_from(end, goals) > mass_from(boards, goals) for end in ends], axis=0)
+        columns.append([np.full(len(rows), kind), stated[rows], made])
+    report(*np.hstack(columns), repeats)
 
 
 def report(kinds, stated, made, repeats):
@@ -200,4 +234,4 @@ def report(kinds, stated, made, repeats):
 
 
 if __name__ == "__main__":
-    {"fit": fit, "check": check}[sys.argv[1]](*map(int, sys.argv[2:]))
+    {"fit": lambda: fit(*evidence()), "check": check}[sys.argv[1]]()

@@ -125,7 +125,7 @@ def test_a_board_that_only_resembles_a_formation_gets_an_estimate(text):
 
 
 def test_hints_and_autoplay_follow_a_table_where_it_does_better():
-    """In 400 games from each, the search made the goal 61% and 87% of the time. The tables have 81% and 78%."""
+    """In 3,000 games from each kind, the search won 80% and 89%. The tables have 81% and 78%."""
     block = Board.parse("16384,8192,1024,0/4096,2048,512,0/256,128,4,2/2,2,2,2")
     assert (hint(block).headline, choose(block)) == ("Up: exactly 81.2% to make 128.", UP)
     rows = Board.parse("16384,8192,4096,2048/128,256,512,1024/4,2,2,2/2,2,0,0")

@@ -7,7 +7,7 @@ from exact2048.players import Effort, hint, play
 
 SIGNATURE = 644_722_190
 """Taken from a release that had no other search."""
-LEARNED_SIGNATURE = 4_074_881_371
+LEARNED_SIGNATURE = 3_412_918_314
 """It changes with the weights."""
 
 

@@ -13,6 +13,7 @@ from exact2048.kernels import cache, choice
 from exact2048.kernels.value.network import HORIZON
 from exact2048.players import Effort, choose, estimate, hint, play, weights
 from exact2048.players.search import arrays, cells_of, searcher_for
+from exact2048.players.search import chances as fitted
 from exact2048.players.search.searcher import load_network
 from exact2048.players.weighing import weigh
 from tests.players import reference
@@ -111,6 +112,18 @@ def test_chances_keep_the_order_of_the_values_unless_an_exact_risk_holds_one_dow
             if chances[better] < chances[worse] - 1e-12:
                 risks = reference.risks(Board.from_exponents(row.reshape(4, 4)), 3)
                 assert chances[better] >= 1 - risks[better] - 1e-9
+
+
+def test_the_risks_that_hold_chances_down_are_the_exact_ones():
+    cells = np.random.default_rng(6).integers(1, 8, (150, 16)).astype(np.uint8)
+    found, expected = [], []
+    for row, slid in zip(cells, arrays.slides(cells), strict=True):
+        risks = reference.risks(board_of(row), 3)
+        never = np.full(len(risks), 2**20)
+        found += fitted._early_risks(slid[list(risks)], never, never * 0, 3).tolist()
+        expected += risks.values()
+    assert found == pytest.approx(expected)
+    assert len(set(expected)) > 10
 
 
 def test_chances_near_the_end_of_random_games_are_the_share_that_the_player_achieves():

@@ -23,7 +23,7 @@ from exact2048.rules.limits import MAX_EXPONENT, TILES, whole_number
 
 _MOST_DEPTH = 6
 _BOARDS_AT_ONCE = 256
-_NUMPY_NODES = 2_000_000
+_NUMPY_NODES = 300_000
 """NumPy values about this many boards in the time that the compiled search takes to load."""
 _ERROR = 0.36
 """A chance p is typically off by this times the root of p(1 - p). `bench/value/calibrate.py` measures it."""

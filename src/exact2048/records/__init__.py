@@ -1,7 +1,17 @@
 """The files that players keep: reading them, whatever their name, and writing replays."""
 
 from exact2048.records.conversion import SUFFIXES, encode, format_for
-from exact2048.records.document import ROLES, Claim, Document, Layout, Position, ReadOptions, StatedClaim, Table
+from exact2048.records.document import (
+    ROLES,
+    Claim,
+    Document,
+    Encoded,
+    Layout,
+    Position,
+    ReadOptions,
+    StatedClaim,
+    Table,
+)
 from exact2048.records.reading import parse, parse_all, read, read_all, read_record
 from exact2048.records.record import UNKNOWN_TIME, Checkpoint, Record, Undo
 from exact2048.records.tables.writer import CsvWriter
@@ -14,6 +24,7 @@ __all__ = [
     "Claim",
     "CsvWriter",
     "Document",
+    "Encoded",
     "Layout",
     "Position",
     "ReadOptions",

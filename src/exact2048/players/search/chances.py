@@ -10,12 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from exact2048.kernels.value.network import HORIZON
 from exact2048.players.search.arrays import Array, slides
 from exact2048.rules.spawn import FOUR_CHANCE
 
 BIN, BINS = 16, 4096
 """`Scale` has an entry for each BIN of the tiles' total."""
-RISING = 2
+RISING = 4
 """This many of the inputs rise with the value. Their weights, and all of the second layer's, are not negative."""
 _EXACT_MOVES = 3
 """The risk of losing within this many moves is worked out exactly."""
@@ -24,8 +25,6 @@ _EXACT_MOVES = 3
 class Scale(NamedTuple):
     usual: Array
     """The mean value in good play."""
-    danger: Array
-    """How much danger good play meets at this total, in a unit of its own."""
     first: Array
     direct: Array
     second: Array
@@ -48,7 +47,7 @@ def next_goals(boards: Array) -> Array:
 def chances_of(boards: Array, values: Array, goals: Array) -> Array:
     """Each move's chance of leading to a new tile of the board's goal. NaN stays NaN."""
     scale = load_scale()
-    given = inputs(boards, values, goals, scale)
+    given = inputs(boards, values, goals, scale.usual)
     odds = np.exp(np.tanh(given @ scale.first) @ scale.second + given @ scale.direct)
     chances, after, held = odds / (1 + odds), slides(boards), _mass_from(boards, goals)
     # The fit is to ordinary positions, and makes light of a risk of losing at once. That risk is known exactly.
@@ -81,24 +80,28 @@ def _early_risks(afterstates: Array, goals: Array, held: Array, spawns: int) -> 
     return np.bincount(parents, shares * by_move.min(axis=1), len(afterstates)).round(12)
 
 
-def inputs(boards: Array, values: Array, goals: Array, scale: Scale) -> Array:
+def inputs(boards: Array, values: Array, goals: Array, usual: Array) -> Array:
     total = _mass_from(boards, np.array(2))
     need = goals - total + _mass_from(boards, goals)
-    here, passed = _bin(total), np.cumsum(scale.danger)
-    laps, there = np.divmod(here + need.clip(min=0) // BIN + 1, BINS)
+    # A value falls short of 1 by the losses that are to come, so the usual values say how dangerous each total is.
+    here, passed = _bin(total), np.cumsum(1 / usual - 1) * BIN / (2 + 2 * FOUR_CHANCE) / HORIZON
+    laps, there = np.divmod(here + need.clip(min=0) // BIN + 3, BINS)
     danger = passed[there] + laps * passed[-1] - passed[here]
-    health = values.clip(min=1e-4) / scale.usual[here, None]
+    values, now, then = values.clip(min=1e-4), usual[here, None], usual[there, None]
+    unsearched = values / then * np.exp(-danger[:, None])  # about the chance of a player who does not search
+    rising = [np.log(unsearched), 4 * (unsearched - 1), np.log(values / now), 4 * (values / now - 1)]
     facts = [
         np.log(danger + 1e-4) / 4,
         np.arcsinh(need / 16) / 4,
         np.arcsinh(need.clip(max=256) / 4) / 4,
         np.log2(goals.clip(max=4096)) / 4 - 2,
-        scale.usual[here],
+        4 * usual[here] - 3,
+        4 * usual[there] - 3,
         (boards == 0).sum(axis=1) / 4,
         (boards >= 6).sum(axis=1) / 4,
         np.ones(len(boards)),
     ]
-    return np.stack(np.broadcast_arrays(np.log(health), 4 * (health - 1), *np.array(facts)[..., None]), axis=-1)
+    return np.stack(np.broadcast_arrays(*rising, *np.array(facts)[..., None]), axis=-1)
 
 
 def _bin(total: Array) -> Array:

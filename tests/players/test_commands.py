@@ -69,7 +69,7 @@ def test_review_of_a_saved_game_by_its_number(cli):
 
 
 def test_hint_shows_the_chance_of_a_formation(cli):
-    said = words(cli("hint", "16384,4096,1024,256/8192,2048,512,128/2,2,2,4/0,0,2,2"))
+    said = words(cli("hint", "16384,4096,1024,256/8192,2048,512,128/2,2,2,4/0,0,2,2", "--goal", 128))
     assert all(
         part in said for part in ["Right: exactly 78.2% to make 128.", "Make 128 (exact)", "78.2%", "moves a wall"]
     )

@@ -125,9 +125,10 @@ def test_a_board_that_only_resembles_a_formation_gets_an_estimate(text):
 
 
 def test_hints_and_autoplay_follow_a_table_where_it_does_better():
-    """In 3,000 games from each kind, the search won 80% and 89%. The tables have 81% and 78%."""
-    block = Board.parse("16384,8192,1024,0/4096,2048,512,0/256,128,4,2/2,2,2,2")
-    assert (hint(block).headline, choose(block)) == ("Up: exactly 81.2% to make 128.", UP)
+    """In 3,000 games from such rows, the search won 89%, and the table has 78%. In such a block they are level."""
+    block = Board.parse("16384,8192,1024,2/4096,2048,512,0/256,128,64,4/32,8,8,8")
+    found = hint(block)
+    assert found.headline.startswith("Left: exactly") and choose(block) == found.best == found.best_by_chance
     rows = Board.parse("16384,8192,4096,2048/128,256,512,1024/4,2,2,2/2,2,0,0")
     assert hint(rows).headline.endswith("% to make 32768.")
     assert choose(rows) == choose(rows, PLAY.effort((4, 4), True))

@@ -25,7 +25,7 @@ _MOST_DEPTH = 6
 _BOARDS_AT_ONCE = 256
 _NUMPY_NODES = 300_000
 """NumPy values about this many boards in the time that the compiled search takes to load."""
-_ERROR = 0.36
+_ERROR = 0.27
 """A chance p is typically off by this times the root of p(1 - p). `bench/value/calibrate.py` measures it."""
 
 

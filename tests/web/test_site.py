@@ -122,7 +122,8 @@ def test_a_new_version_is_used_only_whole_and_keeps_the_games_and_the_weights(
     visit, host, library, tmp_path, monkeypatch
 ):
     static = shutil.copytree(the_page.STATIC, tmp_path / "static")
-    (static / "css" / "new.css").write_text("body { --version: new; }")
+    with (static / "css" / "base.css").open("a") as styles:
+        styles.write("body { --version: new; }")
     monkeypatch.setattr(the_page, "STATIC", static)
     build(tmp_path / "new", SITE_CACHE)
     _, game = played(library, 9)
@@ -145,7 +146,7 @@ def test_a_new_version_is_used_only_whole_and_keeps_the_games_and_the_weights(
           return worker.state;
         }""")
 
-    [sheet] = (tmp_path / "new").glob("*/css/new.css")
+    [sheet] = (tmp_path / "new").glob("*/css/base.css")
     whole = sheet.read_bytes()
     sheet.write_bytes(whole[:-3])  # as in the middle of an upload to the host
     host.folder = tmp_path / "new"

@@ -28,8 +28,8 @@ SCREENS = {
     "rules": "rules.js",
 }
 """A screen has the address `#name`, the markup `templates/name.html` and the styles `static/css/name.css`. Its
-script, under `static/js`, exports `enter(parameters)`,
-and perhaps `leave()`, `press(event)`, `paste(event)` and `drop(transfer)`."""
+script, under `static/js`, exports `enter(parameters)`, and perhaps `leave()`, `press(event)`, `paste(event)` and
+`drop(transfer)`."""
 
 
 def render(static: str = "static", site: Json | None = None) -> str:

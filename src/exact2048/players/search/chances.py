@@ -73,8 +73,11 @@ def _early_risks(afterstates: Array, goals: Array, held: Array, spawns: int) -> 
     spawned = afterstates[parents]
     spawned[np.arange(len(spawned)), cells] = exponents
     after = slides(spawned)
-    rows, moves = np.nonzero((after != spawned[:, None]).any(axis=2))
-    by_move = np.ones((len(spawned), 4))
+    legal = (after != spawned[:, None]).any(axis=2)
+    # One move that leaves room for all the spawns to come makes a position safe, whatever the others do.
+    unsafe = ~(legal & ((after == 0).sum(axis=2) >= spawns)).any(axis=1, keepdims=True)
+    rows, moves = np.nonzero(legal & unsafe)
+    by_move = np.ones((len(spawned), 4)) * unsafe
     by_move[rows, moves] = _early_risks(after[rows, moves], goals[parents[rows]], held[parents[rows]], spawns - 1)
     shares = np.where(exponents == 2, FOUR_CHANCE, 1 - FOUR_CHANCE) / empty[parents].sum(axis=1)
     return np.bincount(parents, shares * by_move.min(axis=1), len(afterstates)).round(12)

@@ -6,7 +6,7 @@ from exact2048.kernels.value import network as net
 from exact2048.players.weights import stored_order
 
 COARSENESS = 1.7
-"""The least that keeps the file within 8 MB."""
+"""It keeps the file just within 8 MB."""
 
 
 def packed(exact, squares, coarseness=COARSENESS):

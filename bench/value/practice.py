@@ -12,6 +12,7 @@ STAGE, STAGES = 256, 288
 """A game is cut into stages by the total of its tiles. It keeps the board with which it entered each."""
 OFFSET, UNTIDY_MOVES = 40, 40
 LONGEST = 2 * STAGE
+TRACE = 0.5
 LIVES = 100
 """A game begins anew after about this many losses."""
 ORDERS = np.array(
@@ -135,10 +136,10 @@ def look_ahead(low, high, spawns, network, random, space):
 
 
 @njit(cache=True, nogil=True, error_model="numpy")
-def practise(boards, targets, network, entries, stages, repeats, counts, random, spawns, trace, orders):
+def practise(boards, targets, network, entries, stages, repeats, counts, random, spawns, orders):
     """Play until `boards` is nearly full, and return how many it has. `counts` gains each stage's losses and attempts.
 
-    A target is a board's value one move on, plus `trace` times what the next target added to the move that was played.
+    A target is a board's value one move on, plus TRACE times what the next target added to the move that was played.
     """
     space, replies, filled = new_space(), np.zeros(len(boards)), 0
     while filled + LONGEST <= len(boards):
@@ -160,7 +161,7 @@ def practise(boards, targets, network, entries, stages, repeats, counts, random,
             targets[filled], replies[filled], low, high = look_ahead(low, high, spawns, network, random, space)
             alive, filled = replies[filled] >= 0, filled + 1
         for row in range(filled - 1, first - 1, -1):
-            later = trace * (targets[row + 1] - replies[row]) if row + 1 < filled else 0.0
+            later = TRACE * (targets[row + 1] - replies[row]) if row + 1 < filled else 0.0
             targets[row] = min(max(1 / HORIZON + (1 - 1 / HORIZON) * (targets[row] + later), 0.0), 1.0)
         if untidy:
             continue

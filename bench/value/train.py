@@ -40,7 +40,6 @@ class Phase(NamedTuple):
     """How many are under way at once."""
     spawns: int = 6
     """How many a target looks at."""
-    trace: float = 0.5
     evenness: float = 0.03
     """The less this is, the more a small risk counts."""
     orders: bool = True
@@ -116,7 +115,7 @@ def run_phase(number, phase, state):
 
     def play(network):
         boards, targets = np.zeros((BUFFER, 2), np.int64), np.zeros(BUFFER, np.float32)
-        order = random.permutation(practise(boards, targets, network, *games, phase.spawns, phase.trace, phase.orders))
+        order = random.permutation(practise(boards, targets, network, *games, phase.spawns, phase.orders))
         return boards[order], targets[order]
 
     with ThreadPoolExecutor(1) as pool:

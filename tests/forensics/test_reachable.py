@@ -120,7 +120,8 @@ def test_a_score_alone_or_with_its_top_tile(score, top_tile, verdict):
     found = judge_claim(None, score, top_tile=top_tile, size=4)
     assert found.verdict == verdict
     if score < 2_000_000:  # above that, only a stated size accuses
-        assert "4x4 board was assumed" in " ".join(judge_claim(None, score, top_tile=top_tile).reasons)
+        reasons = judge_claim(None, score, top_tile=top_tile).reasons
+        assert "4x4 board was assumed" in [one for one in reasons if not one.startswith("Twice this score")][-1]
     assert ("shows very little" in found.caveat) == (verdict != "impossible")
 
 
